@@ -1,0 +1,44 @@
+//! Is this tier balanced, and what will balancing do?
+
+pub mod report;
+
+use crate::finding::{Assessment, Rule};
+use crate::paste::{Claim, Document, ReadError, Reader};
+use crate::{Error, Options, Report};
+
+#[derive(Default)]
+pub struct Model {}
+
+impl Reader for Model {
+    fn read(&mut self, _document: &Document, _notes: &mut Vec<String>) -> Result<Claim, ReadError> {
+        Ok(None)
+    }
+}
+
+impl Model {
+    pub fn is_empty(&self, _routing: &crate::routing::Model) -> bool {
+        true
+    }
+
+    pub fn assess(
+        &self,
+        _routing: &crate::routing::Model,
+        _options: &Options,
+        _assessment: &mut Assessment,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
+
+    pub fn report(
+        &self,
+        _routing: &crate::routing::Model,
+        _options: &Options,
+        _report: &mut Report,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+pub fn rules() -> Vec<Rule> {
+    Vec::new()
+}

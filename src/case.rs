@@ -1,0 +1,158 @@
+//! One question's pastes, added up.
+
+use crate::figure::{self, Page, Screen};
+use crate::finding::Assessment;
+use crate::paste::{self, Claim, Document, ReadError};
+use crate::report::{Note, PasteSummary, Report, SCHEMA};
+use crate::{Error, Options, View};
+
+/// The pastes that belong to one question, read into each domain's model. The bytes themselves are not kept.
+#[derive(Default)]
+pub struct Case {
+    pastes: Vec<PasteSummary>,
+    notes: Vec<String>,
+    has_unread_parts: bool,
+    #[cfg(feature = "plan")]
+    pub plan: crate::plan::Model,
+    #[cfg(feature = "routing")]
+    pub routing: crate::routing::Model,
+    #[cfg(feature = "balance")]
+    pub balance: crate::balance::Model,
+    #[cfg(feature = "ingestion")]
+    pub ingestion: crate::ingestion::Model,
+}
+
+impl Case {
+    pub fn new() -> Case {
+        Case::default()
+    }
+
+    /// Reads one paste or file. Its kind is detected; `name` only tells an ideal state from an external view.
+    ///
+    /// # Errors
+    /// Nothing in it could be read. The error gives the place and a command that produces good input.
+    pub fn add(&mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Result<(), Error> {
+        let index = self.pastes.len();
+        let reading = paste::read(name, index, bytes.into(), &mut |document, notes| self.offer(document, notes))
+            .map_err(|error| Error { hint: error.hint.clone().or_else(|| Some(crate::guide::hint())), ..error })?;
+        self.has_unread_parts |= reading.has_unread_parts;
+        self.notes.extend(reading.notes);
+        self.pastes.push(PasteSummary { name: name.to_owned(), bytes: reading.bytes, contents: reading.contents });
+        Ok(())
+    }
+
+    /// Offers a document to every domain, since some (a table config, table debug output) matter to several.
+    fn offer(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
+        let models: &mut [&mut dyn paste::Reader] = &mut [
+            #[cfg(feature = "plan")]
+            &mut self.plan,
+            #[cfg(feature = "routing")]
+            &mut self.routing,
+            #[cfg(feature = "balance")]
+            &mut self.balance,
+            #[cfg(feature = "ingestion")]
+            &mut self.ingestion,
+        ];
+        let (mut claim, mut refusal) = (None, None);
+        for model in models {
+            match model.read(document, notes) {
+                Ok(read) => claim = claim.or(read),
+                Err(error) if error.is_syntax && claim.is_none() => return Err(error),
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
+        }
+        refusal.filter(|_| claim.is_none()).map_or(Ok(claim), Err)
+    }
+
+    pub fn pastes(&self) -> &[PasteSummary] {
+        &self.pastes
+    }
+
+    /// Whether a paste held something that no reader of this build took. A build with more views may.
+    pub fn has_unread_parts(&self) -> bool {
+        self.has_unread_parts
+    }
+
+    /// Everything known about the case.
+    ///
+    /// # Errors
+    /// An option has a value that cannot be used, such as a server that no paste names.
+    pub fn report(&self, options: &Options) -> Result<Report, Error> {
+        let Assessment { findings, notes } = self.assess(options)?;
+        let notes = notes.into_iter().map(|message| Note { message }).collect();
+        #[allow(unused_mut, reason = "a build without views adds nothing")]
+        let mut report = Report { schema: SCHEMA, pastes: self.pastes.clone(), notes, findings, ..Report::default() };
+        #[cfg(feature = "plan")]
+        self.plan.report(options, &mut report)?;
+        #[cfg(feature = "routing")]
+        self.routing.report(options, &mut report)?;
+        #[cfg(feature = "balance")]
+        self.balance.report(&self.routing, options, &mut report)?;
+        #[cfg(feature = "ingestion")]
+        self.ingestion.report(&self.routing, options, &mut report)?;
+        Ok(report)
+    }
+
+    /// What to draw: the view named by the option `view`, else the one with the worst finding.
+    ///
+    /// # Errors
+    /// As for [`Case::report`].
+    pub fn screen(&self, options: &Options) -> Result<Screen, Error> {
+        let Assessment { findings, notes } = self.assess(options)?;
+        let views: Vec<View> = View::ALL.into_iter().filter(|view| self.has_input_for(*view)).collect();
+        let chosen = options.get("view").and_then(View::from_key);
+        let view = chosen.or(findings.first().map(|worst| worst.view)).or(views.first().copied()).unwrap_or_default();
+        let page = self.page(view, options, &findings)?;
+        Ok(Screen { pastes: self.pastes.clone(), views, view, findings, notes, page })
+    }
+
+    #[allow(unused_variables, reason = "a build without views draws only the guide")]
+    fn page(&self, view: View, options: &Options, findings: &[crate::Finding]) -> Result<Page, Error> {
+        match view {
+            #[cfg(feature = "plan")]
+            View::Plan if self.has_input_for(view) => figure::plan::page(&self.plan, options, findings),
+            #[cfg(feature = "routing")]
+            View::Routing if self.has_input_for(view) => figure::routing::page(&self.routing, options, findings),
+            #[cfg(feature = "balance")]
+            View::Balance if self.has_input_for(view) => {
+                figure::balance::page(&self.balance, &self.routing, options, findings)
+            }
+            // Its two models need no paste.
+            #[cfg(feature = "ingestion")]
+            View::Ingestion => figure::ingestion::page(&self.ingestion, &self.routing, options, findings),
+            _ => Ok(Page::guide(view)),
+        }
+    }
+
+    pub fn has_input_for(&self, view: View) -> bool {
+        match view {
+            #[cfg(feature = "plan")]
+            View::Plan => !self.plan.is_empty(),
+            #[cfg(feature = "routing")]
+            View::Routing => !self.routing.is_empty(),
+            #[cfg(feature = "balance")]
+            View::Balance => !self.balance.is_empty(&self.routing),
+            #[cfg(feature = "ingestion")]
+            View::Ingestion => !self.ingestion.is_empty(&self.routing),
+            #[allow(unreachable_patterns, reason = "views are features")]
+            _ => false,
+        }
+    }
+
+    #[allow(unused_variables, reason = "a build without views has no options")]
+    fn assess(&self, options: &Options) -> Result<Assessment, Error> {
+        let mut assessment = Assessment { findings: Vec::new(), notes: self.notes.clone() };
+        #[cfg(feature = "plan")]
+        self.plan.assess(options, &mut assessment)?;
+        #[cfg(feature = "routing")]
+        self.routing.assess(options, &mut assessment)?;
+        #[cfg(feature = "balance")]
+        self.balance.assess(&self.routing, options, &mut assessment)?;
+        #[cfg(feature = "ingestion")]
+        self.ingestion.assess(&self.routing, options, &mut assessment)?;
+        assessment.findings.sort_by_key(|finding| (finding.severity, finding.rank));
+        let mut seen = foldhash::HashSet::default();
+        assessment.notes.retain(|note| seen.insert(note.clone()));
+        Ok(assessment)
+    }
+}

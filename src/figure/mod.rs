@@ -1,0 +1,19 @@
+//! From analysis to pictures, as plain data.
+//!
+//! Each view describes its [`Page`] in a small vocabulary of [`Block`]s. The web page, the terminal and the exports all
+//! draw that one description, so a view knows none of them.
+
+mod blocks;
+mod page;
+
+#[cfg(feature = "balance")]
+pub mod balance;
+#[cfg(feature = "ingestion")]
+pub mod ingestion;
+#[cfg(feature = "plan")]
+pub mod plan;
+#[cfg(feature = "routing")]
+pub mod routing;
+
+pub use blocks::*;
+pub use page::{Page, Screen, Section, Width};

@@ -1,0 +1,94 @@
+//! What one screen holds: the answer first, then the pictures, then the raw fields.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Block, Control, Paint};
+use crate::finding::Snippet;
+use crate::report::PasteSummary;
+use crate::{Finding, View};
+
+/// Everything a front end draws for one state of a case.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Screen {
+    pub pastes: Vec<PasteSummary>,
+    /// The views that have input.
+    pub views: Vec<View>,
+    pub view: View,
+    /// Of all views, most important first.
+    pub findings: Vec<Finding>,
+    pub notes: Vec<String>,
+    pub page: Page,
+}
+
+/// One view. Drawn in this order: verdict, the case's findings, tabs, controls, sections.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    /// The answer in one line.
+    pub verdict: String,
+    /// `Error`, `Warning`, `Good` or `Neutral`.
+    pub tone: Paint,
+    /// A [`Control::choice`] among the parts of the view.
+    pub tabs: Option<Control>,
+    /// Choices that affect the whole view.
+    pub controls: Vec<Control>,
+    pub sections: Vec<Section>,
+}
+
+impl Page {
+    /// A view without input: its question, and the commands that answer it.
+    pub fn guide(view: View) -> Page {
+        let guide = crate::guide::of(view);
+        let commands =
+            guide.commands.iter().map(|(label, text)| Snippet { label: (*label).into(), text: (*text).into() });
+        let mut section = Section::new("What to paste").caption(guide.inputs);
+        section.blocks.extend(commands.map(Block::Code));
+        Page { verdict: guide.question.to_owned(), sections: vec![section], ..Page::default() }
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.sections.iter().flat_map(|section| &section.blocks)
+    }
+}
+
+/// A titled card. The page keeps a section's state (scroll, zoom, focus) while its title and place stay the same.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    /// One sentence on how to read it.
+    pub caption: String,
+    pub width: Width,
+    /// Starts closed, and is left out of the terminal unless verbose. For raw fields.
+    pub is_collapsed: bool,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Width {
+    #[default]
+    Full,
+    /// Shares its row with the next half, where there is room.
+    Half,
+}
+
+impl Section {
+    pub fn new(title: impl Into<String>) -> Section {
+        Section { title: title.into(), ..Section::default() }
+    }
+
+    pub fn caption(self, caption: impl Into<String>) -> Section {
+        Section { caption: caption.into(), ..self }
+    }
+
+    pub fn half(self) -> Section {
+        Section { width: Width::Half, ..self }
+    }
+
+    pub fn collapsed(self) -> Section {
+        Section { is_collapsed: true, ..self }
+    }
+
+    pub fn with(mut self, block: Block) -> Section {
+        self.blocks.push(block);
+        self
+    }
+}

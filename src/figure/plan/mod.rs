@@ -1,0 +1,6 @@
+use super::Page;
+use crate::{Error, Finding, Options, plan::Model};
+
+pub fn page(_model: &Model, _options: &Options, _findings: &[Finding]) -> Result<Page, Error> {
+    Ok(Page::default())
+}

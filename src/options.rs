@@ -1,0 +1,94 @@
+//! What the user chose: flags, switches, selections and what-ifs.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, View};
+
+/// Named choices, the same for the command line, `analyze()`, the page's controls and share links.
+///
+/// A key that is also a flag has the flag's name in camel case (`verbose`, `requestId`). A key that only a picture
+/// needs starts with its view (`routing.tab`). Each domain reads its own keys into typed settings.
+///
+/// ```
+/// let options = segscope::Options::new().with("verbose", true).with_list("down", ["Server_a_8098"]);
+/// assert!(options.flag("verbose"));
+/// assert_eq!(options.list("down").collect::<Vec<_>>(), ["Server_a_8098"]);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options(Vec<(String, String)>);
+
+impl Options {
+    pub fn new() -> Options {
+        Options::default()
+    }
+
+    /// Options that open `view`.
+    pub fn open(view: View) -> Options {
+        Options::new().with("view", view.key())
+    }
+
+    pub fn with(mut self, key: &str, value: impl ToString) -> Options {
+        self.set(key, value.to_string());
+        self
+    }
+
+    pub fn with_list(self, key: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> Options {
+        let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+        self.with(key, items.join("\n"))
+    }
+
+    /// Sets `key`. An empty value reads as unset, so that applying it clears an earlier choice.
+    pub fn set(&mut self, key: &str, value: String) {
+        match self.0.binary_search_by(|(known, _)| known.as_str().cmp(key)) {
+            Ok(at) => self.0[at].1 = value,
+            Err(at) => self.0.insert(at, (key.to_owned(), value)),
+        }
+    }
+
+    /// Lays `changes` over these options.
+    pub fn apply(&mut self, changes: &Options) {
+        for (key, value) in &changes.0 {
+            self.set(key, value.clone());
+        }
+        self.0.retain(|(_, value)| !value.is_empty());
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
+    }
+
+    pub fn flag(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|value| value != "false")
+    }
+
+    pub fn list(&self, key: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.get(key).unwrap_or_default().lines()
+    }
+
+    /// The change that adds `item` to the list `key`, or takes it out if it is there.
+    pub fn toggling(&self, key: &str, item: &str) -> Options {
+        let absent = self.list(key).all(|listed| listed != item);
+        Options::new().with_list(key, self.list(key).filter(|listed| *listed != item).chain(absent.then_some(item)))
+    }
+
+    /// # Errors
+    /// The value is set but is not a number of the wanted type.
+    pub fn number<T: FromStr>(&self, key: &str) -> Result<Option<T>, Error> {
+        let refuse = |value| Error::new(format!("the option `{key}` should be a number in range, but it is `{value}`"));
+        self.get(key).map(|value| value.trim().parse().map_err(|_| refuse(value))).transpose()
+    }
+
+    /// A range chosen by dragging over a chart or heatmap, stored as `start..end`.
+    pub fn range(&self, key: &str) -> Option<(f64, f64)> {
+        let (start, end) = self.get(key)?.split_once("..")?;
+        let (start, end): (f64, f64) = (start.parse().ok()?, end.parse().ok()?);
+        (start.is_finite() && end.is_finite() && start < end).then_some((start, end))
+    }
+
+    /// The keys that are set, in order, with their values.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+}

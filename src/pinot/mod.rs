@@ -1,0 +1,1 @@
+//! Pinot formats that more than one view reads.

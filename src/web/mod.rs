@@ -1,0 +1,1 @@
+//! The worker, the JavaScript API and the custom element.
