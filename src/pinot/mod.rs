@@ -1,1 +1,3 @@
 //! Pinot formats that more than one view reads.
+
+pub mod table_config;
