@@ -1,17 +1,146 @@
-//! The command line.
+//! The command line: arguments and files in, a report and an exit status out.
+//!
+//! A subcommand only turns its arguments into a [`Request`]. The output flags are shared by all of them.
 
+mod input;
+mod output;
+mod terminal;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::{Case, Options};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
+use crate::figure::export::text::inert;
+use crate::{Case, Error, Options, Severity, View};
+use input::Input;
+use output::Output;
+
+const AFTER_HELP: &str = "Exit status: 0 analysed, 1 a finding reached --fail-on, 2 unreadable input or wrong usage.";
+
+/// Runs the program on its arguments.
 pub fn run() -> ExitCode {
-    let mut case = Case::new();
-    for path in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
-        if let Err(error) = case.add(&path, std::fs::read(&path).unwrap_or_default()) {
-            eprintln!("{error}");
-            return ExitCode::from(2);
+    let Cli { command, files, analysis, output } = Cli::parse();
+    let request = match command {
+        None => Request { inputs: Input::files(files), options: Options::new() },
+        #[cfg(feature = "plan")]
+        Some(Command::Diff { before, after }) => Request {
+            inputs: Input::files(vec![before, after]),
+            options: Options::open(View::Plan).with("compare", true),
+        },
+        Some(Command::Completions { shell }) => return exit(completions(shell)),
+    };
+    exit(answer(request, &analysis, &output))
+}
+
+/// Paste what an Apache Pinot or Druid cluster told you and see what it means.
+#[derive(Parser)]
+#[command(name = "segscope", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Files of any kind, read as one case; `-` or no file reads standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    analysis: Analysis,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compare two plans or two runs
+    #[cfg(feature = "plan")]
+    Diff {
+        /// The plan or run before the change
+        before: PathBuf,
+        /// The plan or run after it
+        after: PathBuf,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// What to read, and the options that a subcommand's own flags stand for.
+struct Request {
+    inputs: Vec<Input>,
+    options: Options,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Analysis")]
+struct Analysis {
+    /// Show every plan variant, raw fields and longer tables
+    #[arg(short, long, global = true)]
+    verbose: bool,
+    /// Add up broker responses, such as a table's two halves
+    #[arg(long, global = true)]
+    merge: bool,
+    /// Show only this view
+    #[arg(long, global = true, value_parser = View::ALL.map(View::key))]
+    view: Option<String>,
+    /// Set any option, such as a tab or a what-if; repeat a key to give a list
+    #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+    /// Exit with status 1 if a finding is this severe or worse
+    #[arg(long, global = true, value_name = "SEVERITY", value_parser = severity())]
+    fail_on: Option<Severity>,
+}
+
+fn setting(argument: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = argument.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("expected KEY=VALUE")?;
+    Ok((key.to_owned(), value.to_owned()))
+}
+
+fn severity() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(["warning", "error"])
+        .map(|word| if word == "error" { Severity::Error } else { Severity::Warning })
+}
+
+impl Analysis {
+    fn options(&self) -> Options {
+        let mut options = Options::new();
+        for (key, _) in &self.set {
+            let values = self.set.iter().filter(|(other, _)| other == key).map(|(_, value)| value);
+            options = options.with_list(key, values);
         }
+        for (key, _) in [("verbose", self.verbose), ("merge", self.merge)].iter().filter(|(_, is_on)| *is_on) {
+            options = options.with(key, true);
+        }
+        self.view.iter().fold(options, |options, view| options.with("view", view))
     }
-    println!("{}", serde_json::to_string_pretty(&case.report(&Options::new()).ok()).unwrap_or_default());
-    ExitCode::SUCCESS
+}
+
+/// Reads the inputs, writes the output, and tells whether a finding reached `--fail-on`.
+fn answer(request: Request, analysis: &Analysis, output: &Output) -> Result<bool, Error> {
+    let (mut case, mut options) = (Case::new(), request.options);
+    for input in request.inputs {
+        input.add_to(&mut case)?;
+    }
+    options.apply(&analysis.options());
+    let worst = output.write(&case, &options)?;
+    Ok(worst.zip(analysis.fail_on).is_some_and(|(worst, gate)| worst <= gate))
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<bool, Error> {
+    // The generator panics on a closed pipe, so it is given a buffer.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "segscope", &mut script);
+    output::print(&script).map(|()| false)
+}
+
+fn exit(outcome: Result<bool, Error>) -> ExitCode {
+    let error = match outcome {
+        Ok(is_failing) => return ExitCode::from(u8::from(is_failing)),
+        Err(error) => error,
+    };
+    let reason = Error { hint: None, ..error.clone() }.to_string();
+    let mut out = io::stderr().lock();
+    // There is nowhere left to report that standard error is closed.
+    let _ = writeln!(out, "segscope: {}", inert(&reason));
+    let _ = error.hint.iter().flat_map(|hint| hint.lines()).try_for_each(|line| writeln!(out, "{}", inert(line)));
+    ExitCode::from(2)
 }

@@ -4,10 +4,13 @@
 //! draw that one description, so a view knows none of them.
 
 mod blocks;
+pub mod draw;
 mod page;
 
 #[cfg(feature = "balance")]
 pub mod balance;
+#[cfg(feature = "export")]
+pub mod export;
 #[cfg(feature = "ingestion")]
 pub mod ingestion;
 #[cfg(feature = "plan")]

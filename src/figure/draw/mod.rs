@@ -1,0 +1,3 @@
+//! Geometry: blocks laid out as shapes, for the page and for exported SVG alike.
+
+pub mod extent;

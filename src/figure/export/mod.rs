@@ -1,0 +1,3 @@
+//! Figures, tables and findings as files. In every one of them, pasted text stays text.
+
+pub mod text;
