@@ -45,7 +45,7 @@ impl Terminal {
         let label_width = self.label_width(names.iter());
         let room = self.room(label_width + "  peak 1,000,000 ms".len());
         for (series, name) in chart.series.iter().zip(&names) {
-            let values = sample(series, x, room);
+            let values = sample(series, x, extent::column_width(chart), room);
             let level =
                 |value: &f64| if value.is_nan() { ' ' } else { LEVELS[cell_at(fraction(y, *value), LEVELS.len())] };
             let strip = Line::of(style(series.paint), &values.iter().map(level).collect::<String>());
@@ -189,9 +189,9 @@ fn fill(cells: &mut [(anstyle::Style, char)], start: f64, end: f64, paint: Paint
 }
 
 /// The largest value under each of `count` cells; lines and columns also cover the cells between their points.
-fn sample(series: &Series, x: Extent, count: usize) -> Vec<f64> {
+fn sample(series: &Series, x: Extent, column_width: f64, count: usize) -> Vec<f64> {
     let mut values = vec![f64::NAN; count];
-    let half = if series.mark == Mark::Columns { extent::column_width(series) / 2.0 } else { 0.0 };
+    let half = if series.mark == Mark::Columns { column_width / 2.0 } else { 0.0 };
     for (index, &(at, value)) in series.points.iter().enumerate() {
         let (until, next) = match (series.mark, series.points.get(index + 1)) {
             (Mark::Line | Mark::Dashed, Some(&next)) if !next.1.is_nan() => next,

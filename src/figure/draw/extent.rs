@@ -12,8 +12,9 @@ const LARGEST: f64 = 1e30;
 /// Columns are centred on their x, so they need half a column more at each end.
 pub fn chart_x(chart: &Chart) -> Extent {
     let mut bounds = Bounds::new();
+    let column = column_width(chart);
     for series in &chart.series {
-        let half = if series.mark == Mark::Columns { column_width(series) / 2.0 } else { 0.0 };
+        let half = if series.mark == Mark::Columns { column / 2.0 } else { 0.0 };
         series.points.iter().for_each(|(x, _)| [x - half, x + half].into_iter().for_each(|x| bounds.add(x)));
     }
     chart.markers.iter().for_each(|marker| bounds.add(marker.at));
@@ -58,10 +59,18 @@ pub fn heatmap(heatmap: &Heatmap) -> Extent {
     bounds.widened(heatmap.unit)
 }
 
-/// The least distance between two points of a series.
-pub fn column_width(series: &Series) -> f64 {
-    let gaps = series.points.windows(2).map(|pair| pair[1].0 - pair[0].0);
-    gaps.filter(|gap| *gap > 0.0).reduce(f64::min).unwrap_or(1.0)
+/// The least distance between two columns, of one series or of two that follow each other.
+pub fn column_width(chart: &Chart) -> f64 {
+    let (mut least, mut previous): (f64, &[(f64, f64)]) = (f64::INFINITY, &[]);
+    for Series { points, .. } in chart.series.iter().filter(|series| series.mark == Mark::Columns) {
+        for (from, to) in [(&points[..], &points[..]), (points, previous), (previous, points)] {
+            for (x, _) in from {
+                least = to.get(to.partition_point(|point| point.0 <= *x)).map_or(least, |next| least.min(next.0 - x));
+            }
+        }
+        previous = points;
+    }
+    if least.is_finite() { least } else { 1.0 }
 }
 
 /// Where `value` lies: 0 at the start and 1 at the end.

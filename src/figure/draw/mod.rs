@@ -1,3 +1,19 @@
 //! Geometry: blocks laid out as shapes, for the page and for exported SVG alike.
+//!
+//! Shapes carry no colours or fonts, only classes: a role from `www/styles/scene.css` and a paint from `theme.css`.
 
+mod axis;
+mod chart;
+pub mod colour;
 pub mod extent;
+mod heatmap;
+mod lanes;
+mod scene;
+mod tabulate;
+mod ticks;
+
+pub use chart::chart;
+pub use colour::heatmap_pixels;
+pub use heatmap::{HeatmapLayout, heatmap, heatmap_tip};
+pub use lanes::lanes;
+pub use scene::{Plot, Scene, Shape};
