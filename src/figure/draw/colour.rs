@@ -10,8 +10,10 @@ type Stops = [u32; 5];
 
 // Light, then dark. The stops are equal steps of OKLab lightness away from the background, so that the order
 // survives any colour blindness; the two arms of the diverging ramp are blue and orange.
-const SEQUENTIAL: [Stops; 2] = [[0xdcf4f5, 0x78cddc, 0x399acb, 0x2a5fb7, 0x2e2886], [0x282c42, 0x355195, 0x2b88c0, 0x39c3d0, 0x94f6cc]];
-const DIVERGING: [Stops; 2] = [[0x226bc0, 0x76b1e3, 0xeceff1, 0xdf9a53, 0xad490e], [0x67b9fb, 0x416f9e, 0x2a2e34, 0x965c2a, 0xf4993c]];
+const SEQUENTIAL: [Stops; 2] =
+    [[0xdcf4f5, 0x78cddc, 0x399acb, 0x2a5fb7, 0x2e2886], [0x282c42, 0x355195, 0x2b88c0, 0x39c3d0, 0x94f6cc]];
+const DIVERGING: [Stops; 2] =
+    [[0x226bc0, 0x76b1e3, 0xeceff1, 0xdf9a53, 0xad490e], [0x67b9fb, 0x416f9e, 0x2a2e34, 0x965c2a, 0xf4993c]];
 
 /// A pixel cannot be hatched, so an unknown state is faint instead.
 const UNKNOWN_OPACITY: u8 = 90;
@@ -78,7 +80,8 @@ mod tests {
 
     #[test]
     fn ramps_move_evenly_away_from_the_background() {
-        let arms = [(Scale::Sequential, 0.0, 1.0), (Scale::Diverging(0.0), 0.5, 0.0), (Scale::Diverging(0.0), 0.5, 1.0)];
+        let arms =
+            [(Scale::Sequential, 0.0, 1.0), (Scale::Diverging(0.0), 0.5, 0.0), (Scale::Diverging(0.0), 0.5, 1.0)];
         for ((scale, from, to), is_dark) in arms.iter().flat_map(|arm| [(arm, false), (arm, true)]) {
             let at = |step: u8| lightness(ramp(scale, from + (to - from) * f64::from(step) / 8.0, is_dark));
             let mean = (at(8) - at(0)) / 8.0;

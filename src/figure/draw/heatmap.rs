@@ -44,7 +44,8 @@ pub fn heatmap(heatmap: &Heatmap, width: f32) -> HeatmapLayout {
         ..=MOST_LABELLED_COLUMNS => fair.clamp(LABELLED_PITCH, (label + 8.0 - slanted).clamp(44.0, 96.0)).floor(),
         _ => fair.max(1.0),
     };
-    let cell_height = (480.0 / rows).clamp(LABELLED_PITCH, 24.0).min(MOST_LABELLED_ROWS * LABELLED_PITCH / rows).max(1.0).floor();
+    let cell_height =
+        (480.0 / rows).clamp(LABELLED_PITCH, 24.0).min(MOST_LABELLED_ROWS * LABELLED_PITCH / rows).max(1.0).floor();
     let y = if is_timed { 2.0 } else { (slanted * SLANT.0).ceil() + LINE_HEIGHT + 4.0 };
     let area = Plot { x, y, width: cell_width * columns, height: cell_height * rows, range: (0.0, columns.into()) };
     let scene = Scene { width: width.max((x + area.width + overhang - 0.01).ceil()), ..Scene::default() };
@@ -54,7 +55,8 @@ pub fn heatmap(heatmap: &Heatmap, width: f32) -> HeatmapLayout {
     for (middle, heading) in spaced(&heatmap.rows, cell_height) {
         dress(layout.scene.name(room, y + middle, "end", &heading.label, room), heading);
     }
-    layout.scene.height = if is_timed { layout.time_axis(&heatmap.edges, &area) } else { layout.headings(heatmap, slanted, &area) };
+    layout.scene.height =
+        if is_timed { layout.time_axis(&heatmap.edges, &area) } else { layout.headings(heatmap, slanted, &area) };
     if let Some((row, column)) = heatmap.selected {
         let cell = [x + column as f32 * cell_width, y + row as f32 * cell_height, cell_width, cell_height];
         layout.scene.rect("halo", cell);
@@ -140,7 +142,8 @@ impl HeatmapLayout {
 
     fn ramp(&mut self, heatmap: &Heatmap, width: f32) {
         let length = f32::from(RAMP_STEPS) * RAMP_STEP_WIDTH;
-        let (left, top) = (self.x.min(width - length - text_width(&heatmap.measure) - 10.0).max(0.0), self.scene.height + 8.0);
+        let (left, top) =
+            (self.x.min(width - length - text_width(&heatmap.measure) - 10.0).max(0.0), self.scene.height + 8.0);
         for step in 0..RAMP_STEPS {
             let share = f64::from(step) / f64::from(RAMP_STEPS - 1);
             let [light, dark] = [false, true].map(|is_dark| colour::hex(colour::ramp(&heatmap.scale, share, is_dark)));

@@ -24,7 +24,8 @@ pub fn lanes(lanes: &Lanes, width: f32) -> Scene {
     let mut plot = Plot { x: left, y: 2.0, width: width - left - 2.0, height, range: extent::lanes(lanes) };
     let marker_tops = axis::marker_labels(&mut scene, &mut plot, &lanes.markers);
 
-    let is_whole = lanes.lanes.iter().flat_map(|lane| &lane.spans).all(|span| span.start.fract() + span.end.fract() == 0.0);
+    let is_whole =
+        lanes.lanes.iter().flat_map(|lane| &lane.spans).all(|span| span.start.fract() + span.end.fract() == 0.0);
     let ticks = axis::x_ticks(&plot, lanes.x.unit, is_whole);
     for x in ticks.iter().map(|tick| plot.x_of(tick.value)) {
         scene.segment("grid", [x, plot.y, x, plot.bottom()]);

@@ -156,7 +156,8 @@ impl Path {
 /// To a tenth of a pixel.
 pub fn pixels(length: f32) -> String {
     let tenths = (length * 10.0).round() as i32;
-    let (sign, whole, tenth) = (if tenths < 0 { "-" } else { "" }, tenths.unsigned_abs() / 10, tenths.unsigned_abs() % 10);
+    let (sign, whole, tenth) =
+        (if tenths < 0 { "-" } else { "" }, tenths.unsigned_abs() / 10, tenths.unsigned_abs() % 10);
     if tenth == 0 { format!("{sign}{whole}") } else { format!("{sign}{whole}.{tenth}") }
 }
 

@@ -41,7 +41,8 @@ fn spans(lanes: Lanes) -> Table {
         let name = Cell::text(if lane.label.is_empty() { (number + 1).to_string() } else { lane.label.clone() });
         let key = lanes.legend.iter().find(|key| key.paint == span.paint && span.label.is_empty());
         let label = Cell::text(key.map_or(&span.label, |key| &key.label));
-        let cells = vec![name, label, Cell::number(span.start, unit), Cell::number(span.end, unit), Cell::text(&span.detail)];
+        let cells =
+            vec![name, label, Cell::number(span.start, unit), Cell::number(span.end, unit), Cell::text(&span.detail)];
         Row { action: span.action.clone(), ..Row::new(cells) }
     })
 }

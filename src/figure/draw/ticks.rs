@@ -83,14 +83,20 @@ fn decimal(value: f64, step: f64) -> String {
 }
 
 fn instants((start, end): Extent, most: f32) -> Vec<Tick> {
-    const STEPS: [(i64, &[i64]); 4] =
-        [(1000, &[1, 2, 5, 10, 15, 30]), (MINUTE, &[1, 2, 5, 10, 15, 30]), (HOUR, &[1, 2, 3, 6, 12]), (DAY, &[1, 2, 4, 7, 14])];
+    const STEPS: [(i64, &[i64]); 4] = [
+        (1000, &[1, 2, 5, 10, 15, 30]),
+        (MINUTE, &[1, 2, 5, 10, 15, 30]),
+        (HOUR, &[1, 2, 3, 6, 12]),
+        (DAY, &[1, 2, 4, 7, 14]),
+    ];
     let [start, end] = [start, end].map(|at| at.clamp(-FARTHEST_INSTANT, FARTHEST_INSTANT));
     let least = (end - start) / f64::from(most.max(1.0));
     let mut steps = STEPS.iter().flat_map(|(unit, counts)| counts.iter().map(move |count| count * unit));
-    let step = if least <= 500.0 { Some(round_step(least.max(1.0)) as i64) } else { steps.find(|step| *step as f64 >= least) };
+    let step =
+        if least <= 500.0 { Some(round_step(least.max(1.0)) as i64) } else { steps.find(|step| *step as f64 >= least) };
     let months = least / MEAN_MONTH;
-    let months = [1, 2, 3, 6].into_iter().find(|step| *step as f64 >= months).unwrap_or(12 * round_step(months / 12.0) as i64);
+    let months =
+        [1, 2, 3, 6].into_iter().find(|step| *step as f64 >= months).unwrap_or(12 * round_step(months / 12.0) as i64);
     let (year, month, _) = time::civil_from_days((start as i64).div_euclid(DAY));
     let (mut ticks, mut last_context) = (Vec::new(), String::new());
     for index in 0..most as i64 + 3 {
@@ -159,7 +165,10 @@ mod tests {
 
     #[test]
     fn time_follows_the_calendar() {
-        assert_eq!(between("2024-06-01T23:59:50", "2024-06-02T00:00:20"), "23:59:50 2024-06-01|00:00:00 2024-06-02|00:00:10|00:00:20");
+        assert_eq!(
+            between("2024-06-01T23:59:50", "2024-06-02T00:00:20"),
+            "23:59:50 2024-06-01|00:00:00 2024-06-02|00:00:10|00:00:20"
+        );
         assert_eq!(between("2024-06-01T09:10", "2024-06-01T13:00"), "10:00 2024-06-01|11:00|12:00|13:00");
         assert_eq!(between("2024-06-01", "2024-06-25"), "Jun 3 2024|Jun 10|Jun 17|Jun 24");
         assert_eq!(between("2023-09-15", "2024-09-15"), "Oct 2023|Jan 2024|Apr|Jul");
