@@ -1,0 +1,157 @@
+//! Every pasted table side, with whatever else was pasted about it and its servers.
+
+use std::rc::Rc;
+
+use super::inputs::{Inputs, Instance, Metadata, TableId, TableType};
+use super::lists::Names;
+use super::pairing::{self, Slots};
+use super::side::Side;
+use crate::format;
+use crate::pinot::table_config::TableConfig;
+
+#[derive(Debug, Default)]
+pub struct Cluster {
+    /// In order of arrival.
+    pub sides: Vec<Rc<Side>>,
+    /// Those of every side and every instance config, in Java's order.
+    pub servers: Names,
+    /// By server, where its config was pasted.
+    pub instances: Vec<Option<Instance>>,
+    /// By server, where the live instances were pasted.
+    pub is_live: Vec<Option<bool>>,
+    /// For each side, the index in `servers` of each of its own.
+    pub server_of: Vec<Vec<usize>>,
+    /// The sides in which nothing said which state is which.
+    pub guessed: Vec<usize>,
+    pub notes: Vec<String>,
+}
+
+impl Cluster {
+    /// `swapped` lists the sides whose two states change places.
+    pub fn assemble(inputs: &Inputs, swapped: &[usize]) -> Cluster {
+        let mut cluster = Cluster::default();
+        let all_slots = pairing::pair_up(&inputs.states);
+        let is_only_table = all_slots.len() == 1 || all_slots.len() == 2 && is_hybrid(&all_slots[0], &all_slots[1]);
+        let mut sides = Vec::new();
+        for (index, mut slots) in all_slots.into_iter().enumerate() {
+            if swapped.contains(&index) {
+                slots.swap();
+            } else if slots.are_guessed {
+                cluster.guessed.push(index);
+            }
+            if !slots.superseded.is_empty() {
+                let (table, pastes) = (slots.table.label(), format::list(&slots.superseded, 3));
+                cluster.notes.push(format!("A later state of `{table}` takes the place of the one in {pastes}."));
+            }
+            sides.push(name_side(slots, inputs, is_only_table));
+        }
+        if let [first, second] = &mut sides[..]
+            && is_only_table
+        {
+            share_name(first, second);
+            share_name(second, first);
+        }
+        let mut labels = foldhash::HashMap::<String, usize>::default();
+        for side in &mut sides {
+            attach(side, inputs, is_only_table);
+            let uses = labels.entry(side.table.label()).or_default();
+            *uses += 1;
+            side.label = if *uses == 1 { side.table.label() } else { format!("{} ({uses})", side.table.label()) };
+        }
+        cluster.sides = sides.into_iter().map(Rc::new).collect();
+        cluster.list_servers(inputs);
+        cluster
+    }
+
+    /// The config of a side's server.
+    pub fn instance(&self, side: usize, server: u32) -> Option<&Instance> {
+        self.instances[self.server_of[side][server as usize]].as_ref()
+    }
+
+    fn list_servers(&mut self, inputs: &Inputs) {
+        let configured = inputs.instances.iter().map(|instance| instance.name.as_str());
+        self.servers =
+            self.sides.iter().flat_map(|side| side.servers.iter()).chain(configured).collect::<Names>().sorted();
+        let index = |name: &str| self.servers.find(name).unwrap_or_default();
+        self.server_of = self.sides.iter().map(|side| side.servers.iter().map(index).collect()).collect();
+        self.instances = vec![None; self.servers.len()];
+        for instance in &inputs.instances {
+            self.instances[index(&instance.name)] = Some(instance.clone());
+        }
+        let live = inputs.live_instances.as_ref().map(Names::sorted);
+        self.is_live = self.servers.iter().map(|name| Some(live.as_ref()?.find(name).is_some())).collect();
+    }
+}
+
+/// Whether two sides look like the halves of one table.
+fn is_hybrid(first: &Slots, second: &Slots) -> bool {
+    let source = |slots: &Slots| Some(slots.ideal.as_ref().or(slots.external.as_ref())?.source.clone());
+    let is_one_name = first.table.name.is_some() && first.table.name == second.table.name;
+    let could_be_one_name = first.table.name.is_none() || second.table.name.is_none();
+    first.table.kind != second.table.kind && (is_one_name || could_be_one_name && source(first) == source(second))
+}
+
+fn share_name(side: &mut Side, other_half: &Side) {
+    if (side.table.name.is_none() || side.is_name_guessed)
+        && other_half.table.name.is_some()
+        && !other_half.is_name_guessed
+    {
+        (side.table.name, side.is_name_guessed) = (other_half.table.name.clone(), false);
+    }
+}
+
+/// Joins the states, and finds the table's name in other pastes or, failing that, in its segments' names.
+fn name_side(slots: Slots, inputs: &Inputs, is_only_table: bool) -> Side {
+    let guess = slots.ideal.as_ref().or(slots.external.as_ref()).and_then(pairing::guess_name).map(str::to_owned);
+    let mut side = Side::join(slots.ideal, slots.external);
+    side.target = slots.target.map(|target| target.assignment);
+    side.table = slots.table;
+    if side.table.name.is_some() {
+        return side;
+    }
+    let sized = inputs.metadata.iter().map(|pasted| (&pasted.table, &pasted.segments));
+    let selected =
+        inputs.selections.iter().filter_map(|selection| Some((&selection.table, &selection.servers.first()?.1)));
+    let mut sharing =
+        sized.chain(selected).filter(|(table, segments)| side.table.could_be(table) && side.has_any(segments));
+    let by_segments = sharing.find(|(table, _)| table.name.is_some()).map(|(table, _)| table.clone());
+    let configured: Vec<TableId> =
+        inputs.configs.iter().map(|config| table_of(config)).filter(|table| side.table.could_be(table)).collect();
+    let by_guess = configured.iter().find(|table| table.name.is_some() && table.name == guess);
+    let by_being_alone =
+        configured.first().filter(|first| is_only_table && configured.iter().all(|table| table == *first));
+    let told = by_segments.or(by_guess.or(by_being_alone).cloned()).unwrap_or_default();
+    side.is_name_guessed = told.name.is_none() && guess.is_some();
+    side.table = std::mem::take(&mut side.table).or(&told).or(&TableId { name: guess, kind: None });
+    side
+}
+
+fn table_of(config: &TableConfig) -> TableId {
+    let kind = if config.is_realtime { TableType::Realtime } else { TableType::Offline };
+    TableId { kind: Some(kind), ..TableId::parse(&config.name) }
+}
+
+fn attach(side: &mut Side, inputs: &Inputs, is_only_table: bool) {
+    let told = TableId { name: side.table.name.clone().filter(|_| !side.is_name_guessed), kind: side.table.kind };
+    let is_ours = |table: &TableId| side.table.is(table) || is_only_table && told.could_be(table);
+    side.config = inputs.configs.iter().rev().find(|config| is_ours(&table_of(config))).cloned();
+    side.partitions = inputs.partitions.iter().rev().find(|partitions| is_ours(&partitions.table)).cloned();
+    for lineage in inputs.lineages.iter().filter(|lineage| told.could_be(&lineage.table)) {
+        side.hidden.extend(lineage.hidden.iter().filter_map(|name| Some(side.segments.find(name)? as u32)));
+    }
+    for selection in inputs.selections.iter().filter(|selection| told.could_be(&selection.table)) {
+        if side.table.is(&selection.table) || selection.servers.iter().any(|(_, segments)| side.has_any(segments)) {
+            side.selections.push(selection.clone());
+        }
+    }
+    for pasted in inputs.metadata.iter().filter(|pasted| told.could_be(&pasted.table)) {
+        if side.has_any(&pasted.segments) || side.table.is(&pasted.table) {
+            side.metadata.resize(side.segments.len(), Metadata::default());
+            for (name, metadata) in pasted.segments.iter().zip(&pasted.metadata) {
+                if let Some(segment) = side.segments.find(name) {
+                    side.metadata[segment].update(metadata);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Sorts pasted states into tables and slots. The controller's JSON names neither.
+
+use super::inputs::{PastedState, Slot, TableId, TableType};
+use super::read::label;
+use super::segment_name::{self, StreamName};
+
+/// The states of one side of one table.
+#[derive(Default)]
+pub struct Slots {
+    pub table: TableId,
+    pub ideal: Option<PastedState>,
+    pub external: Option<PastedState>,
+    pub target: Option<PastedState>,
+    /// Nothing said which of the two states is which.
+    pub are_guessed: bool,
+    /// The names of pastes that a later one took the place of.
+    pub superseded: Vec<String>,
+    /// Every state of this side, until they are dealt into the slots.
+    states: Vec<PastedState>,
+    stems: Vec<String>,
+}
+
+/// Groups `states` by table, in order of arrival.
+pub fn pair_up(states: &[PastedState]) -> Vec<Slots> {
+    let mut sides: Vec<Slots> = Vec::new();
+    let is_real = |state: &&PastedState| state.derived_from.is_none() && state.slot != Some(Slot::Target);
+    for state in states.iter().filter(is_real).chain(states.iter().filter(|state| !is_real(state))) {
+        let (table, stem) = (table_of(state), label::stem(&state.source));
+        let fits = sides.iter().enumerate().filter_map(|(index, side)| Some((side.fit(state, &table, &stem)?, index)));
+        let index = fits.max().map_or(sides.len(), |(_, index)| index);
+        if index == sides.len() {
+            sides.push(Slots::default());
+        }
+        let side = &mut sides[index];
+        side.table = std::mem::take(&mut side.table).or(&table);
+        side.states.push(state.clone());
+        side.stems.push(stem);
+    }
+    sides.iter_mut().for_each(Slots::deal);
+    sides
+}
+
+/// What came with the state, and what the names of stream segments add.
+fn table_of(state: &PastedState) -> TableId {
+    let streamed = state.assignment.segments.sample().find_map(StreamName::parse);
+    // A realtime table's segments may have been moved to an offline table of another name.
+    let streamed = streamed.filter(|_| state.table.kind != Some(TableType::Offline));
+    let named = streamed.map(|name| TableId { name: Some(name.table.to_owned()), kind: Some(TableType::Realtime) });
+    state.table.clone().or(&named.unwrap_or_default())
+}
+
+/// The table that most of the state's segments seem to be named after.
+pub fn guess_name(state: &PastedState) -> Option<&str> {
+    let guesses: Vec<&str> = state.assignment.segments.sample().filter_map(segment_name::guess_table).collect();
+    let sampled = state.assignment.segments.sample().count();
+    guesses.iter().copied().find(|guess| guesses.iter().filter(|other| *other == guess).count() * 2 > sampled)
+}
+
+impl Slots {
+    /// How well `state` fits here, if it may be of this side at all. Higher is better.
+    fn fit(&self, state: &PastedState, table: &TableId, stem: &str) -> Option<u8> {
+        if !self.table.could_be(table) {
+            return None;
+        }
+        if self.table.is(table) {
+            return Some(8);
+        }
+        let first = self.states.first()?;
+        let (ours, theirs) = (&first.assignment.segments, &state.assignment.segments);
+        let shares_segments = theirs.sample().any(|name| ours.find(name).is_some())
+            || ours.sample().any(|name| theirs.find(name).is_some());
+        let shares_stem = self.stems.iter().any(|known| known == stem);
+        let is_extra = state.derived_from.is_some() || state.slot == Some(Slot::Target);
+        let has_room = self.states.len() < 2 && (state.slot.is_none() || state.slot != first.slot);
+        let is_plausible = if shares_segments {
+            // Two files for the same slot, under unrelated names, may be two tables with like-named segments.
+            has_room
+                || is_extra
+                || shares_stem
+                || state.slot.is_none()
+                || self.table.name.is_some()
+                || table.name.is_some()
+        } else {
+            // An external view has nothing in common with its ideal state when every server is down.
+            let is_told_apart = state.slot.is_some() && first.slot.is_some();
+            let could_be_one = guess_name(first).zip(guess_name(state)).is_none_or(|(ours, theirs)| ours == theirs);
+            has_room
+                && !is_extra
+                && could_be_one
+                && (ours.is_empty() || theirs.is_empty() || is_told_apart && shares_stem)
+        };
+        is_plausible.then_some(u8::from(shares_segments) * 4 + u8::from(shares_stem) * 2 + u8::from(has_room))
+    }
+
+    /// Gives each state its slot: as told, else by its looks, else whichever is free.
+    fn deal(&mut self) {
+        let states = std::mem::take(&mut self.states);
+        let has_real = states.iter().any(|state| state.derived_from.is_none() && state.slot != Some(Slot::Target));
+        let told = |state: &PastedState| state.slot.or(state.looks_external.then_some(Slot::External));
+        for (index, state) in states.iter().enumerate() {
+            let is_expected = |slot| {
+                states[index + 1..].iter().any(|later| told(later) == Some(slot) && later.derived_from.is_none())
+            };
+            let is_ideal_free = self.ideal.is_none() && !is_expected(Slot::Ideal);
+            let slot = match told(state).unwrap_or(if is_ideal_free { Slot::Ideal } else { Slot::External }) {
+                Slot::Ideal => &mut self.ideal,
+                Slot::External => &mut self.external,
+                Slot::Target => &mut self.target,
+            };
+            if state.derived_from.is_none() {
+                self.superseded.extend(slot.replace(state.clone()).map(|earlier| earlier.source));
+            } else if slot.is_none() {
+                // Beside a real state, what a derived one leaves out is unknown rather than missing.
+                *slot = Some(PastedState { is_partial: state.is_partial || has_real, ..state.clone() });
+            }
+        }
+        if let (Some(ideal), Some(external)) = (&self.ideal, &self.external) {
+            self.are_guessed = ideal.slot.is_none() && external.slot.is_none();
+            let is_open = self.are_guessed && !external.looks_external && !ideal.is_partial;
+            // Replicas go missing from an external view more often than they linger in it.
+            if is_open && ideal.assignment.replicas() < external.assignment.replicas() {
+                self.swap();
+            }
+        } else if self.ideal.is_none() && self.external.is_none() {
+            self.ideal =
+                self.target.take().map(|target| PastedState { derived_from: Some("a rebalance's target"), ..target });
+        }
+    }
+
+    pub fn swap(&mut self) {
+        std::mem::swap(&mut self.ideal, &mut self.external);
+    }
+}

@@ -1,0 +1,154 @@
+//! The controller's REST answers about where segments are.
+
+use std::rc::Rc;
+
+use super::{Label, Reading, state_maps, strings, table_at};
+use crate::paste::ReadError;
+use crate::paste::json::{Cursor, Json};
+use crate::routing::assignment::{Assignment, Builder, State};
+use crate::routing::inputs::{InstancePartitions, Lineage, PastedState, Slot, TableId, TableType};
+
+/// Whether the object is `{"OFFLINE": state maps or null, "REALTIME": the same}`.
+pub fn is_table_view(mut cursor: Cursor) -> bool {
+    let mut look = || -> Result<bool, ReadError> {
+        cursor.enter_object()?;
+        while cursor.next_key()?.is_some_and(|key| TableType::from_key(&key).is_some()) {
+            if cursor.peek() != Some(b'n') {
+                return Ok(state_maps::detect(cursor.clone()) != Some(false));
+            }
+            cursor.value()?;
+        }
+        Ok(false)
+    };
+    look().unwrap_or(false)
+}
+
+/// `GET /tables/{table}/idealstate` and `/externalview`.
+pub fn read_table_view(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadError> {
+    let mut label = None;
+    cursor.enter_object()?;
+    while let Some(key) = cursor.next_key()? {
+        let kind = TableType::from_key(&key);
+        if kind.is_some() && cursor.peek() == Some(b'{') {
+            let state = reading.state(state_maps::read(cursor)?, TableId { name: None, kind }, cursor.rest());
+            label = label.or(reading.add_state(state));
+        } else {
+            cursor.value()?;
+        }
+    }
+    Ok(label)
+}
+
+/// State maps cut out of their wrapping.
+pub fn read_inner_map(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadError> {
+    let state = reading.state(state_maps::read(cursor)?, TableId::default(), cursor.rest());
+    Ok(reading.add_state(state))
+}
+
+/// `POST /tables/{table}/rebalance`, usually as a dry run.
+pub fn read_rebalance(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadError> {
+    let (mut target, mut table) = (None, TableId::default());
+    cursor.enter_object()?;
+    while let Some(key) = cursor.next_key()? {
+        if key == "segmentAssignment" && cursor.peek() == Some(b'{') {
+            target = Some((state_maps::read(cursor)?, cursor.rest()));
+        } else if let (value, "instanceAssignment") = (cursor.value()?, &*key) {
+            table = value.entries().next().map(|(_, partitions)| partitions_table(partitions)).unwrap_or_default();
+        }
+    }
+    let refusal = || ReadError::new(0, "this rebalance response has no `segmentAssignment`");
+    let (maps, rest) = target.ok_or_else(|| refusal().with_hint("Repeat the call with `dryRun=true`."))?;
+    let state = PastedState { slot: Some(Slot::Target), ..reading.state(maps, table, rest) };
+    Ok(reading.add_state(state))
+}
+
+/// `GET /segments/{table}/servers`: the ideal state without its states and its OFFLINE replicas.
+pub fn read_servers(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadError> {
+    let answer = cursor.value()?;
+    let lists = answer.get("serverToSegmentsMap").into_iter().flat_map(Json::entries);
+    let lists: Vec<_> = lists.map(|(server, list)| (server, strings(Some(list)).collect::<Vec<_>>())).collect();
+    let rows: Vec<_> = lists
+        .iter()
+        .flat_map(|(server, segments)| segments.iter().map(move |segment| (&**segment, &**server, State::Online)))
+        .collect();
+    if rows.is_empty() {
+        reading.notes.push("A list of servers names no segments. Paste the table's ideal state instead.".into());
+    } else {
+        reading.add_state(PastedState {
+            assignment: Rc::new(Assignment::from_rows(&rows)),
+            slot: Some(Slot::Ideal),
+            derived_from: Some("the list of segments by server"),
+            ..reading.state(Builder::default(), table_at(answer, "tableName"), "")
+        });
+    }
+    Ok(Some("segments by server"))
+}
+
+/// `GET /tables/{table}/segmentsStatus`.
+pub fn read_segment_status(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadError> {
+    cursor.value()?;
+    if reading.notes.is_empty() {
+        let note = "Segment statuses are not used: a BAD segment may be served and a GOOD one unavailable. \
+                    The ideal state and external view tell which.";
+        reading.notes.push(note.into());
+    }
+    Ok(Some("segment statuses"))
+}
+
+/// `GET /tables/{table}/instancePartitions`, or one member of it.
+pub fn read_instance_partitions(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadError> {
+    let answer = cursor.value()?;
+    for member in answer.entries().map(|(_, member)| member).chain([answer]) {
+        if let Some(groups) = member.get("partitionToInstancesMap") {
+            add_instance_partitions(
+                reading,
+                &member.get("instancePartitionsName").map(Json::to_text).unwrap_or_default(),
+                groups,
+            );
+        }
+    }
+    Ok(Some("instance partitions"))
+}
+
+/// Keeps those that brokers read: `table_OFFLINE` and `table_CONSUMING`, not those of completed segments or tiers.
+pub fn add_instance_partitions(reading: &mut Reading, name: &str, groups: Json) {
+    let table = TableId::parse(&name.replace("_CONSUMING", "_REALTIME"));
+    if table.kind.is_some() || name.is_empty() {
+        let group = |(key, servers): (std::borrow::Cow<str>, Json)| {
+            let (partition, group) = key.split_once('_')?;
+            Some((partition.parse().ok()?, group.parse().ok()?, strings(Some(servers)).map(String::from).collect()))
+        };
+        let groups = groups.entries().filter_map(group).collect();
+        reading.inputs.partitions.push(Rc::new(InstancePartitions { table: table.or(&reading.table), groups }));
+    }
+}
+
+fn partitions_table(partitions: Json) -> TableId {
+    let name = partitions.get("instancePartitionsName").map(Json::to_text).unwrap_or_default();
+    TableId::parse(&name.replace("_CONSUMING", "_REALTIME").replace("_COMPLETED", "_REALTIME"))
+}
+
+/// `GET /segments/{table}/lineage`.
+pub fn read_lineage(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadError> {
+    let answer = cursor.value()?;
+    let mut lineage = Lineage { table: table_at(answer, "tableNameWithType"), ..Lineage::default() };
+    for (_, entry) in answer.get("lineageEntries").into_iter().flat_map(Json::entries) {
+        let Some(state) = entry.get("state") else { continue };
+        let hidden = if state.to_text() == "COMPLETED" { "segmentsFrom" } else { "segmentsTo" };
+        strings(entry.get(hidden)).for_each(|segment| lineage.hidden.push(&segment));
+    }
+    reading.inputs.lineages.push(lineage);
+    Ok(Some("segment lineage"))
+}
+
+/// `{"code": 404, "error": "Table not found"}`.
+pub fn read_error(_: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadError> {
+    let answer = cursor.value()?;
+    let text = |key| answer.get(key).map(Json::to_text).unwrap_or_default();
+    let hint = match text("error").contains("instance partitions") {
+        true => "The table has none stored, which is usual without replica groups. Leave this output out.",
+        false => "Check the table's name against what this lists:\ncurl -s \"$CONTROLLER/tables\"",
+    };
+    let message = format!("this is Pinot's error {}, not data: {}", text("code"), text("error"));
+    Err(ReadError::new(answer.offset, message).with_hint(hint))
+}

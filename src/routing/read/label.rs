@@ -1,0 +1,51 @@
+//! What a file's name, or the command above a paste, says about it. The controller's JSON says nothing itself.
+
+use crate::paste::Document;
+use crate::routing::inputs::{Slot, TableId, TableType};
+
+/// The paste name under which `path` goes into `slot`, whatever the path says.
+pub fn forcing(path: &str, slot: Slot) -> String {
+    format!("{path} ({})", slot.label())
+}
+
+/// Which state the document is: by a forcing name, the file's name, the command, or the file's folder.
+pub fn slot(document: &Document) -> Option<Slot> {
+    let forced = [Slot::Ideal, Slot::External].into_iter().find(|slot| document.name.ends_with(&forcing("", *slot)));
+    let mut path = document.name.rsplit(['/', '\\']);
+    let (file, folder) = (path.next().unwrap_or_default(), path.next().unwrap_or_default());
+    let command = || document.lead_in.lines().rev().find_map(only_slot_in);
+    forced.or_else(|| only_slot_in(file)).or_else(command).or_else(|| only_slot_in(folder))
+}
+
+fn only_slot_in(text: &str) -> Option<Slot> {
+    let text = text.to_ascii_lowercase();
+    match (text.contains("ideal"), text.contains("external")) {
+        (true, false) => Some(Slot::Ideal),
+        (false, true) => Some(Slot::External),
+        _ => None,
+    }
+}
+
+/// A paste's name without the words that tell the slot, so that the two files of one table come out equal.
+pub fn stem(name: &str) -> String {
+    let words = ["ideal", "external", "states", "state", "views", "view"];
+    let stem = words.iter().fold(name.to_ascii_lowercase(), |stem, word| stem.replace(word, ""));
+    stem.chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// The table in the command's URL, else in a file name such as `orders_OFFLINE.ideal.json`.
+pub fn table(document: &Document) -> TableId {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "_-.".contains(letter);
+    let after = |marker: &str| {
+        let (_, rest) = document.lead_in.rsplit_once(marker)?;
+        Some(TableId::parse(rest.split(|letter| !is_in_name(letter)).next()?)).filter(|table| table.name.is_some())
+    };
+    let in_file_name = || {
+        let words = document.name.rsplit(|letter| !is_in_name(letter) || ".-".contains(letter));
+        words.map(TableId::parse).find(|table| table.kind.is_some() && only_slot_in(&table.label()).is_none())
+    };
+    let markers = ["/tables/", "/segments/", "/IDEALSTATES/", "/EXTERNALVIEW/", "/SEGMENTS/"];
+    let table = markers.into_iter().find_map(after).or_else(in_file_name).unwrap_or_default();
+    let asked = |kind: &TableType| document.lead_in.contains(&format!("ype={}", kind.key()));
+    TableId { kind: table.kind.or([TableType::Offline, TableType::Realtime].into_iter().find(asked)), ..table }
+}
