@@ -89,6 +89,11 @@ impl Options {
 
     /// The keys that are set, in order, with their values.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| (key.as_str(), value.as_str()))
+        self.changes().filter(|(_, value)| !value.is_empty())
+    }
+
+    /// Like [`Options::iter`], but with the keys that applying these options would clear.
+    pub fn changes(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }
 }

@@ -48,7 +48,47 @@ pub struct Badge {
     pub paint: Paint,
 }
 
+impl Tree {
+    /// For each node, whether it is folded at first. No fold hides a highlighted node.
+    pub fn starting_folds(&self) -> Vec<bool> {
+        let mut folds: Vec<bool> = self.nodes.iter().map(|node| node.starts_folded).collect();
+        // Backwards, an ancestor of a highlighted node is the next node that is shallower than the last one.
+        let mut depth = 0;
+        for (node, is_folded) in self.nodes.iter().zip(&mut folds).rev() {
+            if node.depth < depth {
+                *is_folded = false;
+            }
+            if node.depth < depth || node.is_highlighted {
+                depth = node.depth;
+            }
+        }
+        folds
+    }
+
+    /// The zone of `node`, where it differs from that of its `parent`.
+    pub fn new_zone(&self, node: usize, parent: Option<usize>) -> Option<&str> {
+        let zone = &self.nodes[node].zone;
+        (!zone.is_empty() && parent.is_none_or(|parent| self.nodes[parent].zone != *zone)).then_some(zone)
+    }
+}
+
+impl Node {
+    /// Grey until a node takes a tenth of the time, then two warm steps.
+    pub fn heat_paint(&self) -> Paint {
+        match self.heat.unwrap_or(0.0) {
+            0.5.. => Paint::Error,
+            0.1.. => Paint::Warning,
+            _ => Paint::Neutral,
+        }
+    }
+}
+
 impl Badge {
+    /// Its paint, or neutral where that is too faint for text.
+    pub fn text_paint(&self) -> Paint {
+        if matches!(self.paint, Paint::Muted | Paint::Clear) { Paint::Neutral } else { self.paint }
+    }
+
     pub fn new(text: impl Into<String>, paint: Paint) -> Badge {
         Badge { text: text.into(), paint }
     }

@@ -11,9 +11,13 @@ mod lanes;
 mod scene;
 mod tabulate;
 mod ticks;
+mod tidy;
+mod tree;
 
 pub use chart::chart;
 pub use colour::heatmap_pixels;
 pub use heatmap::{HeatmapLayout, heatmap, heatmap_tip};
 pub use lanes::lanes;
 pub use scene::{Plot, Scene, Shape};
+pub use tidy::{CARD_WIDTH, Card, TreeLayout};
+pub use tree::{tree, tree_hit, tree_window};

@@ -145,7 +145,7 @@ impl Shape {
 
 /// The `d` of a path.
 #[derive(Default)]
-pub struct Path(String);
+pub struct Path(pub String);
 
 impl Path {
     pub fn to(&mut self, command: char, x: f32, y: f32) {
