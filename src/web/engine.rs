@@ -1,0 +1,105 @@
+//! The worker's model: one case, and the screen last described, whose tables it serves in pages.
+
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+use super::wire::{self, Address};
+use crate::figure::{Block, Row, Screen, Table};
+use crate::{Case, Error, paste, share};
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Engine {
+    pub(super) case: Case,
+    pub(super) screen: Screen,
+    incoming: Vec<u8>,
+    /// The rows last selected, so that scrolling does not sort again.
+    selection: Option<(Address, Table, Vec<usize>)>,
+}
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Engine {
+        Engine::default()
+    }
+
+    /// Makes room for a paste of `size` bytes.
+    pub fn begin(&mut self, size: f64) -> Result<(), Error> {
+        self.incoming = Vec::new();
+        if size > paste::MAX_BYTES as f64 {
+            return Err(paste::too_large());
+        }
+        let refusal = |_| Error::new("there is not enough memory for it; the command line can take more than a tab");
+        self.incoming.try_reserve_exact(size as usize).map_err(refusal)
+    }
+
+    pub fn push(&mut self, chunk: &Uint8Array) {
+        let start = self.incoming.len();
+        self.incoming.resize(start + chunk.length() as usize, 0);
+        chunk.copy_to(&mut self.incoming[start..]);
+    }
+
+    /// Reads what was pushed, and tells whether this build understood all of it.
+    pub fn add(&mut self, name: &str) -> Result<bool, Error> {
+        self.case.add(name, std::mem::take(&mut self.incoming))?;
+        Ok(!self.case.has_unread_parts())
+    }
+
+    pub fn screen(&mut self, options: Vec<String>) -> Result<Vec<u8>, Error> {
+        self.screen = self.case.screen(&wire::options_from(&options))?;
+        self.selection = None;
+        Ok(wire::encode(&self.screen))
+    }
+
+    pub fn verdict(&self) -> String {
+        self.screen.page.verdict.clone()
+    }
+
+    /// How many rows the query keeps, and those from `start` to `end`.
+    pub fn rows(&mut self, address: &[u8], start: usize, end: usize) -> Result<Vec<u8>, Error> {
+        let (table, selected) = self.select(address)?;
+        let rows: Vec<Row> = selected.iter().take(end).skip(start).map(|index| table.row(*index)).collect();
+        Ok(wire::encode(&(selected.len(), rows)))
+    }
+
+    #[wasm_bindgen(js_name = withoutResultRows)]
+    pub fn without_result_rows(&self, bytes: Vec<u8>) -> Vec<u8> {
+        share::without_result_rows(&bytes)
+    }
+
+    #[wasm_bindgen(js_name = decodeLink)]
+    pub fn decode_link(&self, fragment: &str) -> Result<Array, Error> {
+        let (pastes, options) = share::decode(fragment)?;
+        let (names, contents) = (Array::new(), Array::new());
+        for (name, bytes) in &pastes {
+            names.push(&name.into());
+            contents.push(&Uint8Array::from(&bytes[..]));
+        }
+        Ok(Array::of3(&names, &contents, &wire::flatten(&options).into()))
+    }
+}
+
+impl Engine {
+    pub(super) fn block(&self, address: &[u8]) -> Result<(Address, &Block), Error> {
+        let find = |address: Address| {
+            let block = self.screen.page.sections.get(address.section)?.blocks.get(address.block)?;
+            Some((address, block))
+        };
+        postcard::from_bytes(address).ok().and_then(find).ok_or_else(gone)
+    }
+
+    pub(super) fn select(&mut self, address: &[u8]) -> Result<(&Table, &[usize]), Error> {
+        let (address, block) = self.block(address)?;
+        if self.selection.as_ref().is_none_or(|(known, ..)| *known != address) {
+            let table = block.table().ok_or_else(gone)?;
+            let selected = table.select(&address.query);
+            self.selection = Some((address, table, selected));
+        }
+        self.selection.as_ref().map(|(_, table, selected)| (table, &selected[..])).ok_or_else(gone)
+    }
+}
+
+pub(super) fn gone() -> Error {
+    Error::new("that figure is no longer on screen")
+}

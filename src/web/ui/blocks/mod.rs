@@ -1,0 +1,96 @@
+//! One component for each kind of [`Block`].
+
+pub mod controls;
+mod heatmap;
+mod picture;
+mod range;
+pub mod simple;
+mod table;
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+
+use super::dom::live;
+use super::parts::*;
+use super::state::App;
+use crate::figure::{Block, Screen, TableQuery};
+use crate::web::wire::{self, Address};
+
+/// Where a block stands on the screen.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub app: App,
+    pub section: usize,
+    pub block: usize,
+}
+
+impl Place {
+    pub fn of(self, screen: &Screen) -> Option<&Block> {
+        screen.page.sections.get(self.section)?.blocks.get(self.block)
+    }
+
+    pub fn address(self, query: TableQuery) -> Vec<u8> {
+        wire::encode(&Address { section: self.section, block: self.block, query })
+    }
+
+    /// Notifies only when this block differs from the one before, so that costly ones are not drawn for nothing.
+    pub fn changes(self) -> Memo<String> {
+        let last = StoredValue::new_local((Rc::<Screen>::default(), 0_usize));
+        Memo::new(move |_| {
+            let screen = self.app.screen.get();
+            let (before, count) = last.get_value();
+            let count = count + usize::from(self.of(&before) != self.of(&screen));
+            last.set_value((screen, count));
+            count.to_string()
+        })
+    }
+}
+
+pub fn block(place: Place) -> AnyView {
+    // A component with state lives as long as its block keeps its kind, and a table its title.
+    let identity = Memo::new(move |_| match place.of(&place.app.screen.get()) {
+        Some(Block::Table(table)) => format!("table {}", table.title),
+        Some(Block::Tree(_)) => "tree".to_owned(),
+        Some(Block::Chart(_) | Block::Lanes(_) | Block::Heatmap(_)) => "picture".to_owned(),
+        _ => String::new(),
+    });
+    live(move || {
+        let identity = identity.get();
+        let component = match identity.as_str() {
+            "" => return place.of(&place.app.screen.get()).map_or_else(nothing, |block| simple::simple(place, block)),
+            "tree" => super::tree::tree,
+            "picture" => picture::picture,
+            _ => table::table,
+        };
+        fresh(untrack(|| component(place)))
+    })
+}
+
+/// Draws `view` anew in place of the last one. Leptos would patch a view of the same shape, leaving typed text and
+/// scroll positions that belong to another block.
+pub fn fresh(view: AnyView) -> AnyView {
+    static DRAWN: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
+    let key = DRAWN.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    let view = std::sync::Mutex::new(Some(view));
+    let take = move |_, _| (|_| {}, view.lock().ok().and_then(|mut view| view.take()).unwrap_or_else(nothing));
+    leptos::tachys::view::keyed::keyed([key], |key| *key, take).into_any()
+}
+
+/// Buttons that save a block as files.
+pub fn export_buttons(
+    place: Place,
+    formats: &[&'static str],
+    query: impl Fn() -> TableQuery + Copy + 'static,
+) -> AnyView {
+    let button = |format: &&'static str| {
+        let format = *format;
+        let name = format.to_ascii_uppercase();
+        Button::text("quiet", &name).named(format!("Save as {name}")).on_click(move || {
+            let screen = place.app.screen.get_untracked();
+            let title = screen.page.sections.get(place.section).map_or("", |section| &section.title);
+            place.app.host().export_block(place.address(query()), format, title);
+        })
+    };
+    span("exports", formats.iter().map(button).collect())
+}

@@ -1,0 +1,122 @@
+//! The few places where components reach past Leptos to the DOM.
+
+use js_sys::Promise;
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, Event, MouseEvent, ResizeObserver};
+
+use crate::figure::draw::Shape;
+
+const SVG: &str = "http://www.w3.org/2000/svg";
+
+pub fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
+    if signal.try_with_untracked(|known| *known != value) == Some(true) {
+        signal.set(value);
+    }
+}
+
+/// The inner width and height of an element, kept up to date.
+pub fn size_of(element: NodeRef<Div>) -> RwSignal<(f32, f32)> {
+    struct Watch(ResizeObserver, #[expect(dead_code, reason = "kept alive for the observer")] Closure<dyn Fn()>);
+    impl Drop for Watch {
+        fn drop(&mut self) {
+            self.0.disconnect();
+        }
+    }
+
+    let size = RwSignal::new((0.0, 0.0));
+    effect(move || {
+        let Some(element) = element.get() else { return };
+        let measured = element.clone();
+        let measure = move || set_if_changed(size, (measured.client_width() as f32, measured.client_height() as f32));
+        measure();
+        let callback = Closure::<dyn Fn()>::new(measure);
+        if let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) {
+            observer.observe(&element);
+            StoredValue::new_local(Watch(observer, callback));
+        }
+    });
+    size
+}
+
+/// Runs `run` after drawing, and again when a signal that it read changes. Boxed, so that the wasm holds one copy.
+pub fn effect(run: impl FnMut() + 'static) {
+    fn start(mut run: Box<dyn FnMut()>) {
+        Effect::new(move || run());
+    }
+    start(Box::new(run));
+}
+
+/// A part of a view that is drawn again, in place, when a signal that it read changes.
+pub fn live(draw: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    fn erased(draw: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+        (move || draw()).into_any()
+    }
+    erased(Box::new(draw))
+}
+
+/// Calls `then` with the promise's value, or with the message that it was rejected with.
+pub fn when_settled(promise: Promise, then: Box<dyn FnOnce(Result<JsValue, String>)>) {
+    wasm_bindgen_futures::spawn_local(async move {
+        let message = |error: JsValue| String::from(error.unchecked_into::<js_sys::Error>().message());
+        then(wasm_bindgen_futures::JsFuture::from(promise).await.map_err(message));
+    });
+}
+
+/// Replaces the children of an SVG element. Each gets its index, for [`shape_at`].
+pub fn paint(parent: &Element, shapes: &[Shape]) {
+    const MOST_TAB_STOPS: usize = 64;
+    let has_tab_stops = shapes.iter().filter(|shape| shape.action.is_some()).count() <= MOST_TAB_STOPS;
+    let focused = parent.query_selector(":focus").ok().flatten().and_then(|shape| index_of(&shape));
+    parent.set_text_content(None);
+    for (index, shape) in shapes.iter().enumerate() {
+        let Ok(element) = document().create_element_ns(Some(SVG), shape.tag) else { continue };
+        let set = |name: &str, value: &str| drop(element.set_attribute(name, value));
+        set("class", &shape.class);
+        shape.attributes.iter().for_each(|(name, value)| set(name, value));
+        if !shape.tip.is_empty() || shape.action.is_some() {
+            set(if shape.action.is_some() { "data-action" } else { "data-tip" }, &index.to_string());
+        }
+        if shape.action.is_some() && has_tab_stops {
+            set("tabindex", "0");
+            set("role", "button");
+            set("aria-label", if shape.tip.is_empty() { &shape.text } else { &shape.tip });
+        }
+        if !shape.text.is_empty() {
+            element.set_text_content(Some(&shape.text));
+        }
+        let _ = parent.append_child(&element);
+        if focused == Some(index) {
+            let _ = element.unchecked_ref::<web_sys::HtmlElement>().focus();
+        }
+    }
+}
+
+/// The index of the painted shape that an event happened on, if it has a tip or an action.
+pub fn shape_at(event: &Event) -> Option<usize> {
+    index_of(event.target()?.dyn_ref()?)
+}
+
+fn index_of(shape: &Element) -> Option<usize> {
+    shape.get_attribute("data-action").or_else(|| shape.get_attribute("data-tip"))?.parse().ok()
+}
+
+/// Where the pointer is, from the top left corner of `element`.
+pub fn point_in(element: &Element, event: &MouseEvent) -> (f32, f32) {
+    let bounds = element.get_bounding_client_rect();
+    ((f64::from(event.client_x()) - bounds.left()) as f32, (f64::from(event.client_y()) - bounds.top()) as f32)
+}
+
+pub fn for_each_match(root: &Element, selector: &str, visit: &mut dyn FnMut(Element)) {
+    let Ok(matches) = root.query_selector_all(selector) else { return };
+    (0..matches.length()).filter_map(|index| matches.get(index)).for_each(|node| visit(node.unchecked_into()));
+}
+
+pub fn pixels(length: f32) -> String {
+    format!("{length}px")
+}
+
+pub fn percentage(fraction: f32) -> String {
+    format!("{}%", fraction.clamp(0.0, 1.0) * 100.0)
+}

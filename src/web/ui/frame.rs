@@ -1,0 +1,102 @@
+//! The order of the page: inputs, the answer, the findings, the pictures, the notes.
+
+use leptos::prelude::*;
+
+use super::blocks::controls;
+use super::dom::{self, live};
+use super::parts::*;
+use super::state::App;
+use super::{dialogs, findings, inputs, sections, start};
+use crate::figure::{Input, Paint, Screen};
+use crate::{Options, Severity, View, format};
+
+pub fn frame(app: App) -> AnyView {
+    dom::effect(move || {
+        let classes = app.frame().class_list();
+        let _ = classes.toggle_with_force("has-screen", app.has_screen.get());
+        let _ = classes.toggle_with_force("is-read-only", app.is_read_only.get());
+    });
+    controls::follow_the_screen(app);
+    let body = vec![
+        live(move || if app.has_screen.get() || !app.is_app { nothing() } else { start::welcome() }),
+        inputs::inputs(app),
+        inputs::problem(app),
+        live(move || match (app.has_screen.get(), app.is_read_only.get()) {
+            (true, _) => result(app),
+            (false, false) => start::guides(app),
+            (false, true) => nothing(),
+        }),
+    ];
+    let toast = live(move || label("", app.toast.get()));
+    view! {
+        {app.is_app.then(|| masthead(app))}
+        <div class="body" role=app.is_app.then_some("main")>
+            {body}
+            {inputs::progress(app)}
+            <div class="toast" role="status" class:is-shown=move || !app.toast.read().is_empty()
+                on:animationend=move |_| app.toast.set(String::new())>{toast}</div>
+        </div>
+    }
+    .into_any()
+}
+
+fn masthead(app: App) -> AnyView {
+    let home = Button::new("brand", vec![span("logo", vec![glyph(icon::LOGO)]), text("segscope")]);
+    let children = vec![
+        heading(1, "", vec![home.named("segscope: start a new case").on_click(move || app.command("clear"))]),
+        span("promise", vec![glyph(icon::LOCK), text("Nothing leaves this tab")]),
+        dialogs::history(app),
+        live(move || if app.has_screen.get() { dialogs::share(app) } else { nothing() }),
+    ];
+    view! { <header class="masthead">{children}</header> }.into_any()
+}
+
+fn result(app: App) -> AnyView {
+    let part = |draw: fn(App, &Screen) -> AnyView| live(move || draw(app, &app.screen.get()));
+    let answer = div("answer", vec![part(verdict), findings::findings(app)]);
+    div("result", vec![part(views), answer, part(toolbar), sections::sections(app), part(notes)])
+}
+
+fn views(app: App, screen: &Screen) -> AnyView {
+    let is_offered = |view: &View| app.is_app || screen.views.contains(view) || *view == screen.view;
+    let tab = |view: View| {
+        let mut urgent =
+            screen.findings.iter().filter(|finding| finding.view == view && finding.severity < Severity::Info);
+        let count = urgent
+            .next()
+            .map(|worst| label(painted("count", worst.severity.into()), format::count(1 + urgent.count())));
+        let class = if screen.views.contains(&view) { "view-tab" } else { "view-tab is-empty" };
+        let tab = Button::new(class, [text(view.title())].into_iter().chain(count).collect());
+        tab.pressed(view == screen.view).on_click(move || app.act(&Options::open(view)))
+    };
+    let tabs: Vec<AnyView> = View::ALL.into_iter().filter(is_offered).map(tab).collect();
+    if tabs.len() < 2 { nothing() } else { controls::group("view-tabs", "Views", tabs) }
+}
+
+fn verdict(_: App, screen: &Screen) -> AnyView {
+    let line = heading(2, "", prose(&screen.page.verdict));
+    view! { <div class=painted("verdict", screen.page.tone) role="status">{sign(screen.page.tone)}{line}</div> }
+        .into_any()
+}
+
+fn toolbar(app: App, screen: &Screen) -> AnyView {
+    let tabs = screen.page.tabs.as_ref().map_or_else(nothing, |tabs| match &tabs.input {
+        Input::Choice(choices) => {
+            controls::group("page-tabs", &tabs.label, controls::choice_buttons(app, tabs, choices))
+        }
+        _ => nothing(),
+    });
+    let is_empty = screen.page.tabs.is_none() && screen.page.controls.is_empty();
+    if is_empty { nothing() } else { div("toolbar", vec![tabs, controls::controls(app, &screen.page.controls)]) }
+}
+
+fn notes(_: App, screen: &Screen) -> AnyView {
+    const MOST_SHOWN: usize = 200;
+    if screen.notes.is_empty() {
+        return nothing();
+    }
+    let summary =
+        vec![sign(Paint::Neutral), text(format::plural(screen.notes.len(), "note") + " on what was read and assumed")];
+    let notes = screen.notes.iter().take(MOST_SHOWN).map(|note| paragraph("", note)).collect();
+    details("notes".into(), screen.notes.len() <= 5, summary, notes)
+}

@@ -1,0 +1,120 @@
+//! The paste box, the list of pastes, and what is said while they are read.
+
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, HtmlInputElement, KeyboardEvent};
+
+use super::dom::{self, live};
+use super::parts::*;
+use super::state::App;
+use crate::figure::Paint;
+use crate::format;
+use crate::report::PasteSummary;
+
+pub fn inputs(app: App) -> AnyView {
+    let pastes = live(move || {
+        let chips = app.screen.get().pastes.iter().enumerate().map(|(index, paste)| chip(app, index, paste)).collect();
+        super::blocks::controls::group("pastes", "Inputs", chips)
+    });
+    div("inputs", vec![pastes, paste_box(app)])
+}
+
+fn chip(app: App, index: usize, paste: &PasteSummary) -> AnyView {
+    let contents = format!("{} · {}", format::list(&paste.contents, 3), format::bytes(paste.bytes as f64));
+    let remove = Button::icon(icon::CLOSE, format!("Remove {}", paste.name)).on_click(move || app.host().remove(index));
+    div("chip", vec![label("chip-name", &paste.name), label("chip-contents", contents), remove])
+}
+
+fn paste_box(app: App) -> AnyView {
+    let submit = move || {
+        let text = app.paste_box.get_untracked().and_then(|field| js_sys::Reflect::get(&field, &"value".into()).ok());
+        text.filter(JsValue::is_truthy).iter().for_each(|text| app.host().add_text(text));
+    };
+    // Text that arrives in one piece is a paste, and is read at once. Typing waits for the button.
+    let on_input = move |event: Event| {
+        let field = |name: &str| js_sys::Reflect::get(&event, &name.into()).ok().and_then(|value| value.as_string());
+        let kind = field("inputType").unwrap_or_default();
+        let is_block = kind == "insertText" && field("data").is_none_or(|data| data.chars().nth(1).is_some());
+        if is_block || kind.is_empty() || kind.starts_with("insertFrom") {
+            submit();
+        }
+    };
+    let on_key = move |event: KeyboardEvent| {
+        if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
+            submit();
+        }
+    };
+    let on_files = move |event: Event| {
+        let picker: HtmlInputElement = event_target(&event);
+        picker.files().iter().for_each(|files| app.host().add_files(files));
+        picker.set_value("");
+    };
+    let placeholder = move || match app.has_screen.get() {
+        true => "Add another paste",
+        false => "Paste a broker response, an ideal state, a placement, consumer lag or a log. Or drop files anywhere.",
+    };
+    view! {
+        <div class="paste-box">
+            <textarea node_ref=app.paste_box aria-label="Paste" placeholder=placeholder spellcheck="false"
+                autocomplete="off" on:input=on_input on:keydown=on_key></textarea>
+            <div class="paste-actions">
+                {Button::text("button is-primary analyse", "Analyse").on_click(submit)}
+                <label class="button">
+                    {glyph(icon::FILE)}{text("Choose files")}
+                    <input type="file" multiple class="unseen" on:change=on_files />
+                </label>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn set_draft(app: App, text: &JsValue, caret: u32) {
+    let Some(field) = app.paste_box.get_untracked() else { return };
+    let _ = js_sys::Reflect::set(&field, &"value".into(), text);
+    let _ = field.set_selection_range(caret, caret);
+}
+
+pub fn problem(app: App) -> AnyView {
+    live(move || {
+        let problem = app.problem.get();
+        if problem.message.is_empty() {
+            return nothing();
+        }
+        let remedy = match problem.remedy.as_str() {
+            "retry" => Button::text("button", "Try again").on_click(move || app.command("retry")),
+            "save" => Button::text("button", "Save the paste as a file").on_click(move || app.command("saveUnread")),
+            _ => nothing(),
+        };
+        let (advice, command) = problem.hint.split_once('\n').unwrap_or((&problem.hint, ""));
+        let words = vec![
+            paragraph("problem-message", &problem.message),
+            if problem.excerpt.is_empty() { nothing() } else { preformatted("excerpt", &problem.excerpt) },
+            paragraph("", advice),
+            match command {
+                "" => nothing(),
+                _ => snippet(app, &crate::finding::Snippet { label: "Good input".into(), text: command.into() }),
+            },
+            remedy,
+        ];
+        let dismiss = Button::icon(icon::CLOSE, "Dismiss").on_click(move || app.command("dismiss"));
+        view! { <div class="problem paint-error" role="alert">{sign(Paint::Error)}{div("problem-words", words)}{dismiss}</div> }
+            .into_any()
+    })
+}
+
+/// Appears only when the work takes long enough to notice.
+pub fn progress(app: App) -> AnyView {
+    live(move || {
+        if app.activity.read().is_empty() {
+            return nothing();
+        }
+        let fraction = app.fraction.get() as f32;
+        let meter = super::blocks::simple::fill(
+            painted(if fraction < 0.0 { "fill is-endless" } else { "fill" }, Paint::Accent),
+            dom::percentage(fraction.abs()),
+        );
+        let cancel = Button::text("button", "Cancel").on_click(move || app.command("cancel"));
+        div("progress", vec![label("", app.activity.get() + "…"), div("meter", vec![meter]), cancel])
+    })
+}

@@ -1,0 +1,76 @@
+//! The Leptos components. They draw a [`Screen`](crate::figure::Screen) and know nothing of how it was computed.
+
+mod blocks;
+mod dialogs;
+mod dom;
+mod findings;
+mod frame;
+mod host;
+mod inputs;
+mod parts;
+mod sections;
+mod start;
+mod state;
+mod tree;
+
+use std::any::Any;
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlElement;
+
+use host::Host;
+use state::{App, History, Problem};
+
+/// One mounted element. Freeing it takes the UI down.
+#[wasm_bindgen]
+pub struct Ui {
+    app: App,
+    _mounted: Box<dyn Any>,
+}
+
+#[wasm_bindgen]
+pub fn mount(frame: HtmlElement, host: Host, is_app: bool) -> Ui {
+    let owner = Owner::new();
+    let app = owner.with(|| App::new(host, frame.clone(), is_app));
+    let handle = owner.with(|| leptos::mount::mount_to(frame, move || frame::frame(app)));
+    owner.clone().unset();
+    Ui { app, _mounted: Box::new((handle, owner)) }
+}
+
+#[wasm_bindgen]
+impl Ui {
+    pub fn show(&self, screen: Option<Vec<u8>>) {
+        let screen = screen.and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        dom::set_if_changed(self.app.has_screen, screen.is_some());
+        self.app.screen.set(Rc::new(screen.unwrap_or_default()));
+    }
+
+    pub fn progress(&self, activity: String, fraction: f64) {
+        self.app.activity.set(activity);
+        self.app.fraction.set(fraction);
+    }
+
+    pub fn problem(&self, message: String, hint: String, excerpt: String, remedy: String) {
+        self.app.problem.set(Problem { message, hint, excerpt, remedy });
+    }
+
+    /// Takes the text as a JavaScript string, since it only passes through.
+    pub fn draft(&self, text: &JsValue, caret: u32) {
+        inputs::set_draft(self.app, text, caret);
+    }
+
+    pub fn configure(&self, is_read_only: bool, is_dark: bool) {
+        dom::set_if_changed(self.app.is_read_only, is_read_only);
+        dom::set_if_changed(self.app.is_dark, is_dark);
+    }
+
+    pub fn toast(&self, text: String) {
+        self.app.toast.set(text);
+    }
+
+    pub fn history(&self, titles: Vec<String>, details: Vec<String>, is_on: bool, note: String) {
+        self.app.history.set(History { cases: titles.into_iter().zip(details).collect(), is_on, note });
+    }
+}

@@ -1,0 +1,88 @@
+//! One element's state. Nothing is global, so any number of elements can share a page.
+
+use std::rc::Rc;
+
+use leptos::html::Textarea;
+use leptos::prelude::*;
+use web_sys::HtmlElement;
+
+use super::host::Host;
+use crate::Options;
+use crate::figure::Screen;
+use crate::web::wire;
+
+/// A signal for values that stay on the page's thread.
+pub type Local<T> = RwSignal<T, LocalStorage>;
+
+#[derive(Clone, Copy)]
+pub struct App {
+    host: StoredValue<(Host, HtmlElement), LocalStorage>,
+    /// The whole page, as opposed to a figure inside someone else's.
+    pub is_app: bool,
+    pub screen: Local<Rc<Screen>>,
+    pub has_screen: RwSignal<bool>,
+    pub is_read_only: RwSignal<bool>,
+    pub is_dark: RwSignal<bool>,
+    /// What the worker is doing; empty when it is idle.
+    pub activity: RwSignal<String>,
+    /// Negative when unknown.
+    pub fraction: RwSignal<f64>,
+    pub problem: RwSignal<Problem>,
+    pub toast: RwSignal<String>,
+    pub history: RwSignal<History>,
+    pub paste_box: NodeRef<Textarea>,
+}
+
+#[derive(Clone, Default)]
+pub struct Problem {
+    /// Empty when there is none.
+    pub message: String,
+    pub hint: String,
+    pub excerpt: String,
+    /// `retry`, `save` or nothing.
+    pub remedy: String,
+}
+
+#[derive(Clone, Default)]
+pub struct History {
+    /// A title and a line of detail for each saved case.
+    pub cases: Vec<(String, String)>,
+    pub is_on: bool,
+    pub note: String,
+}
+
+impl App {
+    pub fn new(host: Host, frame: HtmlElement, is_app: bool) -> App {
+        App {
+            host: StoredValue::new_local((host, frame)),
+            is_app,
+            screen: RwSignal::new_local(Rc::default()),
+            has_screen: RwSignal::default(),
+            is_read_only: RwSignal::default(),
+            is_dark: RwSignal::default(),
+            activity: RwSignal::default(),
+            fraction: RwSignal::default(),
+            problem: RwSignal::default(),
+            toast: RwSignal::default(),
+            history: RwSignal::default(),
+            paste_box: NodeRef::new(),
+        }
+    }
+
+    pub fn host(self) -> Host {
+        self.host.get_value().0
+    }
+
+    /// The element that everything is drawn in.
+    pub fn frame(self) -> HtmlElement {
+        self.host.get_value().1
+    }
+
+    pub fn act(self, action: &Options) {
+        self.host().act(wire::flatten(action));
+    }
+
+    pub fn command(self, name: &str) {
+        self.host().command(name, 0);
+    }
+}

@@ -1,0 +1,160 @@
+//! An operator tree as a diagram and an outline that share one selection, with a detail panel.
+
+mod diagram;
+mod outline;
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+
+use super::blocks::{Place, export_buttons, fresh};
+use super::dom::live;
+use super::parts::*;
+use super::state::Local;
+use crate::figure::draw::TreeLayout;
+use crate::figure::{Badge, Block, Node, Screen, TableQuery, Tree};
+use crate::format;
+
+/// A tree, and which of its nodes are folded and found.
+struct Model {
+    screen: Rc<Screen>,
+    place: Place,
+    is_folded: Vec<bool>,
+    layout: TreeLayout,
+    /// The nodes that match the search, ascending.
+    matches: Vec<usize>,
+}
+
+impl Model {
+    fn tree(&self) -> &Tree {
+        static EMPTY: Tree = Tree { title: String::new(), nodes: Vec::new(), legend: Vec::new() };
+        if let Some(Block::Tree(tree)) = self.place.of(&self.screen) { tree } else { &EMPTY }
+    }
+
+    fn with(&self, is_folded: Vec<bool>, matches: Vec<usize>) -> Rc<Model> {
+        let layout = TreeLayout::new(self.tree(), &is_folded);
+        Rc::new(Model { screen: self.screen.clone(), place: self.place, is_folded, layout, matches })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    model: Local<Rc<Model>>,
+    /// A node's index. Setting it, even to the same node, brings that node into view.
+    selected: RwSignal<usize>,
+}
+
+pub fn tree(place: Place) -> AnyView {
+    let changes = place.changes();
+    live(move || {
+        changes.track();
+        fresh(untrack(|| explorer(place)))
+    })
+}
+
+fn explorer(place: Place) -> AnyView {
+    let empty = Model {
+        screen: place.app.screen.get(),
+        place,
+        is_folded: Vec::new(),
+        layout: TreeLayout::default(),
+        matches: Vec::new(),
+    };
+    let model = empty.with(empty.tree().starting_folds(), Vec::new());
+    let tree = model.tree();
+    if tree.nodes.is_empty() {
+        return nothing();
+    }
+    let evidence = tree.nodes.iter().position(|node| node.is_highlighted);
+    let state = State { model: RwSignal::new_local(model.clone()), selected: RwSignal::new(evidence.unwrap_or(0)) };
+
+    let found = live(move || {
+        let model = state.model.get();
+        let place = model
+            .matches
+            .binary_search(&state.selected.get())
+            .map_or(String::new(), |index| format!("{} of ", index + 1));
+        label(
+            "dim",
+            if model.matches.is_empty() {
+                String::new()
+            } else {
+                place + &format::plural(model.matches.len(), "match")
+            },
+        )
+    });
+    let tools = vec![
+        search("Search operators".into(), Box::new(move |words, is_next| state.search(&words, is_next))),
+        found,
+        Button::text("quiet push", "Unfold all").on_click(move || state.fold_all(false)),
+        Button::text("quiet", "Fold all").on_click(move || state.fold_all(true)),
+    ];
+    let panel = live(move || detail(&state.model.get_untracked().tree().nodes[state.selected.get()]));
+    let side = div("tree-side", vec![div("tree-tools", tools), outline::outline(state), panel]);
+    let foot = div(
+        "figure-foot",
+        vec![legend(&tree.legend), export_buttons(place, &["svg", "png", "csv"], TableQuery::default)],
+    );
+    div("figure", vec![div("tree", vec![diagram::diagram(state), side]), foot])
+}
+
+fn detail(node: &Node) -> AnyView {
+    let head =
+        [label("detail-name", &node.name), label("tag", &node.zone)].into_iter().chain(node.badges.iter().map(badge));
+    let parts = vec![div("detail-head", head.collect()), paragraph("", &node.explanation), facts(&node.facts)];
+    view! { <div class="detail" role="group" aria-label="Selected operator" aria-live="polite" tabindex="0">{parts}</div> }.into_any()
+}
+
+fn badge(badge: &Badge) -> AnyView {
+    label(painted("badge", badge.text_paint()), &badge.text)
+}
+
+impl State {
+    /// Selects a node, unfolding whatever hides it.
+    fn select(self, node: usize) {
+        let model = self.model.get_untracked();
+        let nodes = &model.tree().nodes;
+        if model.layout.cards[model.layout.card_of(node)].node != node {
+            let mut is_folded = model.is_folded.clone();
+            let mut depth = nodes[node].depth;
+            for (above, is_folded) in nodes[..node].iter().zip(&mut is_folded).rev() {
+                *is_folded &= above.depth >= depth;
+                depth = depth.min(above.depth);
+            }
+            self.model.set(model.with(is_folded, model.matches.clone()));
+        }
+        self.selected.set(node);
+        model.place.app.host().selected(&nodes[node].name, &nodes[node].subject);
+    }
+
+    fn toggle(self, node: usize) {
+        let model = self.model.get_untracked();
+        let mut is_folded = model.is_folded.clone();
+        is_folded[node] = !is_folded[node];
+        self.model.set(model.with(is_folded, model.matches.clone()));
+        self.select(node);
+    }
+
+    fn fold_all(self, fold: bool) {
+        let model = self.model.get_untracked();
+        let is_folded = model.tree().nodes.iter().map(|node| fold && node.depth > 0).collect();
+        let model = model.with(is_folded, model.matches.clone());
+        let visible = model.layout.cards[model.layout.card_of(self.selected.get_untracked())].node;
+        self.model.set(model);
+        self.selected.set(visible);
+    }
+
+    fn search(self, words: &str, is_next: bool) {
+        let (model, needle) = (self.model.get_untracked(), words.trim().to_ascii_lowercase());
+        let is_match = |node: &Node| {
+            let texts = [&node.name, &node.subject].into_iter().chain(node.facts.iter().map(|(_, value)| value));
+            !needle.is_empty() && texts.into_iter().any(|text| text.to_ascii_lowercase().contains(&needle))
+        };
+        let matches: Vec<usize> =
+            model.tree().nodes.iter().enumerate().filter(|(_, node)| is_match(node)).map(|(index, _)| index).collect();
+        let after = matches.iter().find(|node| is_next && **node > self.selected.get_untracked());
+        let wanted = after.or(matches.first()).copied();
+        self.model.set(model.with(model.is_folded.clone(), matches));
+        wanted.into_iter().for_each(|node| self.select(node));
+    }
+}

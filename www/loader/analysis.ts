@@ -1,0 +1,61 @@
+import type { ModuleName } from "./assets";
+import { Connection, Stopped } from "./connection";
+import { type Paste, SegscopeError } from "./input";
+
+/** Larger pastes go straight to the full engine, which is built for speed rather than size. */
+const LARGEST_FOR_PAGE_MODULE = 4_000_000;
+
+export type Refusal = { paste: Paste; error: SegscopeError };
+export type OnProgress = (text: string, fraction: number) => void;
+
+/** One element's resident worker, and which pastes it has read. */
+export class Analysis {
+  #connection: Connection | undefined;
+  #read: Paste[] = [];
+  #module: ModuleName = "page";
+
+  /** The running worker; a new one has read nothing. */
+  get connection(): Connection {
+    if (!this.#connection || this.#connection.ended) {
+      this.#connection = new Connection(this.#module);
+      this.#read = [];
+    }
+    return this.#connection;
+  }
+
+  /** From now on, use the engine with every view and the exports. */
+  needFullEngine() {
+    this.#module = "engine";
+    if (this.#connection?.module === "page") this.#connection.stop();
+  }
+
+  /** Makes the worker hold exactly `pastes`, less those that it refuses. */
+  async load(pastes: readonly Paste[], onProgress: OnProgress): Promise<Refusal[]> {
+    if (pastes.some((paste) => paste.data.size > LARGEST_FOR_PAGE_MODULE)) this.needFullEngine();
+    if (this.#read.some((paste, index) => pastes[index] !== paste)) this.stop();
+    const { connection } = this;
+    const refusals: Refusal[] = [];
+    for (const paste of pastes.slice(this.#read.length)) {
+      onProgress(`Reading ${paste.name}`, -1);
+      const report = (fraction: number) =>
+        fraction < 1 ? onProgress(`Reading ${paste.name}`, fraction) : onProgress(`Analysing ${paste.name}`, -1);
+      const outcome = await connection.call("feed", [paste], report).catch((error) => {
+        if (error instanceof SegscopeError) return error;
+        throw error;
+      });
+      if (connection.ended) throw new Stopped();
+      if (outcome !== true && connection.module === "page") {
+        this.needFullEngine();
+        return this.load(pastes, onProgress);
+      }
+      if (outcome instanceof SegscopeError) refusals.push({ paste, error: outcome });
+      else this.#read.push(paste);
+    }
+    return refusals;
+  }
+
+  stop() {
+    this.#connection?.stop();
+    this.#read = [];
+  }
+}

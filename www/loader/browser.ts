@@ -1,0 +1,25 @@
+// The browser's API, shared by the script tag and the npm package.
+
+import { Connection } from "./connection";
+import { SegScopeElement } from "./element";
+import { watchFences } from "./fences";
+import { type Input, toPastes } from "./input";
+import { flatten, type OptionsInit, toOptions } from "./options";
+
+/** Defines `<seg-scope>` and starts upgrading fenced blocks. Does nothing the second time. */
+export function define() {
+  if (customElements.get("seg-scope")) return;
+  customElements.define("seg-scope", SegScopeElement);
+  watchFences();
+}
+
+/** Analyses `input` in a worker. Resolves to the same object as `segscope --json`; rejects with a `SegscopeError`. */
+export async function analyze(input: Input, options?: OptionsInit): Promise<unknown> {
+  const worker = new Connection("engine");
+  try {
+    for (const paste of toPastes(input)) await worker.call("feed", [paste]);
+    return await worker.call("report", [flatten(toOptions(options))]);
+  } finally {
+    worker.stop();
+  }
+}

@@ -1,0 +1,253 @@
+import type { Refusal } from "./analysis";
+import { asset } from "./assets";
+import { Stopped } from "./connection";
+import { copy, fileNameFor, save, toPng } from "./files";
+import { type Paste, SegscopeError, toPastes } from "./input";
+import { listenForInput } from "./intake";
+import { Navigation } from "./navigation";
+import { flatten, type Options, unflatten } from "./options";
+import { RecentCases } from "./recent";
+import { showRefusals } from "./refusals";
+import { Session, type Snapshot } from "./session";
+import { openLink, share, sharedFile } from "./sharing";
+import type { Command, Host, PageExports, Ui } from "./wasm";
+
+export type State = "empty" | "working" | "ready" | "error";
+
+/** What a controller needs of its element. */
+export interface Owner {
+  element: HTMLElement;
+  frame: HTMLElement;
+  isApp: boolean;
+  isReadOnly(): boolean;
+  isDark(): boolean;
+  /** The options that the element's attributes give. */
+  options(): Options;
+  setState(state: State): void;
+  emit(type: string, detail: unknown): void;
+}
+
+/** Joins one element's Leptos UI to its session: it does what the UI asks, and shows what the session answers. */
+export class Controller implements Host {
+  readonly ui: Ui;
+  readonly session: Session;
+  #owner: Owner;
+  #signal: AbortSignal;
+  #recent: RecentCases | undefined;
+  #navigation: Navigation | undefined;
+  /** Pastes that were refused or cancelled, kept so that nothing is lost. */
+  #unread: Paste[] = [];
+  #sharedFragment = "";
+  #pasteCount = 0;
+  /** Counts changes of state, so that a late answer can tell that it was overtaken. */
+  #turn = 0;
+  #loads = 0;
+
+  constructor(exports: PageExports, owner: Owner, signal: AbortSignal) {
+    this.#owner = owner;
+    this.#signal = signal;
+    const ui = exports.mount(owner.frame, this, owner.isApp);
+    // Answers still arrive after the element has gone; they must not reach freed wasm.
+    this.ui = new Proxy(ui, { get: (ui, key) => (signal.aborted ? () => {} : Reflect.get(ui, key).bind(ui)) });
+    this.session = new Session({
+      working: (text, fraction) => this.#working(text, fraction),
+      settled: (screen, refusals, isAllRefused) => this.#settled(screen, refusals, isAllRefused),
+      failed: (error) => this.fail(error),
+    });
+    if (owner.isApp) {
+      this.#recent = new RecentCases(this.session, this.ui);
+      this.#navigation = new Navigation(this.session, this.#recent, (link) => this.loadLink(link), signal);
+    }
+    listenForInput(owner.isApp ? document : owner.element, owner.frame, this, signal);
+    signal.addEventListener("abort", () => {
+      this.session.close();
+      ui.free();
+    });
+  }
+
+  /** Opens what the app's address stands for, and tells whether there was anything. */
+  async restore(): Promise<boolean> {
+    return (await this.#navigation?.arrive()) ?? false;
+  }
+
+  /** Replaces the case with one that is still being fetched or decoded. */
+  async load(loading: Promise<Snapshot>) {
+    const load = ++this.#loads;
+    this.#working("Loading", -1);
+    const outcome = await loading.catch((error: Error) => error);
+    if (load !== this.#loads) return;
+    if (outcome instanceof Error) return this.fail(outcome);
+    this.#pasteCount = outcome.pastes.length;
+    this.session.open({ ...outcome, options: { ...this.#owner.options(), ...outcome.options } });
+  }
+
+  loadLink(link: string) {
+    this.load(openLink(this.session, link));
+  }
+
+  fail(error: Error) {
+    if (error instanceof Stopped || this.#signal.aborted) return;
+    const isRefusal = error instanceof SegscopeError;
+    const canRetry = !isRefusal && this.session.wanted.pastes.length > 0;
+    const hint = isRefusal ? (error.hint ?? "") : canRetry ? "Your pastes are intact." : "";
+    this.ui.problem(error.message, hint, "", canRetry ? "retry" : "");
+    this.#finish("error", error);
+  }
+
+  isReadOnly() {
+    return this.#owner.isReadOnly();
+  }
+
+  addText(text: string) {
+    this.ui.draft("", 0);
+    this.#add([{ name: `Paste ${++this.#pasteCount}`, data: new Blob([text]) }]);
+  }
+
+  addFiles(files: FileList) {
+    if (files.length > 0) this.#add(toPastes([...files]));
+  }
+
+  openSample(paths: string[]) {
+    const fetchOne = async (path: string) => ({
+      name: path.slice(path.lastIndexOf("/") + 1),
+      data: await (await asset(`samples/${path}`)).blob(),
+    });
+    this.#navigation?.startCase();
+    this.load(Promise.all(paths.map(fetchOne)).then((pastes) => ({ pastes, options: {} })));
+  }
+
+  remove(index: number) {
+    const removed = this.session.shown.pastes[index];
+    const pastes = this.session.wanted.pastes.filter((paste) => paste !== removed);
+    if (pastes.length === 0) this.command("clear", 0);
+    else this.session.open({ ...this.session.wanted, pastes });
+  }
+
+  act(flat: string[]) {
+    const changes = unflatten(flat);
+    this.session.act(changes);
+    this.#owner.emit("select", { options: changes });
+  }
+
+  selected(name: string, text: string) {
+    this.#owner.emit("select", { operator: { name, text } });
+  }
+
+  rows(table: Uint8Array, start: number, end: number) {
+    return this.session.ask((worker) => worker.call("rows", [table, start, end]));
+  }
+
+  exportBlock(table: Uint8Array, format: "csv" | "svg" | "png", title: string) {
+    this.#attempt(async () => {
+      const written = format === "csv" ? "csv" : "svg";
+      const isDark = this.#owner.isDark();
+      const text = await this.session.ask((worker) => worker.call("exportBlock", [table, written, isDark]), true);
+      save(fileNameFor(title, format), format === "png" ? await toPng(text) : text);
+    });
+  }
+
+  download(fileName: string) {
+    this.#attempt(async () => {
+      const options = flatten({ ...this.session.shown.options, download: fileName });
+      save(fileName, await this.session.ask((worker) => worker.call("download", [options]), true));
+    });
+  }
+
+  copy(text: string) {
+    this.#attempt(() => copy(text).then(() => this.ui.toast("Copied")));
+  }
+
+  async share(anonymise: boolean): Promise<[string, string]> {
+    this.#sharedFragment = "";
+    const { fragment, fitsLink, preview } = await share(this.session, anonymise);
+    this.#sharedFragment = fragment;
+    return [fitsLink ? `${location.href.split("#")[0]}#${fragment}` : "", preview];
+  }
+
+  command(name: Command, index: number) {
+    const exported = (format: "markdown" | "html") =>
+      this.session.ask((worker) => worker.call("exportScreen", [format]), true);
+    const commands: Record<Command, () => unknown> = {
+      clear: () => this.#openCase({ pastes: [], options: {} }),
+      cancel: () => this.#cancel(),
+      retry: () => this.#add(this.#unread),
+      dismiss: () => this.#dismiss(),
+      saveUnread: () => this.#unread.map((paste) => save(paste.name, paste.data)),
+      copyMarkdown: async () => this.copy(await exported("markdown")),
+      saveReport: async () => save("segscope-report.html", await exported("html")),
+      saveShared: async () => save("segscope-case.html", await sharedFile(this.#sharedFragment)),
+      openHistory: () => {
+        const saved = this.#recent?.at(index);
+        if (saved) this.#openCase({ pastes: saved.pastes, options: saved.options }, saved.id);
+      },
+      deleteHistory: () => this.#recent?.delete(index),
+      clearHistory: () => this.#recent?.clear(),
+      toggleHistory: () => this.#recent?.toggle(),
+    };
+    this.#attempt(async () => commands[name]());
+  }
+
+  #attempt(task: () => Promise<unknown>) {
+    task().catch((error: Error) => error instanceof Stopped || this.ui.toast(error.message));
+  }
+
+  #add(pastes: Paste[]) {
+    this.#loads++;
+    this.#unread = [];
+    this.session.add(pastes, this.#owner.options().view);
+  }
+
+  #openCase(snapshot: Snapshot, id?: string) {
+    this.#navigation?.startCase(id);
+    this.ui.draft("", 0);
+    this.load(Promise.resolve(snapshot));
+  }
+
+  #cancel() {
+    this.#loads++;
+    this.session.stop();
+    this.#unread = this.session.revert();
+    this.#dismiss();
+    const names = this.#unread.map((paste) => paste.name).join(", ");
+    if (names) this.ui.problem(`Cancelled before ${names} was read.`, "", "", "retry");
+  }
+
+  #dismiss() {
+    this.session.revert();
+    this.ui.problem("", "", "", "");
+    this.#finish(this.session.shown.pastes.length > 0 ? "ready" : "empty");
+  }
+
+  #working(text: string, fraction: number) {
+    this.#turn++;
+    this.ui.progress(text, fraction);
+    this.#owner.setState("working");
+  }
+
+  async #settled(screen: Uint8Array | undefined, refusals: Refusal[], isAllRefused: boolean) {
+    if (this.#signal.aborted) return;
+    this.ui.show(screen);
+    this.#navigation?.record();
+    const turn = this.#turn;
+    if (refusals.length > 0) {
+      this.#unread = refusals.map((refusal) => refusal.paste);
+      await showRefusals(this.ui, refusals, this.isReadOnly());
+    } else {
+      this.ui.problem("", "", "", "");
+    }
+    if (turn !== this.#turn || !this.session.isSettled) return;
+    this.#finish(isAllRefused ? "error" : screen ? "ready" : "empty", refusals[0]?.error);
+  }
+
+  #finish(state: State, error?: Error) {
+    const turn = ++this.#turn;
+    this.ui.progress("", -1);
+    // Leptos draws in microtasks, so a task later the result is in the DOM.
+    setTimeout(() => {
+      if (turn !== this.#turn || this.#signal.aborted) return;
+      this.#owner.setState(state);
+      if (error) this.#owner.emit("error", error);
+      if (state === "ready") this.#owner.emit("ready", { options: this.session.shown.options });
+    });
+  }
+}

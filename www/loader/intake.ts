@@ -1,0 +1,45 @@
+// Pastes and drops.
+
+/** A textarea freezes the tab for seconds on a few megabytes, so larger text never reaches it. */
+export const LARGEST_EDITABLE = 200_000;
+
+export interface Receiver {
+  isReadOnly(): boolean;
+  addText(text: string): void;
+  addFiles(files: FileList): void;
+}
+
+/** The app listens on the document and takes a paste anywhere; an embed listens only on itself. */
+export function listenForInput(target: EventTarget, frame: HTMLElement, receiver: Receiver, signal: AbortSignal) {
+  const on = <Type extends keyof HTMLElementEventMap>(type: Type, handle: (event: HTMLElementEventMap[Type]) => void) =>
+    target.addEventListener(type, (event) => receiver.isReadOnly() || handle(event as never), { signal });
+
+  const take = (event: Event, transfer: DataTransfer | null) => {
+    const text = transfer?.getData("text/plain") ?? "";
+    // Spreadsheets copy a picture along with the text; file managers copy the name along with the file.
+    const files = transfer?.files;
+    const hasFiles = files?.length && (text === "" || !files[0].type.startsWith("image/"));
+    if (!hasFiles && (text === "" || isEditing(event.composedPath()[0], text))) return;
+    event.preventDefault();
+    if (hasFiles) receiver.addFiles(files);
+    else receiver.addText(text);
+  };
+
+  on("paste", (event) => take(event, event.clipboardData));
+  on("drop", (event) => {
+    frame.classList.remove("is-drop-target");
+    take(event, event.dataTransfer);
+  });
+  on("dragover", (event) => {
+    event.preventDefault();
+    frame.classList.add("is-drop-target");
+  });
+  on("dragleave", () => frame.classList.remove("is-drop-target"));
+}
+
+/** Whether the text is meant for a search field, or to mend what is in the paste box. */
+function isEditing(target: EventTarget, text: string): boolean {
+  if (text.length > LARGEST_EDITABLE) return false;
+  if (target instanceof HTMLInputElement) return target.type === "text" || target.type === "search";
+  return target instanceof HTMLTextAreaElement && target.selectionEnd - target.selectionStart < target.value.length;
+}

@@ -1,0 +1,23 @@
+/** Choices by name, as in src/options.rs. A list is its items joined by line breaks. */
+export type Options = Record<string, string>;
+
+/** Options as callers write them. */
+export type OptionsInit = Record<string, string | number | bigint | boolean | readonly string[] | null | undefined>;
+
+export function toOptions(init: OptionsInit = {}): Options {
+  const given = Object.entries(init).filter(([, value]) => value !== undefined && value !== null);
+  return Object.fromEntries(given.map(([key, value]) => [key, Array.isArray(value) ? value.join("\n") : `${value}`]));
+}
+
+export function flatten(options: Options): string[] {
+  return Object.entries(options).flat();
+}
+
+export function unflatten(flat: string[]): Options {
+  return Object.fromEntries(flat.flatMap((key, at) => (at % 2 === 0 ? [[key, flat[at + 1]]] : [])));
+}
+
+/** `changes` laid over `options`; an empty value clears its key. */
+export function applied(options: Options, changes: Options): Options {
+  return Object.fromEntries(Object.entries({ ...options, ...changes }).filter(([, value]) => value !== ""));
+}

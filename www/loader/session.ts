@@ -1,0 +1,139 @@
+import { Analysis, type Refusal } from "./analysis";
+import { type Connection, Stopped } from "./connection";
+import { type Paste, SegscopeError } from "./input";
+import { applied, flatten, type Options } from "./options";
+
+/** A case and how it is being looked at. Never changed in place, so that history can hold on to it. */
+export interface Snapshot {
+  pastes: readonly Paste[];
+  options: Options;
+}
+
+export interface Observer {
+  working(text: string, fraction: number): void;
+  /** `screen` is undefined for an empty case. `isAllRefused`: none of what was just added could be read. */
+  settled(screen: Uint8Array | undefined, refusals: Refusal[], isAllRefused: boolean): void;
+  failed(error: Error): void;
+}
+
+/** Keeps the screen in step with the pastes and options. Changes made while it works are folded into one update. */
+export class Session {
+  wanted: Snapshot = { pastes: [], options: {} };
+  /** What is on screen, to fall back to. */
+  shown: Snapshot = this.wanted;
+  #analysis = new Analysis();
+  #observer: Observer;
+  #queue: Promise<unknown> = Promise.resolve();
+  #isUpdateQueued = false;
+  #isClosed = false;
+  /** The worker that holds the tables of the screen on show. */
+  #described: Connection | undefined;
+
+  constructor(observer: Observer) {
+    this.#observer = observer;
+  }
+
+  open(snapshot: Snapshot) {
+    this.wanted = snapshot;
+    this.#observer.working("Working", -1);
+    if (this.#isUpdateQueued) return;
+    this.#isUpdateQueued = true;
+    this.#enqueue(() => this.#update()).catch((error) => {
+      if (!(error instanceof Stopped)) this.#observer.failed(error);
+    });
+  }
+
+  /** Adds pastes. Without a `view`, the page opens on the worst finding again. */
+  add(pastes: Paste[], view = "") {
+    this.open({ pastes: [...this.wanted.pastes, ...pastes], options: applied(this.wanted.options, { view }) });
+  }
+
+  act(changes: Options) {
+    this.open({ ...this.wanted, options: applied(this.wanted.options, changes) });
+  }
+
+  /** Goes back to what is on screen, and gives the pastes that were not read. */
+  revert(): Paste[] {
+    const dropped = this.wanted.pastes.filter((paste) => !this.shown.pastes.includes(paste));
+    this.wanted = this.shown;
+    return dropped;
+  }
+
+  /** Cancels the work in hand. The next question starts a new worker. */
+  stop() {
+    this.#analysis.stop();
+  }
+
+  /** Stops for good. */
+  close() {
+    this.#isClosed = true;
+    this.stop();
+  }
+
+  /** Asks about the screen on show, first bringing a replaced worker back to it. */
+  ask<Answer>(question: (connection: Connection) => Promise<Answer>, needsFullEngine = false): Promise<Answer> {
+    return this.#enqueue(async () => {
+      if (needsFullEngine) this.#analysis.needFullEngine();
+      if (this.#described !== this.#analysis.connection && this.shown.pastes.length > 0) {
+        await this.#analysis.load(this.shown.pastes, () => {});
+        await this.#describe(this.shown.options);
+      }
+      return question(this.#analysis.connection);
+    });
+  }
+
+  #enqueue<Answer>(task: () => Promise<Answer>): Promise<Answer> {
+    const answer = this.#queue.then(() => (this.#isClosed ? Promise.reject(new Stopped()) : task()));
+    this.#queue = answer.catch(() => {});
+    return answer;
+  }
+
+  async #update() {
+    this.#isUpdateQueued = false;
+    const { pastes: asked, options } = this.wanted;
+    const isEmpty = (pastes: readonly Paste[]) => pastes.length === 0 && !options.view;
+    // Only the full engine has the ingestion models, which need no paste.
+    if (options.view === "ingestion") this.#analysis.needFullEngine();
+    const refusals = await this.#analysis.load(asked, (text, fraction) => this.#observer.working(text, fraction));
+    const isRead = (paste: Paste) => refusals.every((refusal) => refusal.paste !== paste);
+    const pastes = refusals.length > 0 ? asked.filter(isRead) : asked;
+    if (refusals.length > 0) {
+      this.wanted = {
+        ...this.wanted,
+        pastes: this.wanted.pastes === asked ? pastes : this.wanted.pastes.filter(isRead),
+      };
+    }
+    const isAllRefused = refusals.length > 0 && pastes.every((paste) => this.shown.pastes.includes(paste));
+
+    let screen: Uint8Array | undefined;
+    try {
+      screen = isEmpty(pastes) ? undefined : await this.#describe(options);
+    } catch (error) {
+      if (!(error instanceof SegscopeError)) throw error;
+      return this.#fallBack(pastes, error);
+    }
+    this.shown = { pastes, options };
+    this.#observer.settled(screen, refusals, isAllRefused);
+  }
+
+  /** An option was refused: keeps the pastes, with the last options that worked or with none. */
+  async #fallBack(pastes: readonly Paste[], error: SegscopeError) {
+    const options = pastes === this.shown.pastes ? this.shown.options : {};
+    const screen = await this.#describe(options);
+    this.shown = { pastes, options };
+    this.wanted = { ...this.wanted, options };
+    this.#observer.settled(screen, [], true);
+    throw error;
+  }
+
+  async #describe(options: Options): Promise<Uint8Array> {
+    const { connection } = this.#analysis;
+    const screen = await connection.call("screen", [flatten(options)]);
+    this.#described = connection;
+    return screen;
+  }
+
+  get isSettled(): boolean {
+    return !this.#isUpdateQueued;
+  }
+}

@@ -1,0 +1,92 @@
+// What src/web exports. Options cross the boundary as a flat list of keys and values.
+
+/** Instantiates the module when called, and then holds its exports. */
+export interface EngineExports {
+  (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
+  Engine: new () => Engine;
+}
+
+export interface PageExports extends EngineExports {
+  mount(root: HTMLElement, host: Host, isApp: boolean): Ui;
+}
+
+/** src/web/engine.rs. A method that fails throws a `Problem`. */
+export interface Engine {
+  begin(size: number): void;
+  push(chunk: Uint8Array): void;
+  /** Reads the bytes pushed since `begin`, and tells whether all of them were understood. */
+  add(name: string): boolean;
+  screen(options: string[]): Uint8Array;
+  /** The verdict of the last screen. */
+  verdict(): string;
+  rows(table: Uint8Array, start: number, end: number): Uint8Array;
+  withoutResultRows(bytes: Uint8Array): Uint8Array;
+  decodeLink(fragment: string): [names: string[], pastes: Uint8Array[], options: string[]];
+  // The rest is only in the full engine.
+  report(options: string[]): unknown;
+  exportBlock(table: Uint8Array, format: "csv" | "svg", isDark: boolean): string;
+  download(options: string[]): string;
+  exportScreen(format: "markdown" | "html"): string;
+  share(names: string[], pastes: Uint8Array[], options: string[], anonymise: boolean): Shared;
+  free(): void;
+}
+
+export interface Shared {
+  fragment: string;
+  fitsLink: boolean;
+  /** The start of what the recipient will get. */
+  preview: string;
+}
+
+export interface Problem {
+  message: string;
+  source?: string;
+  hint?: string;
+  line?: number;
+  column?: number;
+}
+
+/** src/web/ui/mod.rs: what the element tells the Leptos UI. */
+export interface Ui {
+  show(screen: Uint8Array | undefined): void;
+  /** An empty text ends the work. A negative fraction is unknown. */
+  progress(text: string, fraction: number): void;
+  /** An empty message clears the problem. */
+  problem(message: string, hint: string, excerpt: string, remedy: "" | "retry" | "save"): void;
+  draft(text: string, caret: number): void;
+  configure(isReadOnly: boolean, isDark: boolean): void;
+  toast(text: string): void;
+  history(titles: string[], details: string[], isOn: boolean, note: string): void;
+  free(): void;
+}
+
+/** src/web/ui/host.rs: what the Leptos UI asks of the element. */
+export interface Host {
+  addText(text: string): void;
+  addFiles(files: FileList): void;
+  openSample(paths: string[]): void;
+  remove(index: number): void;
+  act(options: string[]): void;
+  rows(table: Uint8Array, start: number, end: number): Promise<Uint8Array>;
+  exportBlock(table: Uint8Array, format: "csv" | "svg" | "png", title: string): void;
+  download(fileName: string): void;
+  copy(text: string): void;
+  selected(name: string, text: string): void;
+  /** Resolves to the link ("" if the case is too large for one) and the preview. */
+  share(anonymise: boolean): Promise<[string, string]>;
+  command(name: Command, index: number): void;
+}
+
+export type Command =
+  | "clear"
+  | "cancel"
+  | "retry"
+  | "dismiss"
+  | "saveUnread"
+  | "copyMarkdown"
+  | "saveReport"
+  | "saveShared"
+  | "openHistory"
+  | "deleteHistory"
+  | "clearHistory"
+  | "toggleHistory";
