@@ -1,0 +1,58 @@
+// Running commands from the project's root, with its own tools first on PATH.
+
+import { spawnSync } from "node:child_process";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+export const toolsFolder = path.join(root, ".tools");
+
+const ownBins = [".tools/bin", ".tools/conda/bin", "node_modules/.bin"].map((folder) => path.join(root, folder));
+const env = { ...process.env, PATH: [...ownBins, process.env.PATH].join(path.delimiter) };
+// Trunk refuses NO_COLOR=1, which is how nearly everyone sets it.
+if (process.env.NO_COLOR) Object.assign(env, { NO_COLOR: "true" });
+// npm's commands are .cmd files on Windows, which only a shell can start.
+const options = { cwd: root, env, shell: process.platform === "win32" };
+
+/** @param {string} message */
+export function say(message) {
+  console.error(`\n▸ ${message}`);
+}
+
+/**
+ * Runs a command with its output shown. Standard output goes to `output`, a file descriptor.
+ * @param {string} command
+ * @param {string[]} args
+ * @returns {boolean} whether it succeeded
+ */
+export function attempt(command, args, output = 1) {
+  return spawnSync(command, args, { ...options, stdio: ["ignore", output, 2] }).status === 0;
+}
+
+/**
+ * Runs a command, and stops the script if it fails.
+ * @param {string} command
+ * @param {string[]} args
+ */
+export function run(command, args, output = 1) {
+  if (!attempt(command, args, output)) fail(`This failed: ${command} ${args.join(" ")}`);
+}
+
+/**
+ * What a command prints, or "" if it is missing or fails.
+ * @param {string} command
+ * @param {string[]} args
+ */
+export function outputOf(command, args) {
+  const result = spawnSync(command, args, { ...options, encoding: "utf8" });
+  return result.status === 0 ? result.stdout : "";
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function fail(message) {
+  console.error(`\n${message}`);
+  process.exit(1);
+}
