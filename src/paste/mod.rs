@@ -1,12 +1,26 @@
 //! From bytes to documents: encodings, gzip, fences, prose and damage. Knows nothing of Pinot or Druid.
 
+mod clean;
+mod decode;
 mod document;
+mod edited;
+mod find;
+mod html;
 pub mod json;
+pub mod log;
+mod offering;
+mod repair;
 pub mod table;
+pub mod tree;
+mod unwrap;
 
 pub use document::{Claim, Document, Kind, ReadError, Reader};
 
 use crate::Error;
+use offering::Offering;
+
+/// The largest paste that is read, counted after decompression.
+pub const MAX_BYTES: usize = 1 << 30;
 
 /// What reading one paste gave.
 #[derive(Debug, Default)]
@@ -27,13 +41,29 @@ pub type Offer<'a> = dyn FnMut(&Document, &mut Vec<String>) -> Result<Claim, Rea
 /// Finds the documents in a paste and offers each in order.
 ///
 /// # Errors
-/// No document was claimed.
+/// No document was claimed, or the paste is not text, or it is larger than [`MAX_BYTES`].
 pub fn read(name: &str, paste: usize, bytes: Vec<u8>, offer: &mut Offer) -> Result<Reading, Error> {
-    let text = String::from_utf8_lossy(&bytes);
-    let kind = if json::Json::parse(&text).is_ok() { Kind::Json } else { Kind::Text };
-    let document = Document { name, paste, ..Document::new(kind, &text) };
-    let mut reading = Reading { bytes: bytes.len(), ..Reading::default() };
-    let claim = offer(&document, &mut reading.notes).map_err(|error| Error::new(error.message))?;
-    reading.contents.push(claim.ok_or_else(|| Error::new("nothing recognised"))?);
-    Ok(reading)
+    let read = || {
+        let unpacked = decode::unpack(bytes)?;
+        let mut reading = Reading { bytes: unpacked.bytes.len(), ..Reading::default() };
+        let text = unpacked.text(&mut reading.notes)?;
+        Offering::new(Document { name, paste, is_partial: unpacked.is_cut, ..Document::new(Kind::Text, &text) }, offer)
+            .run(reading)
+    };
+    read().map_err(|error| Error { source: (!name.is_empty()).then(|| name.to_owned()), ..error })
+}
+
+/// The line that `text` starts with, without its line feed.
+fn first_line(text: &str) -> &str {
+    &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
+}
+
+/// At most `bytes` from the start of `text`.
+fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }

@@ -1,0 +1,84 @@
+//! Takes off what terminals, mail and web pages put around text. Each step copies only if it has something to change.
+
+use memchr::memmem;
+
+use super::edited::Edited;
+use super::{head, html, offset_in};
+
+/// In order: a later step may need what an earlier one uncovers.
+pub const STEPS: [fn(&str) -> Option<Edited>; 3] = [plain_characters, html::strip, unquote];
+
+/// How much of a paste is searched for signs of quoting or markup.
+pub const SAMPLE_BYTES: usize = 64 * 1024;
+
+const LOOKALIKES: [(&str, &str); 4] = [("\u{A0}", " "), ("\u{202F}", " "), ("\u{200B}", ""), ("\u{FEFF}", "")];
+
+/// Drops colour codes and invisible characters, and turns odd spaces and lone carriage returns into plain ones.
+fn plain_characters(text: &str) -> Option<Edited> {
+    let bytes = text.as_bytes();
+    let is_odd = |at| bytes[at] == 0x1B || bytes.get(at + 1).is_some_and(|next| *next != b'\n');
+    if !memchr::memchr2_iter(0x1B, b'\r', bytes).any(is_odd)
+        && LOOKALIKES.iter().all(|(odd, _)| memmem::find(bytes, odd.as_bytes()).is_none())
+    {
+        return None;
+    }
+    let (mut out, mut copied) = (Edited::default(), 0);
+    for (at, byte) in bytes.iter().enumerate().filter(|(_, byte)| matches!(byte, 0x1B | b'\r' | 0xC2 | 0xE2 | 0xEF)) {
+        let rest = &text[at..];
+        let change = match byte {
+            _ if at < copied => None,
+            0x1B => escape_length(rest.as_bytes()).map(|length| (length, "")),
+            b'\r' => Some((1, if rest.starts_with("\r\n") || rest.starts_with("\r\r\n") { "" } else { "\n" })),
+            _ => LOOKALIKES.iter().find(|(odd, _)| rest.starts_with(odd)).map(|(odd, plain)| (odd.len(), *plain)),
+        };
+        if let Some((length, plain)) = change {
+            out.push(&text[copied..at], copied);
+            out.push(plain, at);
+            copied = at + length;
+        }
+    }
+    out.push(&text[copied..], copied);
+    Some(out)
+}
+
+/// The length of the colour, cursor or window title sequence that `bytes` start with.
+fn escape_length(bytes: &[u8]) -> Option<usize> {
+    let mut body = bytes.iter().skip(2).take(256);
+    match bytes.get(1)? {
+        b'[' => body.position(|byte| !(0x20..0x40).contains(byte)).filter(|at| bytes[at + 2].is_ascii_graphic()),
+        b']' => body.take_while(|byte| **byte != b'\n').position(|byte| *byte == 0x07),
+        b'(' => body.next().filter(|byte| byte.is_ascii_alphanumeric()).map(|_| 0),
+        _ => None,
+    }
+    .map(|last| last + 3)
+}
+
+/// Takes the `> ` off quoted lines. One such line amid others is more likely a wrapped comparison.
+fn unquote(text: &str) -> Option<Edited> {
+    let mut follows_quote_or_gap = true;
+    let is_quoted = head(text, SAMPLE_BYTES).lines().any(|line| {
+        let inside = without_quote_marks(line);
+        let has_marks = inside.len() < line.len();
+        let is_quote = has_marks && (follows_quote_or_gap || inside.starts_with(['{', '[', '`']));
+        follows_quote_or_gap = has_marks || line.is_empty() || line.ends_with(':');
+        is_quote
+    });
+    is_quoted.then(|| {
+        let mut out = Edited::default();
+        for inside in text.split_inclusive('\n').map(without_quote_marks) {
+            out.push(inside, offset_in(text, inside));
+        }
+        out
+    })
+}
+
+fn without_quote_marks(mut line: &str) -> &str {
+    while line.starts_with('>') {
+        let inside = line.trim_start_matches('>');
+        if !inside.is_empty() && !inside.starts_with([' ', '\r', '\n', '{', '}', '[', ']', '`']) {
+            break;
+        }
+        line = inside.strip_prefix(' ').unwrap_or(inside);
+    }
+    line
+}

@@ -1,0 +1,32 @@
+//! A changed copy of a text that remembers where its bytes came from, so that errors point into the paste.
+
+#[derive(Debug, Default)]
+pub struct Edited {
+    pub text: String,
+    /// `(offset here, offset in the source)` wherever the distance between the two changes.
+    marks: Vec<(u32, u32)>,
+}
+
+impl Edited {
+    /// Appends `piece`, which stands for what is at `source`.
+    #[inline]
+    pub fn push(&mut self, piece: &str, source: usize) {
+        let mark = (self.text.len() as u32, source as u32);
+        let last = self.marks.last().copied().unwrap_or_default();
+        if mark.0.wrapping_sub(last.0) != mark.1.wrapping_sub(last.1) {
+            self.marks.push(mark);
+        }
+        self.text.push_str(piece);
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.text.truncate(length);
+        while self.marks.pop_if(|mark| mark.0 as usize >= length).is_some() {}
+    }
+
+    pub fn source_of(&self, offset: usize) -> usize {
+        let after = self.marks.partition_point(|mark| mark.0 as usize <= offset);
+        let (here, source) = self.marks[..after].last().copied().unwrap_or_default();
+        (offset - here as usize).saturating_add(source as usize)
+    }
+}

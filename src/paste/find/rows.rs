@@ -1,0 +1,46 @@
+//! Tells JSON lines, which are one table, from separate outputs that happen to take one line each.
+
+use crate::paste::json::Json;
+use crate::paste::repair::{Damage, Damages};
+use crate::paste::{first_line, head, offset_in};
+
+/// The length of the JSON lines that `text` starts with, whose first line is `first`, and what they lost.
+pub fn json_lines(text: &str, first: Json) -> Option<(usize, Damages)> {
+    let (opener, closer) = if first.is_object() { ('{', '}') } else { ('[', ']') };
+    let (line_end, rest) = text[first.text.len()..].split_at(first_line(head(&text[first.text.len()..], 8)).len());
+    if !line_end.trim().is_empty() || !rest.starts_with('\n') || first.text.contains('\n') {
+        return None;
+    }
+    let first_key = |row: Json| row.entries().next().map(|(key, _)| key.into_owned());
+    let second = Json::parse(first_line(rest.trim_ascii_start())).ok()?;
+    // The first line may be a header, which holds an object of types for each column.
+    if !second.text.starts_with(opener) || !is_flat(second) || first_key(first) != first_key(second) {
+        return None;
+    }
+    let (mut end, mut damages, mut has_gap) = (0, Damages::default(), false);
+    let mut last = first.text;
+    for line in text.lines().map(str::trim_ascii).filter(|line| !line.is_empty()) {
+        if matches!(line, "..." | "…") {
+            has_gap = true;
+            damages.add(Damage::Elision);
+        } else if line.starts_with(opener) && line.ends_with(closer) {
+            (last, end, has_gap) = (line, offset_in(text, line), false);
+        } else {
+            // Half a row. A lone bracket is more likely the start of another output.
+            if line.starts_with(opener) && line.len() > 1 && !has_gap {
+                damages.add(Damage::EndCut);
+            }
+            break;
+        }
+    }
+    if Json::parse(last).is_ok() {
+        end += last.len();
+    } else {
+        damages.add(Damage::EndCut);
+    }
+    Some((end, damages))
+}
+
+fn is_flat(row: Json) -> bool {
+    row.entries().map(|(_, value)| value).chain(row.items()).all(|value| !value.is_object() && !value.is_array())
+}

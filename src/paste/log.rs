@@ -1,0 +1,108 @@
+//! The parts of a log line, whatever layout the logger and the collector gave it.
+
+use super::edited::Edited;
+use super::json::Json;
+use super::{head, offset_in};
+use crate::time;
+
+/// How far into a line its timestamp may start, after a pod's or a file's name.
+const LONGEST_PREFIX: usize = 160;
+
+/// How many words after the timestamp the level may come, after a thread's or a logger's name.
+const MOST_WORDS_BEFORE_LEVEL: usize = 4;
+
+const MESSAGE_KEYS: [&str; 4] = ["log", "message", "msg", "line"];
+const TIME_KEYS: [&str; 4] = ["time", "timestamp", "@timestamp", "ts"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Trace,
+    Debug,
+    Info,
+    Warn,
+    Error,
+}
+
+impl Level {
+    fn named(word: &str) -> Option<Level> {
+        Some(match word.trim_matches(['[', ']', ':']) {
+            "TRACE" | "trace" => Level::Trace,
+            "DEBUG" | "debug" => Level::Debug,
+            "INFO" | "info" => Level::Info,
+            "WARN" | "WARNING" | "warn" | "warning" => Level::Warn,
+            "ERROR" | "FATAL" | "SEVERE" | "error" | "fatal" => Level::Error,
+            _ => return None,
+        })
+    }
+}
+
+/// One line of a log. A line without a timestamp or a level, such as one of a stack trace, is all message.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line<'a> {
+    /// Milliseconds since the epoch. Of a collector's and the logger's own timestamp, the logger's.
+    pub time: Option<i64>,
+    pub level: Option<Level>,
+    /// What follows the level, the `[bracketed]` fields and `logger - `.
+    pub message: &'a str,
+}
+
+/// Splits a line in Log4j's usual layouts or in logfmt, also behind the prefixes of kubectl, Docker and grep.
+pub fn parse(line: &str) -> Line<'_> {
+    let (mut time, mut rest) = (None, line.trim_end());
+    if let Some((millis, after)) = find_time(rest) {
+        // Kubernetes writes `<time> stdout F ` before the line.
+        let after = ["stdout F ", "stderr F "].iter().find_map(|stream| after.strip_prefix(stream)).unwrap_or(after);
+        let (millis, after) = time_at(after.trim_start_matches('[')).unwrap_or((millis, after));
+        (time, rest) = (Some(millis), after);
+    }
+    if let Some(fields) = rest.strip_prefix("level=") {
+        let message = fields.split_once("msg=").map_or(fields, |(_, message)| message);
+        let quoted = message.strip_prefix('"').and_then(|inside| inside.rsplit_once('"'));
+        let level = fields.split(' ').next().and_then(Level::named);
+        return Line { time, level, message: quoted.map_or(message, |(inside, _)| inside) };
+    }
+    let words =
+        rest.split(' ').filter(|word| !word.is_empty()).take(if time.is_some() { MOST_WORDS_BEFORE_LEVEL } else { 1 });
+    let mut levels = words.filter(|word| word.starts_with('[') || !word.starts_with(char::is_lowercase));
+    let Some((level, word)) = levels.find_map(|word| Some((Level::named(word)?, word))) else {
+        return Line { time, level: None, message: rest };
+    };
+    let mut message = rest[offset_in(rest, word) + word.len()..].trim_start();
+    while let Some((_, after)) = message.strip_prefix('[').and_then(|field| field.split_once("] ")) {
+        message = after.trim_start();
+    }
+    let after_logger = message.split_once(' ').and_then(|(_, after)| after.strip_prefix("- "));
+    Line { time, level: Some(level), message: message.strip_prefix("- ").or(after_logger).unwrap_or(message) }
+}
+
+/// The first timestamp near the start of `line`, and what follows it.
+fn find_time(line: &str) -> Option<(i64, &str)> {
+    let bytes = head(line, LONGEST_PREFIX).as_bytes();
+    let starts_word = |at: &usize| bytes[*at].is_ascii_digit() && (*at == 0 || b" \t[:=\"|".contains(&bytes[at - 1]));
+    (0..bytes.len()).filter(starts_word).find_map(|at| time_at(&line[at..]))
+}
+
+/// A date with a time of day, as a word of its own.
+fn time_at(text: &str) -> Option<(i64, &str)> {
+    let (millis, length) = time::parse_prefix(text).filter(|(_, length)| *length >= "2024-06-01 09:14".len())?;
+    let after = text[length..].trim_start_matches([']', '"', ':']);
+    (after.is_empty() || after.starts_with([' ', '\t'])).then(|| (millis, after.trim_start()))
+}
+
+/// The log that Docker or a JSON layout wrote as one object for each line, as plain lines.
+pub(super) fn unwrap_records(records: &str) -> Option<Edited> {
+    let mut out = Edited::default();
+    for line in records.lines().filter(|line| !line.trim().is_empty()) {
+        let (at, record) = (offset_in(records, line), Json::parse(line).ok());
+        let field = |keys: &[&str]| keys.iter().find_map(|key| record?.get(key)?.as_str());
+        let Some(message) = field(&MESSAGE_KEYS) else { if out.text.is_empty() { return None } else { continue } };
+        // Docker's `log` is the program's line as it was, which may be one line of something longer.
+        if field(&["log"]).is_none() {
+            let time = field(&TIME_KEYS)?;
+            out.push(&format!("{time} {} ", field(&["level"]).unwrap_or_default().to_ascii_uppercase()), at);
+        }
+        out.push(message.trim_end(), at);
+        out.text.push('\n');
+    }
+    Some(out)
+}

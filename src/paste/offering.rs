@@ -1,0 +1,362 @@
+//! Offers the documents of one paste in order, and keeps account of what was read, repaired and skipped.
+
+use super::edited::Edited;
+use super::find::{Finder, Form, Found};
+use super::json::{Cursor, Json};
+use super::repair::{Damage, Damages};
+use super::{Document, Kind, Offer, ReadError, Reading, clean, first_line, head, log, offset_in, unwrap};
+use crate::error::Position;
+use crate::{Error, format};
+
+/// How many times text may be wrapped in other text. It bounds the recursion between the methods below.
+const MOST_WRAPPINGS: usize = 4;
+
+/// After this many unclaimed bits of JSON inside the lines of one text, they are taken to be its cells.
+const MOST_MENTIONS: usize = 256;
+
+const MOST_SKIP_NOTES: usize = 5;
+const LEAD_IN_LINES: usize = 8;
+const LEAD_IN_BYTES: usize = 4096;
+
+/// The most lines that unclaimed prose can have and still be only a remark.
+const REMARK_LINES: usize = 3;
+
+pub struct Offering<'a, 'o> {
+    /// The whole paste.
+    paste: Document<'a>,
+    offer: &'a mut Offer<'o>,
+    reading: Reading,
+    known_contents: foldhash::HashSet<String>,
+    claims: usize,
+    damages: Damages,
+    /// The first few parts that were not read, at their offsets in the paste.
+    skipped: Vec<(Skip, ReadError)>,
+    skips: usize,
+    /// The most telling reason for anything not being read.
+    failure: Option<(Skip, ReadError)>,
+    /// The answer to offering the whole paste as JSON.
+    first_answer: Option<(usize, Option<ReadError>)>,
+}
+
+/// Why a part was not read, from the least telling reason to the most.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Skip {
+    Remark,
+    UnknownText,
+    UnknownJson,
+    Damaged,
+    Refused,
+}
+
+/// A text that is searched: the paste, or something made from a part of it.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    text: &'a str,
+    /// Turns an offset in `text` into one in the paste.
+    locate: &'a dyn Fn(usize) -> usize,
+    damages: Damages,
+    is_partial: bool,
+    lead_in: &'a str,
+    wrappings: usize,
+    /// Nothing here is worth a note if it is unknown.
+    is_quiet: bool,
+}
+
+impl<'a, 'o> Offering<'a, 'o> {
+    pub fn new(paste: Document<'a>, offer: &'a mut Offer<'o>) -> Offering<'a, 'o> {
+        Offering {
+            paste,
+            offer,
+            reading: Reading::default(),
+            known_contents: foldhash::HashSet::default(),
+            claims: 0,
+            damages: Damages::default(),
+            skipped: Vec::new(),
+            skips: 0,
+            failure: None,
+            first_answer: None,
+        }
+    }
+
+    pub fn run(mut self, reading: Reading) -> Result<Reading, Error> {
+        self.reading = reading;
+        let Document { text, is_partial, .. } = self.paste;
+        let whole = text.trim_ascii();
+        // Clean JSON goes to its reader unseen.
+        if matches!(whole.as_bytes(), [b'{', .., b'}'] | [b'[', .., b']']) {
+            match self.ask(Document { kind: Kind::Json, text: whole, ..self.paste }) {
+                Ok(true) => return Ok(self.reading),
+                answer => self.first_answer = Some((whole.len(), answer.err())),
+            }
+        }
+        let damages = Damages::default();
+        let scope =
+            Scope { text, locate: &|offset| offset, damages, is_partial, lead_in: "", wrappings: 0, is_quiet: false };
+        self.clean(scope, &clean::STEPS);
+        self.finish()
+    }
+
+    fn clean(&mut self, scope: Scope, steps: &[fn(&str) -> Option<Edited>]) {
+        let Some((step, later)) = steps.split_first() else { return self.search(scope, true) };
+        match step(scope.text) {
+            Some(cleaned) => {
+                let locate = &|offset| (scope.locate)(cleaned.source_of(offset));
+                self.clean(Scope { text: &cleaned.text, locate, ..scope }, later);
+            }
+            None => self.clean(scope, later),
+        }
+    }
+
+    fn search(&mut self, scope: Scope, joins_rows: bool) {
+        let mut finder = Finder::new(scope.text, joins_rows);
+        let (mut text_start, mut last_output, mut mentions) = (0, 0, Vec::new());
+        let lead_in = |from: usize, to: usize| match last_lines(&scope.text[from..to]) {
+            "" if from == 0 => scope.lead_in,
+            lines => lines,
+        };
+        loop {
+            let found = finder.next();
+            if let Some(mention) = found.as_ref().filter(|found| found.is_part_of_line) {
+                mentions.push(mention.range.clone());
+                continue;
+            }
+            let text_end = found.as_ref().map_or(scope.text.len(), |found| found.range.start);
+            self.text(Scope { lead_in: lead_in(last_output, text_start), ..scope }, &scope.text[text_start..text_end]);
+            let mut misses = 0;
+            for range in mentions.drain(..) {
+                if misses < MOST_MENTIONS {
+                    let lead_in = lead_in(last_output, range.start);
+                    misses += usize::from(!self.mention(Scope { lead_in, ..scope }, &scope.text[range]));
+                }
+            }
+            let Some(found) = found else { break };
+            text_start = found.range.end;
+            if !matches!(found.form, Form::Fence) {
+                self.found(Scope { lead_in: lead_in(last_output, text_end), ..scope }, found);
+                last_output = text_start;
+            }
+        }
+        if let Some(error) = finder.first_error {
+            self.skip(Scope { is_quiet: true, ..scope }, Skip::Damaged, error);
+        }
+    }
+
+    /// Offers JSON from inside a line. Gives whether it was claimed.
+    fn mention(&mut self, scope: Scope, json: &str) -> bool {
+        let (claims, start) = (self.claims, offset_in(scope.text, json));
+        let locate = &|offset| (scope.locate)(start + offset);
+        if let Some(found) = Finder::new(json, false).next() {
+            self.found(Scope { text: json, locate, is_quiet: true, ..scope }, found);
+        }
+        self.claims > claims
+    }
+
+    fn found(&mut self, scope: Scope, found: Found) {
+        let scope = Scope { damages: scope.damages.union(found.damages), ..scope };
+        let part = &scope.text[found.range];
+        match found.form {
+            Form::Fence => {}
+            Form::Json => self.json(scope, part, None),
+            Form::JsonLines => self.json_lines(scope, part),
+            Form::Wrapped(inner) => self.wrapped(scope, &inner),
+            Form::Repaired(repaired, error) => {
+                let error = error.map(|error| ReadError { offset: (scope.locate)(error.offset), ..error });
+                let locate = &|offset| (scope.locate)(repaired.json.source_of(offset));
+                let is_partial = scope.is_partial || repaired.is_open_ended;
+                let text = &repaired.json.text;
+                self.json(Scope { text, locate, is_partial, ..scope }, text.trim_ascii(), error);
+            }
+        }
+    }
+
+    fn wrapped(&mut self, scope: Scope, inner: &Edited) {
+        if scope.wrappings < MOST_WRAPPINGS {
+            let locate = &|offset| (scope.locate)(inner.source_of(offset));
+            self.search(Scope { text: &inner.text, locate, wrappings: scope.wrappings + 1, ..scope }, true);
+        }
+    }
+
+    /// `damage` is the syntax error that was repaired, at its offset in the paste.
+    fn json(&mut self, scope: Scope, json: &str, damage: Option<ReadError>) {
+        if self.offer_part(scope, Kind::Json, json) || self.look_inside(scope, json) {
+            return;
+        }
+        self.reading.has_unread_parts = true;
+        match damage.filter(|_| self.claims == 0 && !scope.is_quiet) {
+            Some(error) => self.skip(Scope { locate: &|offset| offset, ..scope }, Skip::Damaged, error),
+            None => {
+                self.skip(scope, Skip::UnknownJson, ReadError::new(offset_in(scope.text, json), describe_json(json)))
+            }
+        }
+    }
+
+    /// Searches an unknown envelope, such as a log record or a list of responses, for the outputs that it carries.
+    fn look_inside(&mut self, scope: Scope, json: &str) -> bool {
+        if scope.wrappings >= MOST_WRAPPINGS {
+            return false;
+        }
+        let (claims, mut misses) = (self.claims, 0);
+        let envelope = Json { text: json, offset: offset_in(scope.text, json) };
+        let inner = Scope { is_quiet: true, wrappings: scope.wrappings + 1, ..scope };
+        for value in envelope.entries().map(|(_, value)| value).chain(envelope.items()) {
+            let before = self.claims;
+            if value.text.starts_with('"') && value.text.contains("\\\"") {
+                let text = unwrap::unescape(scope.text, value.offset + 1).0;
+                self.wrapped(Scope { damages: scope.damages.with(Damage::Escaped), ..inner }, &text);
+            } else if value.is_object() && envelope.is_array() {
+                self.json(Scope { wrappings: MOST_WRAPPINGS, ..inner }, value.text, None);
+            }
+            misses += usize::from(self.claims == before);
+            if misses > MOST_MENTIONS {
+                break;
+            }
+        }
+        self.claims > claims
+    }
+
+    fn json_lines(&mut self, scope: Scope, lines: &str) {
+        if self.offer_part(scope, Kind::JsonLines, lines) {
+            return;
+        }
+        let (claims, start) = (self.claims, offset_in(scope.text, lines));
+        if let Some(log) = log::unwrap_records(lines) {
+            let locate = &|offset| (scope.locate)(start + offset);
+            self.wrapped(Scope { text: lines, locate, ..scope }, &log);
+            return;
+        }
+        // They may be small outputs after all.
+        for (index, line) in lines.lines().map(str::trim_ascii).filter(|line| line.starts_with(['{', '['])).enumerate()
+        {
+            if index >= MOST_MENTIONS && self.claims == claims {
+                break;
+            }
+            self.json(Scope { is_quiet: scope.is_quiet || (index > 0 && self.claims == claims), ..scope }, line, None);
+        }
+    }
+
+    fn text(&mut self, scope: Scope, text: &str) {
+        let Some(first) = text.find(|char: char| !char.is_whitespace() && !",]}`".contains(char)) else { return };
+        // The first line keeps its indent, which may be a tree's.
+        let text = &text[text[..first].rfind('\n').map_or(0, |feed| feed + 1)..];
+        if self.offer_part(scope, Kind::Text, text) {
+            return;
+        }
+        let lines = || head(text, clean::SAMPLE_BYTES).lines().filter(|line| !line.trim().is_empty());
+        let data_lines = lines().filter(|line| looks_like_data(line)).count();
+        self.reading.has_unread_parts |= data_lines > 0 || lines().count() > REMARK_LINES;
+        let content = text.trim_start();
+        let found = format!("text that starts with `{}`", format::clip(first_line(head(content, 256)).trim_end(), 40));
+        let skip = if data_lines > REMARK_LINES { Skip::UnknownText } else { Skip::Remark };
+        self.skip(scope, skip, ReadError::new(offset_in(scope.text, content), found));
+    }
+
+    /// Gives whether a reader knew the format, whether or not it could use the document.
+    fn offer_part(&mut self, scope: Scope, kind: Kind, text: &str) -> bool {
+        let is_partial = scope.is_partial || scope.damages.loses_data();
+        let is_whole_paste = |(length, _): &mut (usize, _)| {
+            kind == Kind::Json && *length == text.len() && text == self.paste.text.trim_ascii()
+        };
+        let answer = match self.first_answer.take_if(is_whole_paste) {
+            Some((_, error)) => error.map_or(Ok(false), Err),
+            None => self.ask(Document { kind, text, is_partial, lead_in: scope.lead_in, ..self.paste }),
+        };
+        match answer {
+            Ok(false) => return false,
+            Ok(true) => self.damages = self.damages.union(scope.damages),
+            Err(error) => {
+                let offset = offset_in(scope.text, text) + error.offset.min(text.len());
+                self.skip(scope, Skip::Refused, ReadError { offset, ..error });
+            }
+        }
+        true
+    }
+
+    /// Gives whether the document was claimed.
+    fn ask(&mut self, document: Document) -> Result<bool, ReadError> {
+        let mut notes = Vec::new();
+        let Some(label) = (self.offer)(&document, &mut notes)? else { return Ok(false) };
+        self.reading.notes.append(&mut notes);
+        self.claims += 1;
+        if self.known_contents.insert(label.clone()) {
+            self.reading.contents.push(label);
+        }
+        Ok(true)
+    }
+
+    fn skip(&mut self, scope: Scope, skip: Skip, error: ReadError) {
+        let error = ReadError { offset: (scope.locate)(error.offset), ..error };
+        if skip > Skip::Remark && !scope.is_quiet {
+            self.skips += 1;
+            if self.skips <= MOST_SKIP_NOTES {
+                self.skipped.push((skip, error.clone()));
+            }
+        }
+        if self.failure.as_ref().is_none_or(|(known, _)| skip > *known) {
+            self.failure = Some((skip, error));
+        }
+    }
+
+    fn finish(mut self) -> Result<Reading, Error> {
+        let text = self.paste.text;
+        if self.claims == 0 {
+            let nothing = if text.trim().is_empty() { "nothing" } else { "no data" };
+            let (skip, error) = self.failure.unwrap_or((Skip::Remark, ReadError::new(0, nothing)));
+            let message = match skip {
+                Skip::Refused => error.message,
+                Skip::Damaged => {
+                    format!("the JSON is damaged ({}), and the rest of it is no known output", error.message)
+                }
+                _ => format!("expected a known output as JSON, a table, a plan or a log, found {}", error.message),
+            };
+            return Err(Error {
+                source: None,
+                position: Some(Position::of(text, error.offset)),
+                message,
+                hint: error.hint,
+            });
+        }
+        self.reading.notes.extend(self.damages.notes());
+        for (skip, error) in self.skipped {
+            let Position { line, column } = Position::of(text, error.offset);
+            let what = match skip {
+                Skip::Refused => format!("a part that could not be read: {}", error.message.trim_end_matches('.')),
+                Skip::Damaged => format!("damaged JSON that is no known output: {}", error.message),
+                _ => format!("{}, which is no known output", error.message),
+            };
+            let hint = error.hint.map(|hint| format!(" {hint}")).unwrap_or_default();
+            self.reading.notes.push(format!("Line {line}, column {column}: skipped {what}.{hint}"));
+        }
+        if self.skips > MOST_SKIP_NOTES {
+            self.reading.notes.push(format!("Skipped {} in all.", format::plural(self.skips, "part")));
+        }
+        Ok(self.reading)
+    }
+}
+
+/// The end of `text`, where the command that made the next output would be.
+fn last_lines(text: &str) -> &str {
+    let text = text[text.ceil_char_boundary(text.len().saturating_sub(LEAD_IN_BYTES))..].trim_end();
+    text[memchr::memrchr_iter(b'\n', text.as_bytes()).nth(LEAD_IN_LINES - 1).unwrap_or(0)..].trim_start()
+}
+
+/// Whether `line` could be from a table, a log or a list of metrics.
+fn looks_like_data(line: &str) -> bool {
+    let line = line.trim();
+    let has_few_words = line.split(' ').nth(2).is_none();
+    line.contains(['\t', '|', '│', '{'])
+        || line.contains("   ")
+        || line.contains("<td")
+        || (has_few_words && line.contains([',', ';', '_']))
+        || log::parse(line).time.is_some()
+}
+
+fn describe_json(json: &str) -> String {
+    let mut cursor = Cursor::new(json);
+    if cursor.enter_array().is_ok() && cursor.peek() != Some(b'{') {
+        return "a JSON list".to_owned();
+    }
+    match cursor.enter_object().and_then(|()| cursor.next_key()) {
+        Ok(Some(key)) => format!("JSON that starts with the key `{}`", format::clip(&key, 40)),
+        _ => "an empty JSON object".to_owned(),
+    }
+}

@@ -1,0 +1,105 @@
+//! Tables written as JSON: rows are lists or objects, in one list or one on each line.
+
+use std::borrow::Cow;
+
+use super::Sink;
+use crate::paste::ReadError;
+use crate::paste::json::Cursor;
+
+pub fn document(sink: &mut Sink) -> Result<(), ReadError> {
+    let (mut cursor, mut columns) = (Cursor::new(sink.text), Columns::default());
+    let mut inside = cursor.clone();
+    if inside.enter_array().is_err() || !matches!(inside.peek(), Some(b'[' | b'{')) {
+        row(&mut cursor, &mut columns, sink)?;
+        return cursor.finish();
+    }
+    while !sink.is_done && inside.next_item()? {
+        row(&mut inside, &mut columns, sink)?;
+    }
+    if sink.is_done { Ok(()) } else { inside.finish() }
+}
+
+pub fn lines(sink: &mut Sink) -> Result<(), ReadError> {
+    let (mut cursor, mut columns) = (Cursor::new(sink.text), Columns::default());
+    while !sink.is_done && cursor.peek().is_some() {
+        match cursor.rest().len() - cursor.rest().trim_start_matches(['.', '…']).len() {
+            0 => row(&mut cursor, &mut columns, sink)?,
+            elision => cursor.advance(elision),
+        }
+    }
+    Ok(())
+}
+
+/// The keys of the first object. Later objects may order theirs differently or lack some.
+#[derive(Default)]
+struct Columns<'a> {
+    names: Vec<Cow<'a, str>>,
+    places: foldhash::HashMap<Cow<'a, str>, usize>,
+}
+
+/// Further keys are left out: padding many short rows under a huge header would take quadratic time.
+const MOST_COLUMNS: usize = 1024;
+
+fn row<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns<'a>, sink: &mut Sink<'a, '_>) -> Result<(), ReadError> {
+    let (first, text, start) = (cursor.peek(), sink.text, cursor.offset());
+    match first {
+        Some(b'[') => {
+            cursor.enter_array()?;
+            while cursor.next_item()? {
+                sink.cells.push(cell(cursor)?);
+            }
+        }
+        Some(b'{') if columns.names.is_empty() => {
+            let mut values = Vec::new();
+            cursor.enter_object()?;
+            while let Some(key) = cursor.next_key()? {
+                let value = cell(cursor)?;
+                if values.len() < MOST_COLUMNS {
+                    columns.places.insert(key.clone(), values.len());
+                    columns.names.push(key);
+                    values.push(value);
+                }
+            }
+            sink.cells.clone_from(&columns.names);
+            sink.end_row(&text[start..cursor.offset()]);
+            // A header object gives the type of each column.
+            if !values
+                .iter()
+                .all(|value| value.starts_with('{') && (value.contains("\"type\"") || value.contains("\"sqlType\"")))
+            {
+                sink.cells = values;
+            }
+        }
+        Some(b'{') => {
+            sink.cells.resize(columns.names.len(), Cow::Borrowed(""));
+            cursor.enter_object()?;
+            let mut expected = 0;
+            while let Some(key) = cursor.next_key()? {
+                let value = cell(cursor)?;
+                let place =
+                    if columns.names.get(expected) == Some(&key) { Some(&expected) } else { columns.places.get(&key) };
+                if let Some(&place) = place {
+                    sink.cells[place] = value;
+                    expected = place + 1;
+                }
+            }
+        }
+        _ => sink.cells.push(cell(cursor)?),
+    }
+    sink.end_row(&text[start..cursor.offset()]);
+    Ok(())
+}
+
+#[inline]
+fn cell<'a>(cursor: &mut Cursor<'a>) -> Result<Cow<'a, str>, ReadError> {
+    if cursor.peek() == Some(b'"') {
+        return cursor.string();
+    }
+    let rest = cursor.rest();
+    let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+    if digits > 0 && rest[digits..].starts_with([',', ']', '}']) {
+        cursor.advance(digits);
+        return Ok(Cow::Borrowed(&rest[..digits]));
+    }
+    cursor.value().map(|value| Cow::Borrowed(if value.is_null() { "" } else { value.text }))
+}

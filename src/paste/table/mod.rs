@@ -1,0 +1,64 @@
+//! Rows and cells, however a table was written.
+
+mod delimited;
+mod dialect;
+mod html;
+mod json;
+mod values;
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+use super::{Document, Kind, ReadError, offset_in};
+
+/// One row of a table. A header is a row like any other, since only the reader can tell it from data.
+#[derive(Debug)]
+pub struct Row<'a, 'b> {
+    /// Unquoted and without padding. JSON's `null` is an empty cell; a nested JSON value is its text.
+    pub cells: &'b [Cow<'a, str>],
+    /// The row as written.
+    pub raw: &'a str,
+    /// Bytes from the start of the document.
+    pub offset: usize,
+}
+
+/// Streams the rows of the tables in `document`, until `visit` breaks.
+///
+/// Takes CSV (also with semicolons, as spreadsheets save it), tab-separated text, markdown and ASCII tables, HTML
+/// tables, columns padded under a rule, SQL's `VALUES`, and JSON or JSON lines of lists or of objects. Objects give
+/// their keys as a first row. Borders and empty rows are left out; a line of prose comes as a row of its own, which
+/// readers pass over.
+///
+/// # Errors
+/// The document is damaged JSON.
+pub fn rows<'a>(
+    document: &Document<'a>,
+    visit: &mut dyn FnMut(&Row<'a, '_>) -> ControlFlow<()>,
+) -> Result<(), ReadError> {
+    let mut sink = Sink { text: document.text, cells: Vec::new(), visit, is_done: false };
+    match document.kind {
+        Kind::Json => return json::document(&mut sink),
+        Kind::JsonLines => return json::lines(&mut sink),
+        Kind::Text if let Some(start) = html::first_row(document.prefix()) => html::rows(&mut sink, start),
+        Kind::Text if let Some(start) = values::first_row(document.prefix()) => values::rows(&mut sink, start),
+        Kind::Text => delimited::rows(&mut sink),
+    }
+    Ok(())
+}
+
+/// Gathers the cells of one row at a time, in one list that is used again.
+struct Sink<'a, 'v> {
+    text: &'a str,
+    cells: Vec<Cow<'a, str>>,
+    visit: &'v mut dyn FnMut(&Row<'a, '_>) -> ControlFlow<()>,
+    is_done: bool,
+}
+
+impl<'a> Sink<'a, '_> {
+    fn end_row(&mut self, raw: &'a str) {
+        if !self.is_done && self.cells.iter().any(|cell| !cell.is_empty()) {
+            self.is_done = (self.visit)(&Row { cells: &self.cells, raw, offset: offset_in(self.text, raw) }).is_break();
+        }
+        self.cells.clear();
+    }
+}
