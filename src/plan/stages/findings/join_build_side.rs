@@ -1,4 +1,4 @@
-use super::{Query, by_cost, mark};
+use super::{Picture, Query, by_cost, mark};
 use crate::finding::Rule;
 use crate::format::{duration, number};
 use crate::plan::stages::Stages;
@@ -42,7 +42,7 @@ pub fn check(query: &Query) -> Option<Finding> {
     if let [Some(small), Some(big)] = sides.tables {
         finding = finding.snippet("Join order", format!("FROM {} JOIN {}", identifier(big), identifier(small)));
     }
-    Some(mark(finding, "run", &[at, sides.inputs[1]]))
+    Some(mark(finding, Picture::Run, &[at, sides.inputs[1]]))
 }
 
 fn identifier(name: &str) -> String {

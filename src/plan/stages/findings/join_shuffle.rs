@@ -1,4 +1,4 @@
-use super::{Query, by_cost, mark};
+use super::{Picture, Query, by_cost, mark};
 use crate::finding::Rule;
 use crate::format::{bytes, duration, percent, plural};
 use crate::plan::multi_stage::Explain;
@@ -50,7 +50,7 @@ fn measured(stages: &Stages) -> Option<Finding> {
     );
     let finding = RULE.finding(by_cost(work(sends)), "Much of the time goes into shuffling a join's inputs");
     let is_right_small = stages.operators[sends[1]].rows.is_some_and(|rows| rows <= MOST_LOOKUP_ROWS);
-    Some(mark(advise(finding.evidence(evidence), is_right_small), "run", &sends))
+    Some(mark(advise(finding.evidence(evidence), is_right_small), Picture::Run, &sends))
 }
 
 /// Only a worker plan shows whether an exchange really moves rows: a `PARTITIONED` send keeps them where they are.
@@ -73,7 +73,7 @@ fn planned(explain: &Explain) -> Option<Finding> {
         explain.operators[join].stage
     );
     let finding = RULE.finding(Severity::Info, "The join is not colocated: both inputs are shuffled").evidence(evidence);
-    Some(mark(advise(finding, true), "plan", &[join, inputs[0], inputs[1]]))
+    Some(mark(advise(finding, true), Picture::Plan, &[join, inputs[0], inputs[1]]))
 }
 
 fn advise(mut finding: Finding, may_look_up: bool) -> Finding {

@@ -3,17 +3,17 @@
 mod join_build_side;
 mod join_row_limit;
 mod join_shuffle;
+mod marks;
 mod redundant_exchange;
 mod slow_stage;
 mod window_row_limit;
+
+pub use marks::{Marks, Picture};
 
 use super::Stages;
 use crate::finding::Rule;
 use crate::plan::multi_stage::Explain;
 use crate::{Finding, Severity};
-
-/// The option that lists the operators to highlight: `run` or `plan`, then their positions.
-pub const MARKS: &str = "plan.operators";
 
 /// Below this much work per worker, advice is only `info`. Waits and sums grow with the number of workers, so no
 /// share of them is a sign of trouble without a floor.
@@ -67,9 +67,9 @@ pub fn explains_flag(key: &str) -> bool {
     join_row_limit::LIMIT.flags.contains(&key) || window_row_limit::LIMIT.flags.contains(&key)
 }
 
-fn mark(finding: Finding, picture: &str, operators: &[usize]) -> Finding {
-    let positions: Vec<String> = operators.iter().map(usize::to_string).collect();
-    finding.focus(MARKS, format!("{picture} {}", positions.join(" ")))
+fn mark(mut finding: Finding, picture: Picture, operators: &[usize]) -> Finding {
+    finding.focus.apply(&Marks::action(picture, operators));
+    finding
 }
 
 fn by_cost(millis: f64) -> Severity {

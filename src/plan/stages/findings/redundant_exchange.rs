@@ -1,4 +1,4 @@
-use super::{Query, mark};
+use super::{Picture, Query, mark};
 use crate::finding::Rule;
 use crate::format::plural;
 use crate::plan::multi_stage::{Explain, Form};
@@ -33,7 +33,7 @@ pub fn check(query: &Query) -> Option<Finding> {
                option `usePhysicalOptimizer` (Pinot 1.4 and later), which adds only the exchanges that are needed.";
     let finding = RULE.finding(Severity::Warning, "A redundant exchange shuffles the same rows twice");
     let finding = finding.evidence(evidence).fix(fix).snippet("Try the physical optimizer", "SET usePhysicalOptimizer=true;");
-    Some(mark(finding, "plan", &pairs.concat()))
+    Some(mark(finding, Picture::Plan, &pairs.concat()))
 }
 
 fn stacked(explain: &Explain, inner: usize) -> Option<[usize; 2]> {

@@ -1,4 +1,4 @@
-use super::{COSTLY_MS, Query, mark};
+use super::{Picture, COSTLY_MS, Query, mark};
 use crate::finding::Rule;
 use crate::format::{duration, number, percent};
 use crate::plan::stages::{LEAF, Operator, SEND, Stages};
@@ -29,7 +29,7 @@ pub fn check(query: &Query) -> Option<Finding> {
         if share >= DOMINANT_SHARE { Severity::Warning } else { Severity::Info },
         format!("The slowest step is {}", operator.title()),
     );
-    Some(mark(advise(finding.evidence(evidence), operator, query), "run", &[at]))
+    Some(mark(advise(finding.evidence(evidence), operator, query), Picture::Run, &[at]))
 }
 
 /// Who waits for the stage of `slow`: its consumer, and the senders that it holds back.

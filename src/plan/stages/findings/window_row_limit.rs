@@ -1,4 +1,4 @@
-use super::{Query, RowLimit, mark};
+use super::{Picture, Query, RowLimit, mark};
 use crate::finding::Rule;
 use crate::{Finding, Severity, View};
 
@@ -26,7 +26,7 @@ pub fn check(query: &Query) -> Option<Finding> {
     let fix = "Filter or aggregate before the window, or raise the option `maxRowsInWindow` if the servers have memory \
                to spare.";
     let finding = RULE.finding(Severity::Error, title).evidence(breach.evidence).fix(fix);
-    Some(mark(finding.snippet("Raise the limit", breach.raise), "run", breach.operator.as_slice()))
+    Some(mark(finding.snippet("Raise the limit", breach.raise), Picture::Run, breach.operator.as_slice()))
 }
 
 #[cfg(test)]
