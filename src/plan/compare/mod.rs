@@ -1,4 +1,123 @@
+//! Two plans or two runs, side by side.
+
+mod align;
+mod parts;
+mod side;
+mod summary;
+
 use serde::Serialize;
 
+pub use parts::{Change, OperatorPair, PartPair, Share};
+pub use side::{Operator, Part, PartKind, Side};
+
+use crate::{Finding, Severity};
+
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Comparison {}
+#[serde(rename_all = "camelCase")]
+pub struct Comparison {
+    /// The labels of the two sides.
+    pub before: String,
+    pub after: String,
+    /// The difference in a sentence or two.
+    pub summary: String,
+    pub identical: bool,
+    pub operators_added: usize,
+    pub operators_removed: usize,
+    pub operators_changed: usize,
+    /// The operator trees that both sides have, aligned.
+    pub parts: Vec<PartPair>,
+    /// The tables, left first, of each earlier join whose inputs have changed places.
+    pub swapped_joins: Vec<[String; 2]>,
+    pub statistics: Vec<Statistic>,
+    pub findings_fixed: Vec<FindingChange>,
+    pub findings_new: Vec<FindingChange>,
+    pub findings_remaining: Vec<FindingChange>,
+    /// Why the sides may not be like for like.
+    pub caveats: Vec<String>,
+}
+
+/// One figure of the response, under Pinot's name for it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Statistic {
+    pub name: String,
+    pub before: Option<i64>,
+    pub after: Option<i64>,
+    /// After over before, if both are known and before is not zero.
+    pub ratio: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FindingChange {
+    pub id: String,
+    pub title: String,
+    /// Its severity on each side that has it.
+    pub before: Option<Severity>,
+    pub after: Option<Severity>,
+}
+
+impl Comparison {
+    pub fn new(before: &Side, after: &Side) -> Comparison {
+        let parts = parts::pair(&before.parts, &after.parts);
+        let total = |change| parts.iter().flat_map(|part| &part.operators).filter(|pair| pair.change == change).count();
+        let mut comparison = Comparison {
+            before: before.label.clone(),
+            after: after.label.clone(),
+            operators_added: total(Change::Added),
+            operators_removed: total(Change::Removed),
+            operators_changed: total(Change::Changed),
+            parts,
+            swapped_joins: swapped_joins(before, after),
+            statistics: statistics(before, after),
+            caveats: summary::caveats(before, after),
+            ..Comparison::default()
+        };
+        comparison.sort_findings(&before.findings, &after.findings);
+        comparison.identical = comparison.parts.iter().all(PartPair::is_identical)
+            && comparison.statistics.iter().all(|statistic| statistic.before == statistic.after)
+            && comparison.findings_fixed.len() + comparison.findings_new.len() == 0;
+        comparison.summary = summary::summary(&comparison);
+        comparison
+    }
+
+    pub fn statistic(&self, name: &str) -> Option<&Statistic> {
+        self.statistics.iter().find(|statistic| statistic.name == name)
+    }
+
+    fn sort_findings(&mut self, before: &[Finding], after: &[Finding]) {
+        // Titles hold figures that change from run to run. The first name in one is its column or table.
+        fn identity(finding: &Finding) -> (&str, Option<&str>) {
+            (&finding.id, finding.title.split('`').nth(1))
+        }
+        let change = |finding: &Finding, before, after| FindingChange { id: finding.id.clone(), title: finding.title.clone(), before, after };
+        let mut unmatched: Vec<&Finding> = before.iter().collect();
+        for finding in after {
+            let earlier = unmatched.iter().position(|earlier| identity(earlier) == identity(finding));
+            let earlier = earlier.map(|at| unmatched.remove(at).severity);
+            let list = if earlier.is_some() { &mut self.findings_remaining } else { &mut self.findings_new };
+            list.push(change(finding, earlier, Some(finding.severity)));
+        }
+        self.findings_fixed = unmatched.iter().map(|finding| change(finding, Some(finding.severity), None)).collect();
+    }
+}
+
+fn statistics(before: &Side, after: &Side) -> Vec<Statistic> {
+    if before.statistics.is_empty() || after.statistics.is_empty() {
+        return Vec::new();
+    }
+    let only_after = after.statistics.iter().filter(|(name, _)| before.statistic(name).is_none());
+    let statistic = |(name, _): &(&str, i64)| {
+        let (before, after) = (before.statistic(name), after.statistic(name));
+        let ratio = before.filter(|before| *before != 0).zip(after).map(|(before, after)| after as f64 / before as f64);
+        Statistic { name: (*name).to_owned(), before, after, ratio }
+    };
+    before.statistics.iter().chain(only_after).map(statistic).collect()
+}
+
+fn swapped_joins(before: &Side, after: &Side) -> Vec<[String; 2]> {
+    let key = |left: &str, right: &str| format!("{left}\n{right}");
+    let later: foldhash::HashSet<String> = after.joins.iter().map(|[left, right]| key(left, right)).collect();
+    let is_swapped = |[left, right]: &&[String; 2]| later.contains(&key(right, left)) && !later.contains(&key(left, right));
+    let mut swapped: Vec<[String; 2]> = before.joins.iter().filter(is_swapped).cloned().collect();
+    swapped.dedup();
+    swapped
+}
