@@ -12,7 +12,7 @@ use foldhash::HashMap;
 pub use segments::{Leaf, SegmentPlan};
 pub use workers::Worker;
 
-use super::outline::{Outline, fingerprint, mix};
+use super::outline::Outline;
 use crate::paste::ReadError;
 
 /// One plan, with every row that Pinot printed.
@@ -100,7 +100,7 @@ impl Explain {
         if self.form != Form::Logical || is_bare || !squeezed.to_ascii_lowercase().contains("usespools=true") {
             return;
         }
-        let shapes = self.outline.shapes(&|at| mix(fingerprint(&self.operators[at].name), fingerprint(&self.operators[at].signature())));
+        let shapes = self.outline.shapes(&|at| self.operators[at].likeness());
         let mut firsts: HashMap<u64, usize> = HashMap::default();
         for (at, operator) in self.operators.iter_mut().enumerate().filter(|(_, operator)| operator.is_exchange()) {
             let first = *firsts.entry(shapes[at]).or_insert(at);
@@ -187,13 +187,6 @@ impl Operator {
     pub fn is_shuffle(&self) -> bool {
         let is_keyed = |how: &str| ["hash[", "HASH_", "PARTITIONING_"].iter().any(|start| how.starts_with(start));
         self.is_exchange() && self.distribution().is_some_and(is_keyed)
-    }
-
-    /// The attributes that say what it does. Estimates, ids and worker addresses differ between equal plans.
-    pub fn signature(&self) -> String {
-        let telling = self.attributes.iter().filter(|(key, _)| !calcite_text::ESTIMATES.contains(&key.as_str()));
-        let pairs: Vec<String> = telling.map(|(key, value)| format!("{key}={value}")).collect();
-        pairs.join(", ")
     }
 }
 

@@ -3,6 +3,7 @@
 
 use foldhash::HashMap;
 
+use super::calcite_text::ESTIMATES;
 use super::{Explain, Operator};
 use crate::plan::outline::{fingerprint, mix};
 
@@ -77,9 +78,9 @@ impl Explain {
 }
 
 impl Operator {
-    /// Equal for operators that do the same thing, to whichever segments.
+    /// Equal for operators that do the same thing, whatever their tallies and estimates.
     pub fn likeness(&self) -> u64 {
-        let telling = self.attributes.iter().filter(|(key, _)| !TALLIES.contains(&key.as_str()));
+        let telling = self.attributes.iter().filter(|(key, _)| !TALLIES.contains(&&**key) && !ESTIMATES.contains(&&**key));
         // Added, since the order of keys varies.
         let pairs = telling.map(|(key, value)| mix(fingerprint(key), fingerprint(value)));
         pairs.fold(fingerprint(&self.name), u64::wrapping_add)

@@ -1,0 +1,123 @@
+//! One side of a comparison, in a form that is the same for both engines.
+
+use serde::Serialize;
+
+use crate::Finding;
+use crate::format::plural;
+use crate::plan::multi_stage::{Explain, Form};
+use crate::plan::outline::fingerprint;
+use crate::plan::stages::Stages;
+
+#[derive(Clone, Debug, Default)]
+pub struct Side {
+    pub label: String,
+    pub parts: Vec<Part>,
+    /// Segments whose plan the EXPLAIN left out.
+    pub hidden_segments: u64,
+    /// The tables under each join, left first.
+    pub joins: Vec<[String; 2]>,
+    /// Empty unless the query was run.
+    pub statistics: Vec<(&'static str, i64)>,
+    pub findings: Vec<Finding>,
+}
+
+/// One operator tree.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub kind: PartKind,
+    pub segments: Option<u64>,
+    pub operators: Vec<Operator>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PartKind {
+    /// A single-stage plan's broker and combine rows.
+    Head,
+    /// What some of the segments run.
+    Segments,
+    /// A multi-stage or Druid plan.
+    Plan,
+    /// Stage statistics.
+    Run,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Operator {
+    pub name: String,
+    pub text: String,
+    pub depth: u32,
+    pub rows: Option<f64>,
+    /// Per worker, without waiting.
+    pub work_ms: Option<f64>,
+    /// Equal for operators that do the same, wherever they ran and whatever they measured.
+    #[serde(skip)]
+    pub identity: u64,
+}
+
+impl PartKind {
+    pub const ALL: [PartKind; 4] = [PartKind::Head, PartKind::Plan, PartKind::Segments, PartKind::Run];
+}
+
+impl Operator {
+    pub fn new(name: &str, text: String, depth: u32) -> Operator {
+        Operator { name: name.to_owned(), identity: fingerprint(&text), text, depth, ..Operator::default() }
+    }
+}
+
+impl Side {
+    pub fn statistic(&self, name: &str) -> Option<i64> {
+        self.statistics.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
+    }
+
+    /// Segment plans become parts of their own, since servers print them in any order.
+    pub fn add_explain(&mut self, explain: &Explain) {
+        let mut is_in_segment = vec![false; explain.operators.len()];
+        let mut plans: Vec<_> = explain.leaves().into_iter().flat_map(|leaf| leaf.plans).collect();
+        plans.sort_by_key(|plan| std::cmp::Reverse(plan.segments));
+        for plan in plans {
+            plan.roots.iter().for_each(|root| is_in_segment[explain.outline.subtree(*root)].fill(true));
+            let top = explain.operators[plan.roots[0]].depth;
+            let operators = explain.outline.subtree(plan.roots[0]).map(|at| planned(explain, at, top)).collect();
+            self.parts.push(Part { kind: PartKind::Segments, segments: Some(plan.segments), operators });
+        }
+        let drawn = explain.distinct().into_iter().filter(|at| !is_in_segment[*at] && explain.operators[*at].name != "Alternative");
+        let operators = drawn.map(|at| planned(explain, at, 0)).collect();
+        self.parts.push(Part { kind: PartKind::Plan, segments: None, operators });
+        let table = |input| explain.outline.subtree(input).take(16).find_map(|at| explain.operators[at].table());
+        let joins = (0..explain.operators.len()).filter(|at| explain.operators[*at].is_join());
+        self.add_joins(&mut joins.filter_map(|join| Some(explain.outline.pair(join)?.map(table))));
+    }
+
+    pub fn add_stages(&mut self, stages: &Stages) {
+        let operators = stages.operators.iter().map(|operator| {
+            let workers = operator.workers.filter(|_| operator.is_send()).map(|workers| plural(workers as u64, "worker"));
+            let subject = operator.table().map(str::to_owned).or(workers);
+            let text = subject.map_or(operator.name.clone(), |subject| format!("{} ({subject})", operator.name));
+            Operator { rows: operator.rows, work_ms: operator.work(), ..Operator::new(&operator.name, text, operator.depth) }
+        });
+        self.parts.push(Part { kind: PartKind::Run, segments: None, operators: operators.collect() });
+        let joins = (0..stages.operators.len()).filter(|at| stages.operators[*at].name.ends_with("JOIN"));
+        self.add_joins(&mut joins.filter_map(|join| Some(stages.outline.pair(join)?.map(|input| stages.source(input)))));
+    }
+
+    fn add_joins(&mut self, joins: &mut dyn Iterator<Item = [Option<&str>; 2]>) {
+        self.joins.extend(joins.filter_map(|[left, right]| Some([left?.to_owned(), right?.to_owned()])));
+    }
+}
+
+fn planned(explain: &Explain, at: usize, top: u32) -> Operator {
+    let operator = &explain.operators[at];
+    let depth = operator.depth - top;
+    if explain.form != Form::Workers {
+        return Operator { identity: operator.likeness(), ..Operator::new(&operator.name, operator.text.clone(), depth) };
+    }
+    // Which worker is printed is chance, so its address is left out.
+    let call = operator.text.split_once(' ').map_or("", |(_, call)| call);
+    let mut text = call.split("->{").next().unwrap_or(call).trim_end_matches(" null").to_owned();
+    if operator.is_exchange() {
+        text += &format!(" on {}", plural(explain.workers(at).len(), "worker"));
+    }
+    Operator::new(&operator.name, text, depth)
+}
