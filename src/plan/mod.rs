@@ -1,7 +1,10 @@
 //! Why is this query slow, and is its result complete?
 
 pub mod compare;
+pub mod multi_stage;
+pub mod outline;
 pub mod report;
+pub mod stages;
 
 use crate::finding::{Assessment, Rule};
 use crate::paste::{Claim, Document, ReadError, Reader};

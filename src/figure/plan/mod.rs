@@ -1,3 +1,8 @@
+mod alike;
+pub mod compare;
+pub mod multi_stage;
+pub mod stages;
+
 use super::Page;
 use crate::{Error, Finding, Options, plan::Model};
 
