@@ -8,7 +8,7 @@ pub mod colour;
 pub mod extent;
 mod heatmap;
 mod lanes;
-mod scene;
+pub mod scene;
 mod tabulate;
 mod ticks;
 mod tidy;

@@ -25,6 +25,19 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     Cow::Owned(out)
 }
 
+/// `text` for the content or a quoted attribute of an HTML or XML element. Line breaks stay.
+pub fn escaped(text: &str) -> String {
+    let lines: Vec<_> = text.lines().map(inert).collect();
+    lines.join("\n").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// A title as the stem of a file name: lower-case letters and digits, joined by hyphens.
+pub fn file_stem(title: &str) -> String {
+    let words: Vec<_> = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem: String = words.join("-").to_ascii_lowercase().chars().take(60).collect();
+    if stem.is_empty() { "figure".to_owned() } else { stem }
+}
+
 /// The runs of a sentence, each with whether it stood in backticks. A backtick without a partner is itself.
 pub fn runs(sentence: &str) -> impl Iterator<Item = (&str, bool)> {
     let mut rest = sentence;
