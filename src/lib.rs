@@ -12,6 +12,7 @@ pub mod guide;
 pub mod options;
 pub mod paste;
 pub mod report;
+pub mod share;
 pub mod time;
 pub mod view;
 

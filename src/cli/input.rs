@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Case, Error, format};
+use crate::paste::MAX_BYTES;
+use crate::share::{self, Paste};
+use crate::{Case, Error, Options, format};
 
-const MAX_BYTES: usize = 1 << 30;
+const SHORTEST_FRAGMENT: usize = 40;
 
-/// One argument to read. `-` is standard input.
+/// One argument to read: a file, `-` for standard input, or a share link.
 pub struct Input {
     /// What the case calls it; `ideal` or `external` in it chooses that slot.
     name: String,
@@ -31,9 +33,32 @@ impl Input {
         Input { name: name.to_owned(), path }
     }
 
-    pub fn add_to(self, case: &mut Case) -> Result<(), Error> {
-        let added = self.read().and_then(|bytes| case.add(&self.name, bytes));
-        added.map_err(|error| Error { source: Some(label(&self.path)), ..error })
+    /// Adds what it holds to `case`, and a copy to `kept` if given. A share link also sets `options`.
+    pub fn add_to(self, case: &mut Case, options: &mut Options, mut kept: Option<&mut Vec<Paste>>) -> Result<(), Error> {
+        let blame = |source: String| move |error| Error { source: Some(source), ..error };
+        let link = self.path.to_str().filter(|text| share::is_link(text) && !self.is_file(text));
+        let bytes = link.map_or_else(|| self.read(), |link| Ok(link.into())).map_err(blame(label(&self.path)))?;
+        let is_short = bytes.len() <= 2 * share::MAX_LINK_LENGTH;
+        let pastes = match is_short.then(|| str::from_utf8(&bytes).ok()).flatten().filter(|text| share::is_link(text)) {
+            Some(link) => {
+                let (pastes, shared) = share::decode(link)?;
+                options.apply(&shared);
+                pastes.into_iter().map(|paste| (paste.0.clone(), paste)).collect()
+            }
+            None => vec![(label(&self.path), (self.name, bytes))],
+        };
+        for (source, (name, bytes)) in pastes {
+            if let Some(kept) = &mut kept {
+                kept.push((name.clone(), bytes.clone()));
+            }
+            case.add(&name, bytes).map_err(blame(source))?;
+        }
+        Ok(())
+    }
+
+    /// A missing `v1.json` is a missing file, not a damaged link.
+    fn is_file(&self, argument: &str) -> bool {
+        self.path.exists() || !argument.contains('#') && argument.len() < SHORTEST_FRAGMENT
     }
 
     fn read(&self) -> Result<Vec<u8>, Error> {

@@ -2,10 +2,12 @@
 //!
 //! A subcommand only turns its arguments into a [`Request`]. The output flags are shared by all of them.
 
+mod files;
 mod input;
 mod output;
 mod terminal;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -22,7 +24,7 @@ const AFTER_HELP: &str = "Exit status: 0 analysed, 1 a finding reached --fail-on
 
 /// Runs the program on its arguments.
 pub fn run() -> ExitCode {
-    let Cli { command, files, analysis, output } = Cli::parse();
+    let Cli { command, files, analysis, output } = Cli::parse_from(arguments());
     let request = match command {
         None => Request { inputs: Input::files(files), options: Options::new() },
         #[cfg(feature = "plan")]
@@ -35,13 +37,26 @@ pub fn run() -> ExitCode {
     exit(answer(request, &analysis, &output))
 }
 
+/// Joins `--link` to an address that follows it. A file that follows it stays a file.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = Vec::new();
+    for argument in std::env::args_os() {
+        let address = argument.to_str().filter(|text| text.contains("://") && !crate::share::is_link(text));
+        match (arguments.last_mut().filter(|last| *last == "--link"), address) {
+            (Some(flag), Some(address)) => flag.push(format!("={address}")),
+            _ => arguments.push(argument),
+        }
+    }
+    arguments
+}
+
 /// Paste what an Apache Pinot or Druid cluster told you and see what it means.
 #[derive(Parser)]
 #[command(name = "segscope", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Files of any kind, read as one case; `-` or no file reads standard input
+    /// Files of any kind or share links, read as one case; `-` or no file reads standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -116,12 +131,13 @@ impl Analysis {
 
 /// Reads the inputs, writes the output, and tells whether a finding reached `--fail-on`.
 fn answer(request: Request, analysis: &Analysis, output: &Output) -> Result<bool, Error> {
-    let (mut case, mut options) = (Case::new(), request.options);
+    let (mut case, mut options, mut pastes) = (Case::new(), Options::new(), Vec::new());
     for input in request.inputs {
-        input.add_to(&mut case)?;
+        input.add_to(&mut case, &mut options, output.needs_pastes().then_some(&mut pastes))?;
     }
+    options.apply(&request.options);
     options.apply(&analysis.options());
-    let worst = output.write(&case, &options)?;
+    let worst = output.write(&case, &options, &pastes)?;
     Ok(worst.zip(analysis.fail_on).is_some_and(|(worst, gate)| worst <= gate))
 }
 

@@ -1,13 +1,18 @@
 //! Where the answer goes, and in what form.
 
 use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueHint};
 
-use super::terminal;
+use super::{files, terminal};
 use crate::figure::export::text::is_active;
-use crate::figure::{Block, Screen};
-use crate::{Case, Error, Options, Report, Severity};
+use crate::figure::{Block, Page, Screen, Table, export};
+use crate::share::{self, Paste};
+use crate::{Case, Error, Options, Report, Severity, format};
+
+/// Where `npm start` serves the page.
+const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -15,21 +20,72 @@ pub struct Output {
     /// Print the whole report as JSON
     #[arg(long, global = true)]
     json: bool,
+    /// Print the findings as Markdown, for a ticket
+    #[arg(long, global = true)]
+    markdown: bool,
+    /// Print a table as CSV: the first, or the one with this in its title
+    #[arg(long, global = true, value_name = "TITLE", num_args = 0..=1, require_equals = true)]
+    csv: Option<Option<String>>,
+    /// Print a link that opens this case in the page at BASE_URL [default: where `npm start` serves it]
+    #[arg(long, global = true, value_name = "BASE_URL", num_args = 0..=1, require_equals = true)]
+    link: Option<Option<String>>,
+    /// Write the first figure to a .svg file, or all of them into a directory; `-` prints it
+    #[arg(long, global = true, value_name = "DIR_OR_FILE", value_hint = ValueHint::AnyPath)]
+    svg: Option<PathBuf>,
+    /// Draw SVG in the dark theme
+    #[arg(long, global = true)]
+    dark: bool,
+    /// Write a static HTML report; `-` prints it
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    html: Option<PathBuf>,
 }
 
 impl Output {
+    /// Whether the pastes themselves are written, and so must be kept after reading.
+    pub fn needs_pastes(&self) -> bool {
+        self.link.is_some()
+    }
+
     /// Writes the answer, and gives the severity of the worst finding.
-    pub fn write(&self, case: &Case, options: &Options) -> Result<Option<Severity>, Error> {
+    pub fn write(&self, case: &Case, options: &Options, pastes: &[Paste]) -> Result<Option<Severity>, Error> {
+        let forms = [self.json, self.markdown, self.csv.is_some(), self.link.is_some()];
+        let piped = [&self.svg, &self.html].map(|path| path.as_deref() == Some(Path::new("-")));
+        if forms.iter().chain(&piped).filter(|is_chosen| **is_chosen).count() > 1 {
+            return Err(Error::new("only one of --json, --markdown, --csv, --link, `--svg -` and `--html -` can print"));
+        }
+        let is_drawn = !self.json || self.svg.is_some() || self.html.is_some();
+        let screens = if is_drawn { screens(case, options)? } else { Vec::new() };
+        if let Some(path) = &self.svg {
+            files::figures(path, &screens, self.dark)?;
+        }
+        if let Some(path) = &self.html {
+            files::save(path, &export::html(&screens))?;
+        }
         if self.json {
             let report = case.report(options)?;
             return finish(json(&report)).map(|()| report.findings.first().map(|worst| worst.severity));
         }
-        let screens = screens(case, options)?;
-        match options.get("download") {
-            Some(file_name) => print_lines(download(&screens, file_name)?)?,
-            None => finish(anstream::stdout().write_all(terminal::draw(&screens, options).as_bytes()))?,
+        if !piped.contains(&true) {
+            self.print(&screens, options, pastes)?;
         }
         Ok(screens[0].findings.first().map(|worst| worst.severity))
+    }
+
+    fn print(&self, screens: &[Screen], options: &Options, pastes: &[Paste]) -> Result<(), Error> {
+        if self.markdown {
+            print(export::markdown(&screens[0]).as_bytes())
+        } else if let Some(title) = &self.csv {
+            let table = table(screens, title.as_deref())?;
+            print(export::csv(&table, &Vec::from_iter(0..table.len)).as_bytes())
+        } else if let Some(base) = &self.link {
+            let base = base.as_deref().and_then(|base| base.split('#').next()).unwrap_or(LOCAL_PAGE);
+            let fragment = share::encode(pastes, options).map_err(|error| error.with_hint("Use --html FILE instead."))?;
+            print_lines(&format!("{base}#{fragment}\n"))
+        } else if let Some(file_name) = options.get("download") {
+            print_lines(download(screens, file_name)?)
+        } else {
+            finish(anstream::stdout().write_all(terminal::draw(screens, options).as_bytes()))
+        }
     }
 }
 
@@ -40,6 +96,25 @@ fn screens(case: &Case, options: &Options) -> Result<Vec<Screen>, Error> {
         first.views.iter().copied().filter(|view| *view != first.view && options.get("view").is_none()).collect();
     let others = others.into_iter().map(|view| case.screen(&options.clone().with("view", view.key())));
     [Ok(first)].into_iter().chain(others).collect()
+}
+
+/// The table with `title`, else one with it in its title. Without a title, a table comes before a picture's.
+fn table(screens: &[Screen], title: Option<&str>) -> Result<Table, Error> {
+    let mut blocks: Vec<_> = screens.iter().map(|screen| &screen.page).flat_map(Page::blocks).collect();
+    blocks.sort_by_key(|block| !matches!(block, Block::Table(_)));
+    let mut tables: Vec<_> = blocks.into_iter().filter_map(Block::table).collect();
+    let wanted = title.unwrap_or_default().to_lowercase();
+    let titles: Vec<_> = tables.iter().map(|table| table.title.to_lowercase()).collect();
+    let exact = titles.iter().position(|title| !title.is_empty() && *title == wanted);
+    match exact.or_else(|| titles.iter().position(|title| title.contains(&wanted))) {
+        Some(index) => Ok(tables.swap_remove(index)),
+        None if tables.is_empty() => Err(Error::new("this case has no table")),
+        None => {
+            let titles: Vec<_> = tables.iter().map(|table| format!("`{}`", table.title)).collect();
+            let hint = format!("The tables are {}.", format::list(&titles, 20));
+            Err(Error::new(format!("no table has `{wanted}` in its title")).with_hint(hint))
+        }
+    }
 }
 
 fn download<'a>(screens: &'a [Screen], file_name: &str) -> Result<&'a str, Error> {

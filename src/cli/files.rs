@@ -1,0 +1,45 @@
+//! Writing figures and reports to disk.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::{fs, io};
+
+use super::output::print;
+use crate::Error;
+use crate::figure::export::{self, text::file_stem};
+use crate::figure::{Block, Screen};
+
+/// Writes the first figure to a `.svg` file, or every figure into a directory, named for its view and section.
+pub fn figures(path: &Path, screens: &[Screen], is_dark: bool) -> Result<(), Error> {
+    let mut blocks: Vec<(String, &Block)> = Vec::new();
+    for screen in screens {
+        for section in &screen.page.sections {
+            let stem = format!("{}-{}", screen.view.key(), file_stem(&section.title));
+            blocks.extend(section.blocks.iter().map(|block| (stem.clone(), block)));
+        }
+    }
+    let mut figures = blocks.iter().filter_map(|(stem, block)| Some((stem, export::svg(block, is_dark)?))).peekable();
+    let Some((_, first)) = figures.peek() else { return Err(Error::new("this case has no figure to write as SVG")) };
+    if path == Path::new("-") || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        return save(path, first);
+    }
+    fs::create_dir_all(path).map_err(|error| unwritable(path, &error))?;
+    let mut taken = BTreeSet::new();
+    for (stem, svg) in figures {
+        let mut names = (1..).map(|number| if number == 1 { format!("{stem}.svg") } else { format!("{stem}-{number}.svg") });
+        save(&path.join(names.find(|name| taken.insert(name.clone())).unwrap_or_default()), &svg)?;
+    }
+    Ok(())
+}
+
+/// `-` is standard output.
+pub fn save(path: &Path, text: &str) -> Result<(), Error> {
+    if path == Path::new("-") {
+        return print(text.as_bytes());
+    }
+    fs::write(path, text).map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Error {
+    Error { source: Some(path.display().to_string()), ..Error::new(format!("cannot be written: {error}")) }
+}

@@ -1,0 +1,127 @@
+//! The link format: `v1.`, then a zlib stream in base64url. `docs/sharing.md` gives the layout inside.
+
+use std::io::{Read, Write};
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use flate2::Compression;
+use flate2::bufread::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+
+use super::without_result_rows;
+use crate::{Error, Options};
+
+/// The longest fragment that is written. With an address before it, it still fits one argument of a command on Linux.
+pub const MAX_LINK_LENGTH: usize = 100_000;
+
+const VERSION: &str = "v1.";
+const MAX_UNPACKED_BYTES: usize = 32 << 20;
+/// Of pastes, and of options.
+const MAX_ENTRIES: usize = 1000;
+/// Compressing stops after the piece that makes a link too long.
+const PIECE_BYTES: usize = 1 << 16;
+
+/// A paste's name and contents.
+pub type Paste = (String, Vec<u8>);
+
+/// The fragment, without its `#`, that opens these pastes with these options. Result rows are left out.
+///
+/// # Errors
+/// It would be longer than [`MAX_LINK_LENGTH`].
+pub fn encode(pastes: &[Paste], options: &Options) -> Result<String, Error> {
+    let too_large = || Error::new("this case is too large for a link").with_hint("Share it as an HTML file instead.");
+    let (mut packer, mut unpacked) = (ZlibEncoder::new(Vec::new(), Compression::best()), 0);
+    let mut field = |bytes: &[u8]| {
+        unpacked += 4 + bytes.len();
+        let length = (bytes.len() as u32).to_le_bytes();
+        let mut pieces = [&length[..]].into_iter().chain(bytes.chunks(PIECE_BYTES));
+        let mut fits = |piece| packer.write_all(piece).is_ok() && packer.get_ref().len() < MAX_LINK_LENGTH;
+        (unpacked <= MAX_UNPACKED_BYTES && pieces.all(&mut fits)).then_some(()).ok_or_else(too_large)
+    };
+    for (key, value) in options.iter().filter(|(key, _)| !key.is_empty()) {
+        field(key.as_bytes())?;
+        field(value.as_bytes())?;
+    }
+    field(b"")?;
+    for (name, bytes) in pastes {
+        field(name.as_bytes())?;
+        field(&without_result_rows(&bytes[..]))?;
+    }
+    let fragment = VERSION.to_owned() + &URL_SAFE_NO_PAD.encode(packer.finish().map_err(|_| too_large())?);
+    let fits = fragment.len() <= MAX_LINK_LENGTH && pastes.len().max(options.iter().count()) <= MAX_ENTRIES;
+    fits.then_some(fragment).ok_or_else(too_large)
+}
+
+/// Whether `text` is a share link or its fragment, of any version and however damaged.
+pub fn is_link(text: &str) -> bool {
+    split(text).is_some()
+}
+
+/// The version and the data of a link.
+fn split(text: &str) -> Option<(&str, &str)> {
+    let (address, fragment) = text.trim().split_once('#').unwrap_or(("", text.trim()));
+    let (version, data) = fragment.strip_prefix('v')?.split_once('.')?;
+    let is_address = address.is_empty() || address.contains("://") && !address.contains(char::is_whitespace);
+    (is_address && !version.is_empty() && version.bytes().all(|byte| byte.is_ascii_digit())).then_some((version, data))
+}
+
+/// Opens a link, or its fragment with or without the `#`. Line breaks that a mail program added do no harm.
+///
+/// # Errors
+/// It is no link, is cut off or altered, comes from a later version, or unpacks to more than 32 MiB.
+pub fn decode(link: &str) -> Result<(Vec<Paste>, Options), Error> {
+    let (version, data) = split(link).ok_or_else(|| Error::new("this is not a share link: those have `#v1.` in them"))?;
+    if version != "1" {
+        return Err(Error::new("this link was made by a newer segscope").with_hint("Open it with the latest version."));
+    }
+    let payload = unpack(data)?;
+    let mut rest = &payload[..];
+    let (mut pastes, mut options) = (Vec::new(), Options::new());
+    for count in 0.. {
+        match text(&mut rest)? {
+            "" => break,
+            _ if count == MAX_ENTRIES => return Err(oversized()),
+            key => options.set(key, text(&mut rest)?.to_owned()),
+        }
+    }
+    while !rest.is_empty() {
+        if pastes.len() == MAX_ENTRIES {
+            return Err(oversized());
+        }
+        // Being text, a paste cannot be a second layer of compression.
+        pastes.push((text(&mut rest)?.to_owned(), text(&mut rest)?.into()));
+    }
+    Ok((pastes, options))
+}
+
+fn unpack(data: &str) -> Result<Vec<u8>, Error> {
+    // What follows the data, such as the bracket that closed a sentence, is not part of it.
+    let digits = data.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    let digits = digits.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte));
+    let digits: Vec<u8> = digits.take(MAX_LINK_LENGTH + 1).collect();
+    if digits.len() > MAX_LINK_LENGTH {
+        return Err(oversized());
+    }
+    let packed = URL_SAFE_NO_PAD.decode(digits).map_err(|_| damaged())?;
+    let mut payload = Vec::new();
+    let unpacker = ZlibDecoder::new(&packed[..]);
+    unpacker.take(MAX_UNPACKED_BYTES as u64 + 1).read_to_end(&mut payload).map_err(|_| damaged())?;
+    if payload.len() > MAX_UNPACKED_BYTES { Err(oversized()) } else { Ok(payload) }
+}
+
+/// Takes the next field: a length, then that many bytes of UTF-8.
+fn text<'a>(rest: &mut &'a [u8]) -> Result<&'a str, Error> {
+    let (length, after) = rest.split_first_chunk().ok_or_else(damaged)?;
+    let (field, after) = after.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(damaged)?;
+    *rest = after;
+    str::from_utf8(field).map_err(|_| damaged())
+}
+
+fn damaged() -> Error {
+    Error::new("this link is cut off or was altered")
+        .with_hint("Chat and mail programs shorten long links. Ask for it again, in a code block or a file.")
+}
+
+fn oversized() -> Error {
+    Error::new("this link holds more than segscope ever puts in one, so it was not opened")
+}
