@@ -1,7 +1,7 @@
 //! From bytes to documents: encodings, gzip, fences, prose and damage. Knows nothing of Pinot or Druid.
 
 mod clean;
-mod decode;
+pub(crate) mod decode;
 mod document;
 mod edited;
 mod find;
