@@ -15,6 +15,7 @@ pub fn scene(block: &Block, width: f32) -> Option<(&str, Scene)> {
         Block::Chart(chart) => Some((&chart.title, draw::chart(chart, width))),
         Block::Lanes(lanes) => Some((&lanes.title, draw::lanes(lanes, width))),
         Block::Heatmap(heatmap) => Some((&heatmap.title, with_cells(heatmap, width))),
+        Block::Tree(tree) => Some((&tree.title, draw::tree(tree))),
         Block::Bars(all) => Some(("", bars(all, width))),
         _ => None,
     }

@@ -4,7 +4,7 @@ use crate::figure::draw::Shape;
 use crate::figure::draw::colour::THEME;
 
 /// The sheets that style shapes.
-pub const SHEETS: [&str; 2] = [THEME, include_str!("../../../www/styles/scene.css")];
+pub const SHEETS: [&str; 3] = [THEME, include_str!("../../../www/styles/scene.css"), include_str!("../../../www/styles/diagram.css")];
 
 /// The properties that SVG also takes as attributes, by how their names start.
 const PRESENTATION: [&str; 10] =
@@ -63,7 +63,15 @@ impl Styles {
         };
         let blocks = self.rules.iter().filter(|(selector, _)| applies(selector));
         let declarations = blocks.flat_map(|(_, block)| block.split(';')).filter_map(|text| after_comments(text).split_once(':'));
-        declarations.map(|(name, value)| (name.trim(), value.trim())).collect()
+        declarations.flat_map(|(name, value)| longhands(name.trim(), value.trim())).collect()
+    }
+}
+
+/// `font: 600 12px var(--mono)` has no attribute, but its parts do.
+fn longhands(name: &'static str, value: &'static str) -> Declarations {
+    match name {
+        "font" => ["font-family", "font-size", "font-weight"].into_iter().zip(value.rsplit(' ')).collect(),
+        _ => vec![(name, value)],
     }
 }
 
