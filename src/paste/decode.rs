@@ -86,11 +86,13 @@ fn inflate(packed: &[u8], keep: usize) -> (Unpacked, usize) {
 }
 
 fn within_limit(size: usize) -> Result<(), Error> {
-    if size <= MAX_BYTES {
-        return Ok(());
-    }
-    Err(Error::new("this is larger than 1 GiB once unpacked, which is the most that can be read")
-        .with_hint("Fetch one table, datasource or tier at a time, or a shorter stretch of the log."))
+    if size <= MAX_BYTES { Ok(()) } else { Err(too_large()) }
+}
+
+/// The refusal of input past [`MAX_BYTES`], for callers that know a file's size before reading it.
+pub fn too_large() -> Error {
+    Error::new("this is larger than 1 GiB once unpacked, which is the most that can be read")
+        .with_hint("Fetch one table, datasource or tier at a time, or a shorter stretch of the log.")
 }
 
 impl Unpacked {

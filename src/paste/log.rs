@@ -79,7 +79,9 @@ pub fn parse(line: &str) -> Line<'_> {
 fn find_time(line: &str) -> Option<(i64, &str)> {
     let bytes = head(line, LONGEST_PREFIX).as_bytes();
     let starts_word = |at: &usize| bytes[*at].is_ascii_digit() && (*at == 0 || b" \t[:=\"|".contains(&bytes[at - 1]));
-    (0..bytes.len()).filter(starts_word).find_map(|at| time_at(&line[at..]))
+    // Fields and lists belong to the message.
+    let is_prefix = |at: &usize| bytes[*at] != b',' && (bytes[*at] != b'=' || matches!(&bytes[..*at], b"time" | b"ts"));
+    (0..bytes.len()).take_while(is_prefix).filter(starts_word).find_map(|at| time_at(&line[at..]))
 }
 
 /// A date with a time of day, as a word of its own.

@@ -9,11 +9,13 @@ mod html;
 pub mod json;
 pub mod log;
 mod offering;
+mod rejoin;
 mod repair;
 pub mod table;
 pub mod tree;
 mod unwrap;
 
+pub use decode::too_large;
 pub use document::{Claim, Document, Kind, ReadError, Reader};
 
 use crate::Error;

@@ -3,6 +3,7 @@
 use super::edited::Edited;
 use super::find::{Finder, Form, Found};
 use super::json::{Cursor, Json};
+use super::rejoin::rejoin;
 use super::repair::{Damage, Damages};
 use super::{Document, Kind, Offer, ReadError, Reading, clean, first_line, head, log, offset_in, unwrap};
 use crate::error::Position;
@@ -97,7 +98,7 @@ impl<'a, 'o> Offering<'a, 'o> {
     }
 
     fn clean(&mut self, scope: Scope, steps: &[fn(&str) -> Option<Edited>]) {
-        let Some((step, later)) = steps.split_first() else { return self.search(scope, true) };
+        let Some((step, later)) = steps.split_first() else { return self.search(scope) };
         match step(scope.text) {
             Some(cleaned) => {
                 let locate = &|offset| (scope.locate)(cleaned.source_of(offset));
@@ -107,48 +108,45 @@ impl<'a, 'o> Offering<'a, 'o> {
         }
     }
 
-    fn search(&mut self, scope: Scope, joins_rows: bool) {
-        let mut finder = Finder::new(scope.text, joins_rows);
+    fn search(&mut self, scope: Scope) {
+        let mut finder = Finder::new(scope.text);
         let (mut text_start, mut last_output, mut mentions) = (0, 0, Vec::new());
+        let mut is_in_fence = false;
         let lead_in = |from: usize, to: usize| match last_lines(&scope.text[from..to]) {
             "" if from == 0 => scope.lead_in,
             lines => lines,
         };
         loop {
-            let found = finder.next();
-            if let Some(mention) = found.as_ref().filter(|found| found.is_part_of_line) {
-                mentions.push(mention.range.clone());
+            let mut found = finder.next();
+            if let Some(mention) = found.take_if(|found| found.is_part_of_line) {
+                mentions.push(mention);
                 continue;
             }
             let text_end = found.as_ref().map_or(scope.text.len(), |found| found.range.start);
             self.text(Scope { lead_in: lead_in(last_output, text_start), ..scope }, &scope.text[text_start..text_end]);
             let mut misses = 0;
-            for range in mentions.drain(..) {
+            for mention in mentions.drain(..) {
                 if misses < MOST_MENTIONS {
-                    let lead_in = lead_in(last_output, range.start);
-                    misses += usize::from(!self.mention(Scope { lead_in, ..scope }, &scope.text[range]));
+                    let (claims, lead_in) = (self.claims, lead_in(last_output, mention.range.start));
+                    self.found(Scope { lead_in, is_quiet: true, ..scope }, mention);
+                    misses += usize::from(self.claims == claims);
                 }
             }
             let Some(found) = found else { break };
             text_start = found.range.end;
-            if !matches!(found.form, Form::Fence) {
+            if matches!(found.form, Form::Fence) {
+                is_in_fence = !is_in_fence;
+            } else {
                 self.found(Scope { lead_in: lead_in(last_output, text_end), ..scope }, found);
                 last_output = text_start;
             }
         }
+        if is_in_fence && !scope.text[text_start..].trim().is_empty() && !self.damages.has(Damage::EndCut) {
+            self.damages.add(Damage::OpenFence);
+        }
         if let Some(error) = finder.first_error {
             self.skip(Scope { is_quiet: true, ..scope }, Skip::Damaged, error);
         }
-    }
-
-    /// Offers JSON from inside a line. Gives whether it was claimed.
-    fn mention(&mut self, scope: Scope, json: &str) -> bool {
-        let (claims, start) = (self.claims, offset_in(scope.text, json));
-        let locate = &|offset| (scope.locate)(start + offset);
-        if let Some(found) = Finder::new(json, false).next() {
-            self.found(Scope { text: json, locate, is_quiet: true, ..scope }, found);
-        }
-        self.claims > claims
     }
 
     fn found(&mut self, scope: Scope, found: Found) {
@@ -159,7 +157,8 @@ impl<'a, 'o> Offering<'a, 'o> {
             Form::Json => self.json(scope, part, None),
             Form::JsonLines => self.json_lines(scope, part),
             Form::Wrapped(inner) => self.wrapped(scope, &inner),
-            Form::Repaired(repaired, error) => {
+            Form::Repaired(repaired) => {
+                let (repaired, error) = *repaired;
                 let error = error.map(|error| ReadError { offset: (scope.locate)(error.offset), ..error });
                 let locate = &|offset| (scope.locate)(repaired.json.source_of(offset));
                 let is_partial = scope.is_partial || repaired.is_open_ended;
@@ -172,7 +171,7 @@ impl<'a, 'o> Offering<'a, 'o> {
     fn wrapped(&mut self, scope: Scope, inner: &Edited) {
         if scope.wrappings < MOST_WRAPPINGS {
             let locate = &|offset| (scope.locate)(inner.source_of(offset));
-            self.search(Scope { text: &inner.text, locate, wrappings: scope.wrappings + 1, ..scope }, true);
+            self.search(Scope { text: &inner.text, locate, wrappings: scope.wrappings + 1, ..scope });
         }
     }
 
@@ -238,7 +237,15 @@ impl<'a, 'o> Offering<'a, 'o> {
         let Some(first) = text.find(|char: char| !char.is_whitespace() && !",]}`".contains(char)) else { return };
         // The first line keeps its indent, which may be a tree's.
         let text = &text[text[..first].rfind('\n').map_or(0, |feed| feed + 1)..];
-        if self.offer_part(scope, Kind::Text, text) {
+        let is_known = match rejoin(text) {
+            Some(joined) => {
+                let locate = &|offset| (scope.locate)(offset_in(scope.text, text) + joined.source_of(offset));
+                let damages = scope.damages.with(Damage::WrappedText);
+                self.offer_part(Scope { text: &joined.text, locate, damages, ..scope }, Kind::Text, &joined.text)
+            }
+            None => self.offer_part(scope, Kind::Text, text),
+        };
+        if is_known {
             return;
         }
         let lines = || head(text, clean::SAMPLE_BYTES).lines().filter(|line| !line.trim().is_empty());
@@ -342,11 +349,11 @@ fn last_lines(text: &str) -> &str {
 /// Whether `line` could be from a table, a log or a list of metrics.
 fn looks_like_data(line: &str) -> bool {
     let line = line.trim();
-    let has_few_words = line.split(' ').nth(2).is_none();
+
     line.contains(['\t', '|', '│', '{'])
         || line.contains("   ")
         || line.contains("<td")
-        || (has_few_words && line.contains([',', ';', '_']))
+        || (!line.contains(' ') && !line.ends_with([',', ';']) && line.contains([',', ';', '_']))
         || log::parse(line).time.is_some()
 }
 

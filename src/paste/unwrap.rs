@@ -13,7 +13,7 @@ pub fn unescape(text: &str, start: usize) -> (Edited, usize) {
         let is_end = match char {
             _ if length > 1 => false,
             '"' => return (out, at + 1),
-            '`' => text[..start].ends_with('`') || text[at..].starts_with("```"),
+            '`' => text[..start].ends_with('`') || (text[at..].starts_with("```") && !text[..start].ends_with('"')),
             '\n' => {
                 let next = first_line(head(&text[at + 1..], 512)).trim();
                 !next.contains("\\\"")
@@ -44,7 +44,7 @@ pub fn strip_prefixes(text: &str, line_start: usize, start: usize) -> Option<(Ed
         line.floor_char_boundary(alike.count())
     };
     let length = shared(rest);
-    if head(before, length).trim().is_empty()
+    if rest[..length].trim().is_empty()
         || before.contains('"')
         || !rest[length..].trim_ascii_start().starts_with(['"', '\'', '{', '['])
     {

@@ -1,6 +1,8 @@
 use segscope::paste::log::{self, Level};
 use segscope::paste::tree;
 
+use crate::{hard_wrapped, offered, outline, support};
+
 #[test]
 fn every_drawing_gives_the_same_depths() {
     let drawings = [
@@ -49,5 +51,22 @@ fn a_time_inside_a_message_is_not_the_lines() {
         "id=7,query=select a from t where b > 2024-06-01 00:00:00 limit 1",
     ] {
         assert_eq!(log::parse(line), log::Line { time: None, level: None, message: line });
+    }
+}
+
+#[test]
+fn lines_broken_by_a_terminal_are_joined() {
+    for name in ["broker-log-slow-reduce", "druid-coordinator-log-doubled", "sse-markdown-reversed-partial"] {
+        let text = support::text(&format!("pastes/{name}.txt"));
+        assert_eq!(outline(hard_wrapped(&text, 80)), outline(text), "{name}");
+    }
+}
+
+#[test]
+fn no_real_text_is_taken_for_wrapped() {
+    for name in
+        [support::list("captures", ".txt"), support::list("captures", ".log"), support::list("pastes", ".txt")].concat()
+    {
+        assert!(!offered(support::text(&name)).1.notes.iter().any(|note| note.contains("joined")), "{name}");
     }
 }

@@ -29,9 +29,9 @@ pub enum Form {
     Json,
     JsonLines,
     /// With what a strict reader says about the original.
-    Repaired(Repaired, Option<ReadError>),
+    Repaired(Box<(Repaired, Option<ReadError>)>),
     /// Text to be searched in its turn.
-    Wrapped(Edited),
+    Wrapped(Box<Edited>),
 }
 
 pub struct Finder<'a> {
@@ -44,19 +44,18 @@ pub struct Finder<'a> {
     line: (usize, usize),
     /// Where each of [`MARKS`] comes next.
     marks: [(memmem::Finder<'static>, Option<usize>); MARKS.len()],
-    /// Whether JSON lines are taken together.
-    joins_rows: bool,
+
     /// The first damage in something that looked like JSON but held nothing whole.
     pub first_error: Option<ReadError>,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(text: &'a str, joins_rows: bool) -> Finder<'a> {
+    pub fn new(text: &'a str) -> Finder<'a> {
         let marks = MARKS.map(memmem::Finder::new).map(|finder| {
             let first = finder.find(text.as_bytes());
             (finder, first)
         });
-        Finder { text, at: 0, floor: 0, line: (0, 0), marks, joins_rows, first_error: None }
+        Finder { text, at: 0, floor: 0, line: (0, 0), marks, first_error: None }
     }
 
     fn next_mark(&mut self, from: usize) -> Option<usize> {
@@ -104,6 +103,10 @@ impl<'a> Finder<'a> {
             },
         };
         let before = &text[self.line_start(start)..start];
+        let ends_sentence = rest.starts_with("\":") && rest[2..].trim_start_matches([' ', '\r']).starts_with('\n');
+        if ends_sentence && !start::is_blank(before) && !start::follows_json(before) {
+            return None;
+        }
         let mut found = if kind == Start::Escaped { self.escaped(start) } else { self.json(start, before)? };
         let (json, after) = (&text[start..self.at], &text[self.at..]);
         // A tuple may as well be SQL's.
@@ -121,14 +124,21 @@ impl<'a> Finder<'a> {
     }
 
     fn escaped(&mut self, start: usize) -> Found {
-        let (inner, end) = unwrap::unescape(self.text, start);
-        let quote = usize::from(self.text[self.at..start].ends_with('"'));
-        self.wrapped(start - quote..end, inner, Damage::Escaped)
+        // A string inside a string starts `"\"{`.
+        let quotes = self.text[self.at..start].trim_end_matches(['"', '\\']).len() + self.at;
+        let is_quoted = quotes < start && self.text[quotes..].starts_with('"');
+        let (inner, end) = unwrap::unescape(self.text, quotes + usize::from(is_quoted));
+        self.wrapped(quotes..end, inner, Damage::Escaped)
     }
 
     fn wrapped(&mut self, range: Range<usize>, inner: Edited, damage: Damage) -> Found {
         self.at = range.end;
-        Found { range, form: Form::Wrapped(inner), damages: Damages::default().with(damage), is_part_of_line: false }
+        Found {
+            range,
+            form: Form::Wrapped(Box::new(inner)),
+            damages: Damages::default().with(damage),
+            is_part_of_line: false,
+        }
     }
 
     fn json(&mut self, start: usize, before: &str) -> Option<Found> {
@@ -140,7 +150,7 @@ impl<'a> Finder<'a> {
         let has_brackets = rest.starts_with(['{', '[']);
         let (end, form) = match has_brackets.then(|| Cursor::new(rest).value()) {
             Some(Ok(value)) if !repair::list_goes_on(&rest[value.text.len()..], &rest[..1]) => {
-                match self.joins_rows.then(|| rows::json_lines(rest, value)).flatten() {
+                match start::is_blank(before).then(|| rows::json_lines(rest, value)).flatten() {
                     Some((length, lost)) => {
                         damages = lost;
                         (start + length, Form::JsonLines)
@@ -160,7 +170,7 @@ impl<'a> Finder<'a> {
                     return None;
                 }
                 damages = damages.union(repaired.damages);
-                (repaired.end, Form::Repaired(repaired, error))
+                (repaired.end, Form::Repaired(Box::new((repaired, error))))
             }
         };
         self.at = end;

@@ -16,10 +16,12 @@ pub enum Damage {
     Quoting,
     SmartQuotes,
     Wrapped,
+    WrappedText,
+    OpenFence,
 }
 
 /// Each kind's note, and whether data was lost to it.
-const KINDS: [(Damage, &str, bool); 14] = [
+const KINDS: [(Damage, &str, bool); 16] = [
     (Damage::Escaped, "Text that was escaped inside a JSON string was unescaped.", false),
     (Damage::Prefixed, "A prefix on every line of the JSON was taken off.", false),
     (Damage::NoBraces, "The JSON is a fragment without its outer braces; they were added.", false),
@@ -34,6 +36,8 @@ const KINDS: [(Damage, &str, bool); 14] = [
     (Damage::Quoting, "Python's or other quoting and spelling was read as JSON.", false),
     (Damage::SmartQuotes, "Curly quotes in the JSON were read as straight ones.", false),
     (Damage::Wrapped, "Lines that were broken in the middle of a JSON value were joined.", false),
+    (Damage::WrappedText, "Lines that were broken at the edge of a terminal were joined.", false),
+    (Damage::OpenFence, "A code fence is never closed, so the end of the paste may be missing.", false),
 ];
 
 /// A set of [`Damage`].

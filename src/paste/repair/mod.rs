@@ -169,6 +169,7 @@ impl Repairer<'_> {
             }
             self.lose(Damage::Bracket);
             self.leave();
+            self.follows_gap = true;
         }
         self.separate(at);
         self.out.push(key, at);
@@ -338,6 +339,9 @@ impl Repairer<'_> {
             self.lexer.at += name.len();
             self.lexer.damages.add(Damage::Unreadable);
             self.value("null", at);
+        } else if !is_implied && !name.is_empty() && after_name.is_empty() && !self.lacks_comma() {
+            self.lexer.at += name.len();
+            self.lose(Damage::EndCut);
         } else if starts_line {
             let line = first_line(rest).trim_end();
             if is_implied || line.ends_with(':') || !continues_json(&rest[line.len()..]) {

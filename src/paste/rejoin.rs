@@ -1,0 +1,56 @@
+//! Joins the lines of a log, table or tree that a terminal broke at its edge.
+
+use super::clean::SAMPLE_BYTES;
+use super::edited::Edited;
+use super::{head, log, offset_in};
+
+const NARROWEST_TERMINAL: usize = 40;
+
+/// Widths at which a single broken line is believed.
+const USUAL_WIDTHS: [usize; 4] = [80, 100, 120, 132];
+
+/// `text` with its broken lines joined, if it has any.
+///
+/// Lines of equal width prove nothing, as tables have them too. Some must be visibly unfinished.
+pub fn rejoin(text: &str) -> Option<Edited> {
+    let sample = head(text, SAMPLE_BYTES);
+    let edge = sample.lines().map(width).max().filter(|edge| *edge >= NARROWEST_TERMINAL)?;
+    let pairs = sample.lines().zip(sample.lines().skip(1));
+    let mut broken = pairs.filter(|(line, next)| width(line) == edge && is_unfinished(line, next, edge));
+    let (first, _) = broken.next()?;
+    if !USUAL_WIDTHS.contains(&edge) && broken.all(|(line, _)| line == first) {
+        return None;
+    }
+    let mut out = Edited::default();
+    let mut lines = text.lines().peekable();
+    while let Some(line) = lines.next() {
+        out.push(line, offset_in(text, line));
+        if width(line) != edge || lines.peek().is_none_or(|next| starts_record(line, next)) {
+            out.text.push('\n');
+        }
+    }
+    Some(out)
+}
+
+fn width(line: &str) -> usize {
+    line.chars().count()
+}
+
+fn is_unfinished(line: &str, next: &str, edge: usize) -> bool {
+    let balance = |line: &str| line.matches(['(', '[']).count().cmp(&line.matches([')', ']']).count());
+    !starts_record(line, next)
+        && !next.starts_with("  ")
+        && ((balance(line).is_gt() && (balance(next).is_lt() || (width(next) == edge && !next.contains(['(', '[']))))
+            || (line.starts_with('|') && !line.trim_end().ends_with('|') && !next.starts_with('|'))
+            || (width(next) == edge && log::parse(line).time.is_some()))
+}
+
+/// Whether `next` is a line of its own even though `line` reaches the edge.
+fn starts_record(line: &str, next: &str) -> bool {
+    next.is_empty()
+        || log::parse(next).level.is_some()
+        || next.starts_with("\tat ")
+        || (line.ends_with(['|', '+']) && next.starts_with(['|', '+']))
+        || (line.ends_with(')') && next.starts_with("  "))
+        || line.get(..8).is_some_and(|start| !start.starts_with([' ', '-']) && next.starts_with(start))
+}
