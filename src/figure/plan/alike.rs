@@ -80,7 +80,8 @@ mod tests {
     #[test]
     fn keeps_the_hottest_of_a_group_in_sight() {
         let rows = [("union", 0, 0.0), ("a", 1, 0.125), ("b", 1, 0.0), ("a", 1, 0.5), ("a", 1, 0.25)];
-        let nodes = rows.map(|(name, depth, heat)| Node { name: name.into(), depth, heat: Some(heat), ..Node::default() });
+        let nodes =
+            rows.map(|(name, depth, heat)| Node { name: name.into(), depth, heat: Some(heat), ..Node::default() });
         let folded = fold_alike(nodes.into(), &|at| fingerprint(rows[at].0));
         let seen: Vec<_> = folded.iter().map(|node| (node.name.as_str(), node.depth, node.heat.unwrap())).collect();
         let expected = [("a", 1, 0.5), ("2 more alike", 1, 0.375), ("a", 2, 0.125), ("a", 2, 0.25), ("b", 1, 0.0)];

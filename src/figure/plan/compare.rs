@@ -29,8 +29,10 @@ pub fn tone(comparison: &Comparison) -> Paint {
 }
 
 pub fn sections(comparison: &Rc<Comparison>) -> Vec<Section> {
-    let mut overview = Section::new("Before and after").caption(format!("From `{}` to `{}`.", comparison.before, comparison.after));
-    let tiles: Vec<Stat> = HEADLINES.iter().filter_map(|(name, label)| Some(tile(comparison.statistic(name)?, label))).collect();
+    let mut overview =
+        Section::new("Before and after").caption(format!("From `{}` to `{}`.", comparison.before, comparison.after));
+    let tiles: Vec<Stat> =
+        HEADLINES.iter().filter_map(|(name, label)| Some(tile(comparison.statistic(name)?, label))).collect();
     overview.blocks.extend((!tiles.is_empty()).then_some(Block::Stats(tiles)));
     overview.blocks.extend(comparison.caveats.iter().map(|caveat| Block::Callout(Paint::Neutral, caveat.clone())));
     overview.blocks.extend(findings(comparison));
@@ -66,8 +68,13 @@ fn shares(comparison: &Comparison) -> Option<Section> {
             action: None,
         })
     });
-    let bars = Bars { bars: bars.collect(), legend: vec![Key::new(Paint::Muted, "before"), Key::new(Paint::Accent, "after")], marker: None };
-    (!bars.bars.is_empty()).then(|| Section::new("Segment shares").caption("How many segments run each plan.").with(Block::Bars(bars)))
+    let bars = Bars {
+        bars: bars.collect(),
+        legend: vec![Key::new(Paint::Muted, "before"), Key::new(Paint::Accent, "after")],
+        marker: None,
+    };
+    (!bars.bars.is_empty())
+        .then(|| Section::new("Segment shares").caption("How many segments run each plan.").with(Block::Bars(bars)))
 }
 
 /// A segment plan goes by the operator that changed, else by its last one, which is its filter.
@@ -81,7 +88,9 @@ fn telling_name(part: &PartPair, is_before: bool) -> &str {
 }
 
 fn share_text(share: Option<Share>) -> String {
-    share.map_or("no segments".to_owned(), |share| format!("{} ({})", plural(share.segments, "segment"), percent(share.share)))
+    share.map_or("no segments".to_owned(), |share| {
+        format!("{} ({})", plural(share.segments, "segment"), percent(share.share))
+    })
 }
 
 fn operators(comparison: &Rc<Comparison>) -> Option<Section> {
@@ -122,28 +131,45 @@ fn operator_cells(pair: &OperatorPair) -> Vec<Cell> {
         Change::Removed => ("− removed", Paint::Error),
     };
     let sides = [pair.before.as_ref(), pair.after.as_ref()];
-    let text = |operator: &Operator| Cell::code(format::clip(&operator.text, 400)).indent(operator.depth as usize).paint(paint);
+    let text = |operator: &Operator| {
+        Cell::code(format::clip(&operator.text, 400)).indent(operator.depth as usize).paint(paint)
+    };
     let figure = |value: fn(&Operator) -> Option<f64>, show: fn(f64) -> String| {
-        let mut shown: Vec<String> = sides.iter().flatten().map(|side| value(side).map_or(UNKNOWN.to_owned(), show)).collect();
+        let mut shown: Vec<String> =
+            sides.iter().flatten().map(|side| value(side).map_or(UNKNOWN.to_owned(), show)).collect();
         shown.dedup();
         if shown == [UNKNOWN] { Cell::default() } else { Cell::text(shown.join(" → ")) }
     };
     let [before, after] = sides.map(|side| side.map(text).unwrap_or_default());
-    let figures = [figure(|operator| operator.work_ms, |work| format::duration(work.round())), figure(|operator| operator.rows, format::compact)];
+    let figures = [
+        figure(|operator| operator.work_ms, |work| format::duration(work.round())),
+        figure(|operator| operator.rows, format::compact),
+    ];
     [Cell::text(word).paint(paint), before, after].into_iter().chain(figures).collect()
 }
 
 fn statistics(comparison: &Comparison) -> Option<Section> {
-    let telling = comparison.statistics.iter().filter(|statistic| statistic.before.unwrap_or(0) != 0 || statistic.after.unwrap_or(0) != 0);
+    let telling = comparison
+        .statistics
+        .iter()
+        .filter(|statistic| statistic.before.unwrap_or(0) != 0 || statistic.after.unwrap_or(0) != 0);
     let row = |statistic: &Statistic| {
-        let ratio = statistic.ratio.map(|ratio| Cell { value: Some(ratio), ..Cell::text(format!("×{}", number(ratio))) });
+        let ratio =
+            statistic.ratio.map(|ratio| Cell { value: Some(ratio), ..Cell::text(format!("×{}", number(ratio))) });
         let from_zero = || Cell::text(if statistic.before.and(statistic.after).is_some() { "from 0" } else { "" });
         let [before, after] = [statistic.before, statistic.after].map(|value| value_cell(statistic, value));
-        Row::new(vec![Cell::code(&statistic.name), before, after, ratio.unwrap_or_else(from_zero).paint(trend(statistic))])
+        Row::new(vec![
+            Cell::code(&statistic.name),
+            before,
+            after,
+            ratio.unwrap_or_else(from_zero).paint(trend(statistic)),
+        ])
     };
     let rows: Vec<Row> = telling.map(row).collect();
-    let columns = vec![Column::text("Statistic"), Column::number("Before"), Column::number("After"), Column::number("Ratio")];
-    let section = Section::new("Statistics").caption("Times vary with load and caches; counts do not. Those that are 0 on both sides are left out.");
+    let columns =
+        vec![Column::text("Statistic"), Column::number("Before"), Column::number("After"), Column::number("Ratio")];
+    let section = Section::new("Statistics")
+        .caption("Times vary with load and caches; counts do not. Those that are 0 on both sides are left out.");
     (!rows.is_empty()).then(|| section.with(Block::Table(Table::new("Statistics compared", columns, rows))))
 }
 
@@ -159,7 +185,8 @@ fn value_cell(statistic: &Statistic, value: Option<i64>) -> Cell {
 
 /// Only a cost is better when lower: fewer rows, or fewer pruned segments, need not be.
 fn trend(statistic: &Statistic) -> Paint {
-    let is_cost = ["Ms", "Ns", "Bytes", "Filter", "Scanned", "Processed"].iter().any(|end| statistic.name.ends_with(end));
+    let is_cost =
+        ["Ms", "Ns", "Bytes", "Filter", "Scanned", "Processed"].iter().any(|end| statistic.name.ends_with(end));
     match statistic.after < statistic.before {
         _ if !is_cost || statistic.is_noise() => Paint::Neutral,
         true => Paint::Good,

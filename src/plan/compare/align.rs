@@ -60,12 +60,19 @@ fn pins(before: &[Key], after: &[Key]) -> Vec<(usize, usize)> {
             None => tails.push(at),
         }
     }
-    let mut run: Vec<_> = std::iter::successors(tails.last().copied(), |at| previous[*at]).map(|at| shared[at]).collect();
+    let mut run: Vec<_> =
+        std::iter::successors(tails.last().copied(), |at| previous[*at]).map(|at| shared[at]).collect();
     run.reverse();
     run
 }
 
-fn align_stretch(before: &[Key], after: &[Key], mut left: Range<usize>, mut right: Range<usize>, pairs: &mut Vec<Pair>) {
+fn align_stretch(
+    before: &[Key],
+    after: &[Key],
+    mut left: Range<usize>,
+    mut right: Range<usize>,
+    pairs: &mut Vec<Pair>,
+) {
     while !left.is_empty() || !right.is_empty() {
         if !left.is_empty() && !right.is_empty() && before[left.start] == after[right.start] {
             pairs.push((left.next(), right.next()));
@@ -79,7 +86,9 @@ fn align_stretch(before: &[Key], after: &[Key], mut left: Range<usize>, mut righ
         for row in (0..rows).rev() {
             for column in (0..columns).rev() {
                 let at = row * width + column;
-                best[at] = (best[at + width + 1] + likeness(ours[row], theirs[column])).max(best[at + width]).max(best[at + 1]);
+                best[at] = (best[at + width + 1] + likeness(ours[row], theirs[column]))
+                    .max(best[at + width])
+                    .max(best[at + 1]);
             }
         }
         // The far half of a window is aligned again with what follows it.

@@ -88,7 +88,12 @@ impl Comparison {
         fn identity(finding: &Finding) -> (&str, Option<&str>) {
             (&finding.id, finding.title.split('`').nth(1))
         }
-        let change = |finding: &Finding, before, after| FindingChange { id: finding.id.clone(), title: finding.title.clone(), before, after };
+        let change = |finding: &Finding, before, after| FindingChange {
+            id: finding.id.clone(),
+            title: finding.title.clone(),
+            before,
+            after,
+        };
         let mut unmatched: Vec<&Finding> = before.iter().collect();
         for finding in after {
             let earlier = unmatched.iter().position(|earlier| identity(earlier) == identity(finding));
@@ -116,7 +121,8 @@ fn statistics(before: &Side, after: &Side) -> Vec<Statistic> {
 fn swapped_joins(before: &Side, after: &Side) -> Vec<[String; 2]> {
     let key = |left: &str, right: &str| format!("{left}\n{right}");
     let later: foldhash::HashSet<String> = after.joins.iter().map(|[left, right]| key(left, right)).collect();
-    let is_swapped = |[left, right]: &&[String; 2]| later.contains(&key(right, left)) && !later.contains(&key(left, right));
+    let is_swapped =
+        |[left, right]: &&[String; 2]| later.contains(&key(right, left)) && !later.contains(&key(left, right));
     let mut swapped: Vec<[String; 2]> = before.joins.iter().filter(is_swapped).cloned().collect();
     swapped.dedup();
     swapped

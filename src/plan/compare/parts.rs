@@ -50,11 +50,13 @@ impl PartPair {
 pub fn pair(before: &[Part], after: &[Part]) -> Vec<PartPair> {
     let mut pairs = Vec::new();
     for kind in PartKind::ALL {
-        let [before, after] = [before, after].map(|parts| parts.iter().filter(|part| part.kind == kind).collect::<Vec<_>>());
+        let [before, after] =
+            [before, after].map(|parts| parts.iter().filter(|part| part.kind == kind).collect::<Vec<_>>());
         if before.is_empty() || after.is_empty() {
             continue;
         }
-        let totals = [&before, &after].map(|parts| parts.iter().filter_map(|part| part.segments).map(|count| count as f64).sum::<f64>());
+        let totals = [&before, &after]
+            .map(|parts| parts.iter().filter_map(|part| part.segments).map(|count| count as f64).sum::<f64>());
         pairs.extend(partners(&before, &after).into_iter().map(|sides| {
             let [before, after] = [0, 1].map(|side| {
                 let segments = sides[side]?.segments?;
@@ -81,7 +83,11 @@ fn partners<'a>(before: &[&'a Part], after: &[&'a Part]) -> Vec<[Option<&'a Part
 }
 
 fn aligned(before: &[Operator], after: &[Operator]) -> Vec<OperatorPair> {
-    let key = |operator: &Operator| Key { family: family(&operator.name), name: fingerprint(&operator.name), whole: operator.identity };
+    let key = |operator: &Operator| Key {
+        family: family(&operator.name),
+        name: fingerprint(&operator.name),
+        whole: operator.identity,
+    };
     let [left, right] = [before, after].map(|operators| operators.iter().map(key).collect::<Vec<_>>());
     let pair = |(left, right): (Option<usize>, Option<usize>)| {
         let (before, after) = (left.map(|at| before[at].clone()), right.map(|at| after[at].clone()));

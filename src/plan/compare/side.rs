@@ -82,7 +82,10 @@ impl Side {
             let operators = explain.outline.subtree(plan.roots[0]).map(|at| planned(explain, at, top)).collect();
             self.parts.push(Part { kind: PartKind::Segments, segments: Some(plan.segments), operators });
         }
-        let drawn = explain.distinct().into_iter().filter(|at| !is_in_segment[*at] && explain.operators[*at].name != "Alternative");
+        let drawn = explain
+            .distinct()
+            .into_iter()
+            .filter(|at| !is_in_segment[*at] && explain.operators[*at].name != "Alternative");
         let operators = drawn.map(|at| planned(explain, at, 0)).collect();
         self.parts.push(Part { kind: PartKind::Plan, segments: None, operators });
         let table = |input| explain.outline.subtree(input).take(16).find_map(|at| explain.operators[at].table());
@@ -92,14 +95,21 @@ impl Side {
 
     pub fn add_stages(&mut self, stages: &Stages) {
         let operators = stages.operators.iter().map(|operator| {
-            let workers = operator.workers.filter(|_| operator.is_send()).map(|workers| plural(workers as u64, "worker"));
+            let workers =
+                operator.workers.filter(|_| operator.is_send()).map(|workers| plural(workers as u64, "worker"));
             let subject = operator.table().map(str::to_owned).or(workers);
             let text = subject.map_or(operator.name.clone(), |subject| format!("{} ({subject})", operator.name));
-            Operator { rows: operator.rows, work_ms: operator.work(), ..Operator::new(&operator.name, text, operator.depth) }
+            Operator {
+                rows: operator.rows,
+                work_ms: operator.work(),
+                ..Operator::new(&operator.name, text, operator.depth)
+            }
         });
         self.parts.push(Part { kind: PartKind::Run, segments: None, operators: operators.collect() });
         let joins = (0..stages.operators.len()).filter(|at| stages.operators[*at].name.ends_with("JOIN"));
-        self.add_joins(&mut joins.filter_map(|join| Some(stages.outline.pair(join)?.map(|input| stages.source(input)))));
+        self.add_joins(
+            &mut joins.filter_map(|join| Some(stages.outline.pair(join)?.map(|input| stages.source(input)))),
+        );
     }
 
     fn add_joins(&mut self, joins: &mut dyn Iterator<Item = [Option<&str>; 2]>) {
@@ -111,7 +121,10 @@ fn planned(explain: &Explain, at: usize, top: u32) -> Operator {
     let operator = &explain.operators[at];
     let depth = operator.depth - top;
     if explain.form != Form::Workers {
-        return Operator { identity: operator.likeness(), ..Operator::new(&operator.name, operator.text.clone(), depth) };
+        return Operator {
+            identity: operator.likeness(),
+            ..Operator::new(&operator.name, operator.text.clone(), depth)
+        };
     }
     // Which worker is printed is chance, so its address is left out.
     let call = operator.text.split_once(' ').map_or("", |(_, call)| call);

@@ -21,26 +21,49 @@ pub fn summary(comparison: &Comparison) -> String {
     }
     let mut clauses: Vec<String> = Vec::new();
     // A faster wrong answer is no gain, so that comes first.
-    clauses.extend(comparison.findings_new.iter().find(|new| new.after == Some(Severity::Error)).map(|new| format!("new error: {}", new.title)));
+    clauses.extend(
+        comparison
+            .findings_new
+            .iter()
+            .find(|new| new.after == Some(Severity::Error))
+            .map(|new| format!("new error: {}", new.title)),
+    );
     clauses.extend(comparison.statistic("timeUsedMs").and_then(time));
     clauses.extend(WORK.iter().find_map(|(name, label)| {
         let Statistic { before, after, .. } = comparison.statistic(name)?;
         let (before, after) = before.zip(*after).filter(|(before, after)| before != after)?;
-        Some(format!("{label} {} from {} to {}", if after < before { "fell" } else { "rose" }, count(before), count(after)))
+        Some(format!(
+            "{label} {} from {} to {}",
+            if after < before { "fell" } else { "rose" },
+            count(before),
+            count(after)
+        ))
     }));
-    clauses.extend(comparison.swapped_joins.first().map(|[left, right]| format!("the join now hashes `{left}` instead of `{right}`")));
+    clauses.extend(
+        comparison
+            .swapped_joins
+            .first()
+            .map(|[left, right]| format!("the join now hashes `{left}` instead of `{right}`")),
+    );
     let tally = |counts: &[(usize, &str)], noun: &str| {
         let mut counts = counts.iter().filter(|(count, _)| *count > 0);
         let first = counts.next().map(|(first, verb)| format!("{} {verb}", plural(*first, noun)))?;
-        let all: Vec<String> = std::iter::once(first).chain(counts.map(|(next, verb)| format!("{} {verb}", count(*next)))).collect();
+        let all: Vec<String> =
+            std::iter::once(first).chain(counts.map(|(next, verb)| format!("{} {verb}", count(*next)))).collect();
         Some(list(&all, 3))
     };
     let Comparison { operators_changed, operators_added, operators_removed, .. } = *comparison;
-    let operators = tally(&[(operators_changed, "changed"), (operators_added, "added"), (operators_removed, "removed")], "operator");
+    let operators = tally(
+        &[(operators_changed, "changed"), (operators_added, "added"), (operators_removed, "removed")],
+        "operator",
+    );
     let has_moved = comparison.parts.iter().any(|part| part.before != part.after);
     let unchanged = if has_moved { "the same operators on other numbers of segments" } else { "the same operators" };
     clauses.extend(operators.or_else(|| (!comparison.parts.is_empty()).then(|| unchanged.to_owned())));
-    clauses.extend(tally(&[(comparison.findings_fixed.len(), "fixed"), (comparison.findings_new.len(), "new")], "finding"));
+    clauses.extend(tally(
+        &[(comparison.findings_fixed.len(), "fixed"), (comparison.findings_new.len(), "new")],
+        "finding",
+    ));
     let mut sentence = if clauses.is_empty() { "only lesser statistics differ".to_owned() } else { clauses.join("; ") };
     sentence.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     sentence + "."
@@ -52,7 +75,11 @@ fn time(used: &Statistic) -> Option<String> {
     let factor = before.max(after) as f64 / before.min(after).max(1) as f64;
     Some(match used.is_noise() {
         true => format!("about as fast ({from}, then {to})"),
-        false => format!("{}× {} ({from} to {to})", number((factor * 10.0).round() / 10.0), if after < before { "faster" } else { "slower" }),
+        false => format!(
+            "{}× {} ({from} to {to})",
+            number((factor * 10.0).round() / 10.0),
+            if after < before { "faster" } else { "slower" }
+        ),
     })
 }
 
@@ -73,7 +100,8 @@ pub fn caveats(before: &Side, after: &Side) -> Vec<String> {
         }
         if side.hidden_segments > 0 {
             let hidden = plural(side.hidden_segments, "segment");
-            caveats.push(format!("The {name} EXPLAIN hides the plans of {hidden}: ask with `explainPlanVerbose=true`."));
+            caveats
+                .push(format!("The {name} EXPLAIN hides the plans of {hidden}: ask with `explainPlanVerbose=true`."));
         }
         let has_plan = |side: &Side| side.parts.iter().any(|part| part.kind != PartKind::Run);
         if has_plan(side) && !has_plan(other) || !side.statistics.is_empty() && other.statistics.is_empty() {

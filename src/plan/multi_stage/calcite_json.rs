@@ -56,7 +56,8 @@ fn operator(rel: Json, depth: u32) -> Operator {
                 attributes.extend(aliases.zip(value.items().map(|item| expression(item, 0))));
             }
             "aggs" => {
-                attributes.extend(value.items().enumerate().map(|(at, call)| (format!("agg#{at}"), expression(call, 0))));
+                attributes
+                    .extend(value.items().enumerate().map(|(at, call)| (format!("agg#{at}"), expression(call, 0))));
             }
             "group" => attributes.push((key.into(), format!("{{{}}}", items(Some(value), 0)))),
             _ => attributes.push((key.into(), expression(value, 0))),

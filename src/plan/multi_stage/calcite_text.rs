@@ -90,7 +90,8 @@ fn is_root(name: &str) -> bool {
 }
 
 fn is_remark(rest: &str) -> bool {
-    rest.starts_with([' ', '\t']) && ["<-", "←", "--", "//", "# "].iter().any(|mark| rest.trim_start().starts_with(mark))
+    rest.starts_with([' ', '\t'])
+        && ["<-", "←", "--", "//", "# "].iter().any(|mark| rest.trim_start().starts_with(mark))
 }
 
 /// Looks only at the row's end, so that joining many lines stays linear.
@@ -140,7 +141,8 @@ mod tests {
 
     #[test]
     fn values_need_not_balance() {
-        let read = operator(0, "LogicalJoin(condition=[SEARCH($4, Sarg[(1..5]], 'a], b')], my alias=[inner])  <-- why?");
+        let read =
+            operator(0, "LogicalJoin(condition=[SEARCH($4, Sarg[(1..5]], 'a], b')], my alias=[inner])  <-- why?");
         let expected = [("condition", "SEARCH($4, Sarg[(1..5]], 'a], b')"), ("my alias", "inner")];
         assert_eq!(read.attributes, expected.map(|(key, value)| (key.to_owned(), value.to_owned())));
         assert!(read.text.ends_with("[inner])"));
@@ -161,7 +163,8 @@ mod tests {
     #[test]
     fn joins_wrapped_rows_and_leaves_prose_out() {
         let text = "Before\nLogicalFilter(condition=[=($0,\n 1)])\n  LogicalValues\nThanks\n\nLogicalSort(fetch=[1])\nLogicalJoin";
-        let expected = [vec!["0 LogicalFilter(condition=[=($0, 1)])", "1 LogicalValues"], vec!["0 LogicalSort(fetch=[1])"]];
+        let expected =
+            [vec!["0 LogicalFilter(condition=[=($0, 1)])", "1 LogicalValues"], vec!["0 LogicalSort(fetch=[1])"]];
         assert_eq!(rows(text), expected);
     }
 }

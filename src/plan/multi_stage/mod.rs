@@ -67,7 +67,8 @@ impl Explain {
         if calcite_json::is_plan(text) {
             return Ok(Explain::new(calcite_json::read(text)?).into_iter().collect());
         }
-        if !["Logical", "Physical", "LeafStage", "MAIL_", calcite_text::HEADING].iter().any(|mark| text.contains(mark)) {
+        if !["Logical", "Physical", "LeafStage", "MAIL_", calcite_text::HEADING].iter().any(|mark| text.contains(mark))
+        {
             return Ok(Vec::new());
         }
         let text = unescaped(text);

@@ -39,9 +39,9 @@ impl Explain {
         let mut at = 0;
         while let Some(operator) = self.operators.get(at) {
             let table = operator.table().filter(|_| operator.name.starts_with("LeafStageCombine"));
-            if let Some(table) = table.filter(|table| {
-                leaves.last().is_none_or(|leaf| leaf.stage != operator.stage || leaf.table != *table)
-            }) {
+            if let Some(table) = table
+                .filter(|table| leaves.last().is_none_or(|leaf| leaf.stage != operator.stage || leaf.table != *table))
+            {
                 leaves.push(Leaf { table: table.to_owned(), stage: operator.stage, plans: Vec::new() });
                 known = HashMap::default();
             }
@@ -80,7 +80,8 @@ impl Explain {
 impl Operator {
     /// Equal for operators that do the same thing, whatever their tallies and estimates.
     pub fn likeness(&self) -> u64 {
-        let telling = self.attributes.iter().filter(|(key, _)| !TALLIES.contains(&&**key) && !ESTIMATES.contains(&&**key));
+        let telling =
+            self.attributes.iter().filter(|(key, _)| !TALLIES.contains(&&**key) && !ESTIMATES.contains(&&**key));
         // Added, since the order of keys varies.
         let pairs = telling.map(|(key, value)| mix(fingerprint(key), fingerprint(value)));
         pairs.fold(fingerprint(&self.name), u64::wrapping_add)

@@ -50,7 +50,8 @@ fn row(line: &str) -> Option<(usize, Operator, &str)> {
     let (call, receivers) = body.split_once("->{").unwrap_or((body, ""));
     let (name, attributes) = describe(call);
     let receivers = receivers.split("|[").skip(1).map(|ids| ids.split(']').next().unwrap_or(ids).split(',').count());
-    let worker = Worker { address: address.into(), id: id.trim_end_matches(']').parse().ok(), receivers: receivers.sum() };
+    let worker =
+        Worker { address: address.into(), id: id.trim_end_matches(']').parse().ok(), receivers: receivers.sum() };
     let operator = Operator {
         name: name.to_owned(),
         text: format!("[{stage}]@{place} {body}"),

@@ -26,7 +26,9 @@ pub fn read(stats: Json) -> Option<Stages> {
     }
     let operators = tree(stats.cursor()).ok()?;
     match operators.as_slice() {
-        [only] if only.name.is_empty() => Some(Stages { error: Some(only.field("error")?.into()), ..Stages::default() }),
+        [only] if only.name.is_empty() => {
+            Some(Stages { error: Some(only.field("error")?.into()), ..Stages::default() })
+        }
         _ => Some(Stages { operators: without_repeats(operators), ..Stages::default() }),
     }
 }

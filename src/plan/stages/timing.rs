@@ -38,7 +38,8 @@ fn inherit(Stages { operators, outline, .. }: &mut Stages) {
 fn subtract_inputs(Stages { operators, outline, .. }: &mut Stages) {
     // What each subtree takes from its parent's time. An operator that did not report passes its inputs' on.
     let mut taken: Vec<Option<f64>> = vec![None; operators.len()];
-    for (at, operator) in operators.iter_mut().enumerate().rev().filter(|(_, operator)| operator.shared_with.is_none()) {
+    for (at, operator) in operators.iter_mut().enumerate().rev().filter(|(_, operator)| operator.shared_with.is_none())
+    {
         let inputs: Option<f64> = match outline.children(at).next() {
             // Below a receive or a leaf is another stage, which runs at the same time.
             _ if SOURCES.contains(&operator.name.as_str()) => Some(0.0),

@@ -41,14 +41,16 @@ pub fn sections(explain: &Explain, options: &Options) -> Vec<Section> {
 
 fn tree(explain: &Explain, marks: &Marks) -> Tree {
     let drawn = explain.distinct();
-    let mut nodes: Vec<Node> = drawn.iter().map(|at| Node { is_highlighted: marks.has(*at), ..card(explain, *at) }).collect();
+    let mut nodes: Vec<Node> =
+        drawn.iter().map(|at| Node { is_highlighted: marks.has(*at), ..card(explain, *at) }).collect();
     for plan in explain.leaves().iter().flat_map(|leaf| &leaf.plans) {
         if let Ok(first) = drawn.binary_search(&plan.roots[0]) {
             let segments = format!("{}{}", if plan.is_counted { "" } else { "≥ " }, plural(plan.segments, "segment"));
             nodes[first].badges.push(Badge::new(segments, Paint::Neutral));
         }
     }
-    let keys = [(Paint::Accent, "exchange"), (Paint::Good, "index"), (Paint::Warning, "scan"), (Paint::Muted, "skipped")];
+    let keys =
+        [(Paint::Accent, "exchange"), (Paint::Good, "index"), (Paint::Warning, "scan"), (Paint::Muted, "skipped")];
     let used = keys.into_iter().filter(|(paint, _)| nodes.iter().any(|node| node.paint == *paint));
     let legend = used.map(|(paint, label)| Key::new(paint, label)).collect();
     Tree { title: "Plan".to_owned(), nodes: fold_alike(nodes, &|at| explain.operators[drawn[at]].likeness()), legend }

@@ -4,8 +4,16 @@ use crate::plan::multi_stage::Operator;
 
 /// Shown as a badge, or of no use at a glance.
 const UNSAID: [&str; 10] = [
-    "joinType", "aggType", "isSortOnSender", "isSortOnReceiver", "operator", "indexLookUp", "partitioned", "rowcount",
-    "cumulative cost", "id",
+    "joinType",
+    "aggType",
+    "isSortOnSender",
+    "isSortOnReceiver",
+    "operator",
+    "indexLookUp",
+    "partitioned",
+    "rowcount",
+    "cumulative cost",
+    "id",
 ];
 
 /// What the operator works on.

@@ -20,7 +20,11 @@ pub fn verdict(stages: &Stages) -> Option<String> {
     if stages.is_flat {
         let slowest = flat_leaves(stages).max_by(|a, b| a.1.total_cmp(&b.1))?;
         let stage = &stages.operators[slowest.0];
-        return Some(format!("Of the stages that read a table, {} took longest: {}.", stage.zone(), duration(slowest.1)));
+        return Some(format!(
+            "Of the stages that read a table, {} took longest: {}.",
+            stage.zone(),
+            duration(slowest.1)
+        ));
     }
     let operator = &stages.operators[stages.bottleneck()?];
     let work = operator.work()?;
@@ -67,8 +71,15 @@ fn bars(stages: &Stages) -> Bars {
     let longest = listed.iter().map(|stage| stage.work.unwrap_or(0.0) + stage.wait).fold(1.0, f64::max);
     let bars = listed.iter().map(|stage| {
         let (root, busiest) = (&stages.operators[stage.root], &stages.operators[stage.busiest]);
-        let mut own = stages.outline.subtree(stage.root).map(|at| &stages.operators[at]).take_while(|next| next.stage == root.stage);
-        let details = [own.find_map(|operator| operator.table()).map(str::to_owned), root.workers.map(|workers| plural(workers as u64, "worker"))];
+        let mut own = stages
+            .outline
+            .subtree(stage.root)
+            .map(|at| &stages.operators[at])
+            .take_while(|next| next.stage == root.stage);
+        let details = [
+            own.find_map(|operator| operator.table()).map(str::to_owned),
+            root.workers.map(|workers| plural(workers as u64, "worker")),
+        ];
         let label = std::iter::once(root.zone()).chain(details.into_iter().flatten()).collect::<Vec<_>>().join(" · ");
         let (value, parts) = match stage.work {
             None => (UNKNOWN.to_owned(), vec![(1.0, Paint::Unknown)]),

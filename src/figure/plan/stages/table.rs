@@ -28,9 +28,11 @@ const EXTRAS: [(&str, Unit, &str); 3] = [
 
 pub fn table(stages: &Rc<Stages>, marks: &Marks) -> Table {
     let measures = if stages.is_flat { OF_FLAT_MAP } else { OF_TREE };
-    let extras: Vec<_> = EXTRAS.iter().filter(|extra| stages.operators.iter().any(|it| it.field(extra.2).is_some())).collect();
+    let extras: Vec<_> =
+        EXTRAS.iter().filter(|extra| stages.operators.iter().any(|it| it.field(extra.2).is_some())).collect();
     let leading = |at: usize| measures[0].2(&stages.operators[at]).unwrap_or(-1.0);
-    let mut order: Vec<usize> = (0..stages.operators.len()).filter(|at| stages.operators[*at].shared_with.is_none()).collect();
+    let mut order: Vec<usize> =
+        (0..stages.operators.len()).filter(|at| stages.operators[*at].shared_with.is_none()).collect();
     order.sort_by(|a, b| leading(*b).total_cmp(&leading(*a)));
     let largest = order.first().map_or(0.0, |first| leading(*first));
     let mut columns = vec![Column::text("Operator"), Column::number("Stage")];

@@ -12,13 +12,19 @@ pub fn tree(stages: &Stages, marks: &Marks) -> Tree {
     let most_rows = stages.operators.iter().filter_map(|operator| operator.rows).fold(1.0, f64::max);
     let nodes = stages.operators.iter().enumerate().map(|(at, operator)| {
         let mut node = card(operator, bottleneck == Some(at));
-        node.heat = operator.work().filter(|_| total > 0.0 && operator.name != RECEIVE).map(|work| (work / total) as f32);
+        node.heat =
+            operator.work().filter(|_| total > 0.0 && operator.name != RECEIVE).map(|work| (work / total) as f32);
         // By the square root, so that a thousand rows can be told from ten beside a million.
         node.flow = operator.rows.map(|rows| (rows.max(0.0) / most_rows).sqrt() as f32);
         Node { is_highlighted: marks.has(at), ..node }
     });
     let nodes: Vec<Node> = nodes.collect();
-    let keys = [(Paint::Accent, "most work"), (Paint::Error, "cut short"), (Paint::Muted, "waiting"), (Paint::Unknown, UNKNOWN)];
+    let keys = [
+        (Paint::Accent, "most work"),
+        (Paint::Error, "cut short"),
+        (Paint::Muted, "waiting"),
+        (Paint::Unknown, UNKNOWN),
+    ];
     let used = keys.into_iter().filter(|(paint, _)| nodes.iter().any(|node| node.paint == *paint));
     let legend = used.map(|(paint, label)| Key::new(paint, label)).collect();
     let label = |at: usize| {
@@ -31,10 +37,14 @@ pub fn tree(stages: &Stages, marks: &Marks) -> Tree {
 fn card(operator: &Operator, is_bottleneck: bool) -> Node {
     let node = Node { depth: operator.depth, zone: operator.zone(), is_remote: operator.is_send(), ..Node::default() };
     if operator.shared_with.is_some() {
-        let explanation = "A spool: this stage is drawn above. It runs once and sends its rows to several stages.".into();
+        let explanation =
+            "A spool: this stage is drawn above. It runs once and sends its rows to several stages.".into();
         return Node { name: format!("{} again (spool)", operator.zone()), is_marker: true, explanation, ..node };
     }
-    let is_cut = operator.fields.iter().any(|(key, value)| key.ends_with("Reached") && !key.contains("Warning") && value == "true");
+    let is_cut = operator
+        .fields
+        .iter()
+        .any(|(key, value)| key.ends_with("Reached") && !key.contains("Warning") && value == "true");
     let (paint, timing) = match (operator.work(), operator.time) {
         _ if is_cut => (Paint::Error, "cut short".to_owned()),
         (Some(_), _) if operator.name == RECEIVE => {
@@ -73,9 +83,10 @@ fn subject(operator: &Operator) -> String {
 
 fn facts(operator: &Operator) -> Vec<(String, String)> {
     let waiting = (operator.wait > 0.0).then(|| duration(operator.per_worker(operator.wait)));
-    let negative = operator.self_time.filter(|own| *own < 0.0).map(|own| {
-        format!("{}, counted as no work: some workers reported before they were done", duration(own))
-    });
+    let negative = operator
+        .self_time
+        .filter(|own| *own < 0.0)
+        .map(|own| format!("{}, counted as no work: some workers reported before they were done", duration(own)));
     let derived = [
         ("Work per worker", operator.work().map(duration)),
         (if operator.is_send() { "Held back per worker" } else { "Waiting per worker" }, waiting),
@@ -89,7 +100,9 @@ fn explanation(name: &str) -> &'static str {
     match name {
         "MAILBOX_RECEIVE" => "Takes rows from another stage. Its time is waiting for that stage, not work.",
         "MAILBOX_SEND" => "Partitions, serializes and sends this stage's rows. It stalls while the receiver is full.",
-        "EMPTY_MAILBOX_SEND" => "No statistics arrived from this stage, usually because the query failed or ended early.",
+        "EMPTY_MAILBOX_SEND" => {
+            "No statistics arrived from this stage, usually because the query failed or ended early."
+        }
         "LEAF" => "Reads a table's segments with the single-stage engine, where indexes and pruning apply.",
         "HASH_JOIN" => "Holds its second (right) input in a hash table, and streams the first through it.",
         "LOOKUP_JOIN" => "Looks each row up in a dimension table that every server holds.",

@@ -31,7 +31,9 @@ pub fn check(query: &Query) -> Option<Finding> {
     let (at, sides) = joins.max_by(|a, b| work(a.0).total_cmp(&work(b.0)))?;
     let join = &stages.operators[at];
     let mut evidence = format!("{} {} worked for {} per worker", sides.evidence(), join.title(), duration(work(at)));
-    if let Some(send) = stages.sender(sides.inputs[1]).map(|send| &stages.operators[send]).filter(|send| send.wait > 0.0) {
+    if let Some(send) =
+        stages.sender(sides.inputs[1]).map(|send| &stages.operators[send]).filter(|send| send.wait > 0.0)
+    {
         evidence += &format!(" and held {} back for {}", send.zone(), duration(send.per_worker(send.wait)));
     }
     let title = match sides.tables[1] {
@@ -58,8 +60,11 @@ pub(super) fn lopsided(stages: &Stages, join: usize) -> Option<Sides<'_>> {
     let sent = |input: usize| stages.operators[stages.sender(input).unwrap_or(input)].rows;
     let rows = [sent(inputs[0])?, sent(inputs[1])?];
     let is_lopsided = rows[1] >= FEWEST_ROWS && rows[0] > 0.0 && rows[1] >= LEAST_RATIO * rows[0];
-    (is_lopsided && !is_stopped_early(stages, join))
-        .then(|| Sides { inputs, rows, tables: inputs.map(|input| stages.source(input)) })
+    (is_lopsided && !is_stopped_early(stages, join)).then(|| Sides {
+        inputs,
+        rows,
+        tables: inputs.map(|input| stages.source(input)),
+    })
 }
 
 /// A limit without a sort, reached through streaming operators alone, stops reading once it has its rows.
@@ -108,7 +113,11 @@ mod tests {
     use super::*;
 
     fn stats(left: u64, right: u64, millis: u64) -> String {
-        join(&format!(r#""executionTimeMs":{millis},"#), &input(2, "a", left, 1, "", ""), &input(3, "b", right, 1, "", ""))
+        join(
+            &format!(r#""executionTimeMs":{millis},"#),
+            &input(2, "a", left, 1, "", ""),
+            &input(3, "b", right, 1, "", ""),
+        )
     }
 
     fn fires(stats: &str, plan: &str, sql: Option<&str>) -> bool {

@@ -28,7 +28,8 @@ pub fn check(query: &Query) -> Option<Finding> {
         Some(sides) => format!("{} {} Otherwise filter", sides.evidence(), sides.advice(query)),
         None => "The right input is held in memory, so in an inner join put the smaller one there. Filter".to_owned(),
     };
-    let fix = format!("{first} before the join, or raise the option `maxRowsInJoin` if the servers have memory to spare.");
+    let fix =
+        format!("{first} before the join, or raise the option `maxRowsInJoin` if the servers have memory to spare.");
     let finding = RULE.finding(Severity::Error, title).evidence(breach.evidence).fix(fix);
     Some(mark(finding.snippet("Raise the limit", breach.raise), Picture::Run, breach.operator.as_slice()))
 }
@@ -45,7 +46,10 @@ mod tests {
         let found = findings(&stats, "", Query::default());
         assert_eq!((found.len(), found[0].snippets[0].text.as_str()), (1, "SET maxRowsInJoin=1000;"));
         assert!(found[0].fix.contains("`a` on the right"));
-        assert_eq!(ids("", "", Query { flags: vec!["numJoinLimitReached"], ..Query::default() }), ["error join-row-limit"]);
+        assert_eq!(
+            ids("", "", Query { flags: vec!["numJoinLimitReached"], ..Query::default() }),
+            ["error join-row-limit"]
+        );
     }
 
     #[test]

@@ -36,7 +36,8 @@ fn measured(stages: &Stages) -> Option<Finding> {
     let size = |sends| sum(sends, &|send| send.number("serializedBytes"));
     let work = |sends| sum(sends, &Operator::work);
     let joins = (0..stages.operators.len()).filter_map(|at| Some((at, sends(at)?)));
-    let (join, sends) = joins.filter(|join| size(join.1) >= FEWEST_BYTES).max_by(|a, b| work(a.1).total_cmp(&work(b.1)))?;
+    let (join, sends) =
+        joins.filter(|join| size(join.1) >= FEWEST_BYTES).max_by(|a, b| work(a.1).total_cmp(&work(b.1)))?;
     let share = work(sends) / stages.total_work();
     if work(sends) < LEAST_MS || share < LEAST_SHARE {
         return None;
@@ -72,7 +73,8 @@ fn planned(explain: &Explain) -> Option<Finding> {
         plural(workers, "worker"),
         explain.operators[join].stage
     );
-    let finding = RULE.finding(Severity::Info, "The join is not colocated: both inputs are shuffled").evidence(evidence);
+    let finding =
+        RULE.finding(Severity::Info, "The join is not colocated: both inputs are shuffled").evidence(evidence);
     Some(mark(advise(finding, true), Picture::Plan, &[join, inputs[0], inputs[1]]))
 }
 

@@ -119,7 +119,8 @@ impl RowLimit {
             let limit_text = rows(limit).unwrap_or_default();
             (flagged.or(sender), limit, format!("Pinot stopped the query at the limit{limit_text}{place}."))
         } else {
-            let is_set = |flag: &&&str| query.flags.contains(flag) || flagged.is_some_and(|at| operators[at].flag(flag));
+            let is_set =
+                |flag: &&&str| query.flags.contains(flag) || flagged.is_some_and(|at| operators[at].flag(flag));
             let flag = self.flags.iter().find(is_set)?;
             let limit = flagged.and_then(|at| operators[at].number(self.option));
             let place = flagged.map(|at| format!(" for {}", operators[at].title())).unwrap_or_default();

@@ -32,7 +32,8 @@ pub fn check(query: &Query) -> Option<Finding> {
     let fix = "The planner added it; nested `IN` subqueries are a known cause. Rewrite one of them as a `JOIN`, or try the \
                option `usePhysicalOptimizer` (Pinot 1.4 and later), which adds only the exchanges that are needed.";
     let finding = RULE.finding(Severity::Warning, "A redundant exchange shuffles the same rows twice");
-    let finding = finding.evidence(evidence).fix(fix).snippet("Try the physical optimizer", "SET usePhysicalOptimizer=true;");
+    let finding =
+        finding.evidence(evidence).fix(fix).snippet("Try the physical optimizer", "SET usePhysicalOptimizer=true;");
     Some(mark(finding, Picture::Plan, &pairs.concat()))
 }
 
@@ -41,8 +42,10 @@ fn stacked(explain: &Explain, inner: usize) -> Option<[usize; 2]> {
     if explain.form == Form::Workers {
         outer = explain.outline.parent(outer)?;
     }
-    let moves = |at: usize| explain.operators[at].is_shuffle() && explain.operators[at].attribute("partitioned").is_none();
-    let has_other_job = ["collation", "sorted", "relExchangeType"].iter().any(|key| explain.operators[inner].attribute(key).is_some());
+    let moves =
+        |at: usize| explain.operators[at].is_shuffle() && explain.operators[at].attribute("partitioned").is_none();
+    let has_other_job =
+        ["collation", "sorted", "relExchangeType"].iter().any(|key| explain.operators[inner].attribute(key).is_some());
     (moves(outer) && moves(inner) && !has_other_job).then_some([outer, inner])
 }
 

@@ -1,4 +1,4 @@
-use super::{Picture, COSTLY_MS, Query, mark};
+use super::{COSTLY_MS, Picture, Query, mark};
 use crate::finding::Rule;
 use crate::format::{duration, number, percent};
 use crate::plan::stages::{LEAF, Operator, SEND, Stages};
@@ -37,12 +37,16 @@ fn waits(stages: &Stages, slow: usize) -> Vec<String> {
     let Stages { operators, outline, .. } = stages;
     let mut sentences = Vec::new();
     let top = std::iter::successors(Some(slow), |at| outline.parent(*at)).find(|at| operators[*at].is_send());
-    if let Some(receive) = top.and_then(|send| outline.parent(send)).map(|at| &operators[at]).filter(|at| at.wait > 0.0) {
+    if let Some(receive) = top.and_then(|send| outline.parent(send)).map(|at| &operators[at]).filter(|at| at.wait > 0.0)
+    {
         let wait = duration(receive.per_worker(receive.wait));
         sentences.push(format!(" The {wait} in {} is waiting for it, not work.", receive.title()));
     }
-    let is_left_input = |receive: usize| outline.parent(receive).and_then(|join| outline.pair(join)).is_some_and(|[left, _]| left == receive);
-    let receives = outline.subtree(slow).filter(|at| operators[*at].stage == operators[slow].stage && !is_left_input(*at));
+    let is_left_input = |receive: usize| {
+        outline.parent(receive).and_then(|join| outline.pair(join)).is_some_and(|[left, _]| left == receive)
+    };
+    let receives =
+        outline.subtree(slow).filter(|at| operators[*at].stage == operators[slow].stage && !is_left_input(*at));
     let sends = receives.filter_map(|receive| stages.sender(receive)).map(|send| &operators[send]);
     let mut held = sends.map(|send| (send, send.per_worker(send.wait))).filter(|(_, wait)| *wait >= COSTLY_MS / 5.0);
     if let Some((send, wait)) = held.next() {
@@ -67,7 +71,10 @@ fn advise(mut finding: Finding, operator: &Operator, query: &Query) -> Finding {
                 false => format!(" It read {} docs.", number(docs)),
             };
             let sql = query.sql.filter(|sql| !sql.to_ascii_uppercase().contains("EXPLAIN")).unwrap_or("<query>");
-            let (settings, select) = sql.trim_end_matches([';', ' ', '\n']).rsplit_once(';').unwrap_or(("SET useMultistageEngine=true", sql));
+            let (settings, select) = sql
+                .trim_end_matches([';', ' ', '\n'])
+                .rsplit_once(';')
+                .unwrap_or(("SET useMultistageEngine=true", sql));
             let explain = format!("{settings}; SET explainAskingServers=true; EXPLAIN PLAN FOR {}", select.trim());
             finding = finding.snippet("Show the segment operators", explain);
             match is_scanning {
@@ -78,8 +85,12 @@ fn advise(mut finding: Finding, operator: &Operator, query: &Query) -> Finding {
         SEND => "Send less: filter, aggregate or drop columns before this exchange.",
         "AGGREGATE" => "Group by fewer keys, filter earlier, or use sketches in place of exact distinct counts.",
         "SORT_OR_LIMIT" => "Sort fewer rows: filter earlier, or lower `LIMIT` and `OFFSET`.",
-        "WINDOW" => "Filter before the window, and give it a `PARTITION BY` with many values, so that workers share it.",
-        name if name.ends_with("JOIN") => "Filter both inputs before the join, and check that its keys do not multiply rows.",
+        "WINDOW" => {
+            "Filter before the window, and give it a `PARTITION BY` with many values, so that workers share it."
+        }
+        name if name.ends_with("JOIN") => {
+            "Filter both inputs before the join, and check that its keys do not multiply rows."
+        }
         _ => "Give it fewer rows by filtering earlier, or simplify its expressions.",
     };
     finding.fix(fix)
