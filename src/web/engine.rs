@@ -65,7 +65,7 @@ impl Engine {
 
     #[wasm_bindgen(js_name = withoutResultRows)]
     pub fn without_result_rows(&self, bytes: Vec<u8>) -> Vec<u8> {
-        share::without_result_rows(&bytes)
+        share::without_result_rows(bytes)
     }
 
     #[wasm_bindgen(js_name = decodeLink)]
