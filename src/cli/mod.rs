@@ -5,7 +5,7 @@
 mod files;
 mod input;
 mod output;
-mod terminal;
+pub mod terminal;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -84,7 +84,8 @@ impl Output {
         } else if let Some(file_name) = options.get("download") {
             print_lines(download(screens, file_name)?)
         } else {
-            finish(anstream::stdout().write_all(terminal::draw(screens, options).as_bytes()))
+            let text = terminal::draw(screens, terminal::width(), options.flag("verbose"));
+ finish(anstream::stdout().write_all(text.as_bytes()))
         }
     }
 }

@@ -9,7 +9,7 @@ use std::fmt::Write;
 
 use crate::figure::{Block, Control, Input, Paint, Screen, Section, Stat};
 use crate::finding::{Snippet, shell_word};
-use crate::{Finding, Options, Severity, format};
+use crate::{Finding, Severity, format};
 use line::{BOLD, CODE, DIM, Line, PLAIN, style};
 
 /// Wider lines of prose are hard to follow.
@@ -22,24 +22,26 @@ const INDENT: usize = 2;
 const LONGEST_FACT: usize = 600;
 
 /// Draws the screens of one case, which share their findings and notes. The text has colour codes.
-pub fn draw(screens: &[Screen], options: &Options) -> String {
-    let mut terminal = Terminal { text: String::new(), width: width(), is_verbose: options.flag("verbose") };
+pub fn draw(screens: &[Screen], width: usize, is_verbose: bool) -> String {
+    let Some(Screen { findings, notes, .. }) = screens.first() else { return String::new() };
+    let mut terminal = Terminal { text: String::new(), width: width.max(NARROWEST), is_verbose };
     for screen in screens {
         terminal.verdict(screen, screens.len() > 1);
     }
-    screens[0].findings.iter().for_each(|finding| terminal.finding(finding));
+    findings.iter().for_each(|finding| terminal.finding(finding));
     screens.iter().for_each(|screen| terminal.page(screen, screens.len() > 1));
-    if !screens[0].notes.is_empty() {
+    if !notes.is_empty() {
         terminal.heading("Notes");
-        screens[0].notes.iter().for_each(|note| terminal.prose(Line::of(DIM, "  - "), DIM, note));
+        notes.iter().for_each(|note| terminal.prose(Line::of(DIM, "  - "), DIM, note));
     }
     terminal.text
 }
 
-fn width() -> usize {
+/// The columns of standard output; `COLUMNS` overrides them.
+pub fn width() -> usize {
     let chosen = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<u16>().ok());
     let measured = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0);
-    chosen.or_else(measured).map_or(PIPED_WIDTH, usize::from).max(NARROWEST)
+    chosen.or_else(measured).map_or(PIPED_WIDTH, usize::from)
 }
 
 struct Terminal {
