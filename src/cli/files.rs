@@ -26,7 +26,8 @@ pub fn figures(path: &Path, screens: &[Screen], is_dark: bool) -> Result<(), Err
     fs::create_dir_all(path).map_err(|error| unwritable(path, &error))?;
     let mut taken = BTreeSet::new();
     for (stem, svg) in figures {
-        let mut names = (1..).map(|number| if number == 1 { format!("{stem}.svg") } else { format!("{stem}-{number}.svg") });
+        let mut names =
+            (1..).map(|number| if number == 1 { format!("{stem}.svg") } else { format!("{stem}-{number}.svg") });
         save(&path.join(names.find(|name| taken.insert(name.clone())).unwrap_or_default()), &svg)?;
     }
     Ok(())

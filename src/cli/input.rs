@@ -34,7 +34,12 @@ impl Input {
     }
 
     /// Adds what it holds to `case`, and a copy to `kept` if given. A share link also sets `options`.
-    pub fn add_to(self, case: &mut Case, options: &mut Options, mut kept: Option<&mut Vec<Paste>>) -> Result<(), Error> {
+    pub fn add_to(
+        self,
+        case: &mut Case,
+        options: &mut Options,
+        mut kept: Option<&mut Vec<Paste>>,
+    ) -> Result<(), Error> {
         let blame = |source: String| move |error| Error { source: Some(source), ..error };
         let link = self.path.to_str().filter(|text| share::is_link(text) && !self.is_file(text));
         let bytes = link.map_or_else(|| self.read(), |link| Ok(link.into())).map_err(blame(label(&self.path)))?;

@@ -24,7 +24,11 @@ const AFTER_HELP: &str = "Exit status: 0 analysed, 1 a finding reached --fail-on
 
 /// Runs the program on its arguments.
 pub fn run() -> ExitCode {
-    let Cli { command, files, analysis, output } = Cli::parse_from(arguments());
+    let Cli { command, files, analysis, output } = match Cli::try_parse_from(arguments()) {
+Ok(cli) => cli,
+Err(error) if error.use_stderr() => return refuse(&error.render().to_string()),
+Err(help) => help.exit(),
+};
     let request = match command {
         None => Request { inputs: Input::files(files), options: Options::new() },
         #[cfg(feature = "plan")]
@@ -131,6 +135,7 @@ impl Analysis {
 
 /// Reads the inputs, writes the output, and tells whether a finding reached `--fail-on`.
 fn answer(request: Request, analysis: &Analysis, output: &Output) -> Result<bool, Error> {
+    output.check()?;
     let (mut case, mut options, mut pastes) = (Case::new(), Options::new(), Vec::new());
     for input in request.inputs {
         input.add_to(&mut case, &mut options, output.needs_pastes().then_some(&mut pastes))?;
@@ -149,14 +154,17 @@ fn completions(shell: clap_complete::Shell) -> Result<bool, Error> {
 }
 
 fn exit(outcome: Result<bool, Error>) -> ExitCode {
-    let error = match outcome {
-        Ok(is_failing) => return ExitCode::from(u8::from(is_failing)),
-        Err(error) => error,
-    };
-    let reason = Error { hint: None, ..error.clone() }.to_string();
-    let mut out = io::stderr().lock();
+    match outcome {
+        Ok(is_failing) => ExitCode::from(u8::from(is_failing)),
+        Err(error) => {
+            let reason = Error { hint: None, ..error.clone() }.to_string();
+            refuse(&format!("segscope: {}\n{}", inert(&reason), error.hint.unwrap_or_default()))
+        }
+    }
+}
+
+fn refuse(reason: &str) -> ExitCode {
     // There is nowhere left to report that standard error is closed.
-    let _ = writeln!(out, "segscope: {}", inert(&reason));
-    let _ = error.hint.iter().flat_map(|hint| hint.lines()).try_for_each(|line| writeln!(out, "{}", inert(line)));
+    let _ = reason.lines().try_for_each(|line| writeln!(io::stderr(), "{}", inert(line)));
     ExitCode::from(2)
 }

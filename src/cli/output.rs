@@ -41,6 +41,19 @@ pub struct Output {
 }
 
 impl Output {
+    /// Refuses flags that would print at once.
+    pub fn check(&self) -> Result<(), Error> {
+        let forms = [self.json, self.markdown, self.csv.is_some(), self.link.is_some()];
+        if forms.into_iter().filter(|is_chosen| *is_chosen).count() + self.piped_files() > 1 {
+            return Err(Error::new("only one of --json, --markdown, --csv, --link, `--svg -` and `--html -` can print"));
+        }
+        Ok(())
+    }
+
+    fn piped_files(&self) -> usize {
+        [&self.svg, &self.html].into_iter().flatten().filter(|path| *path == Path::new("-")).count()
+    }
+
     /// Whether the pastes themselves are written, and so must be kept after reading.
     pub fn needs_pastes(&self) -> bool {
         self.link.is_some()
@@ -48,11 +61,6 @@ impl Output {
 
     /// Writes the answer, and gives the severity of the worst finding.
     pub fn write(&self, case: &Case, options: &Options, pastes: &[Paste]) -> Result<Option<Severity>, Error> {
-        let forms = [self.json, self.markdown, self.csv.is_some(), self.link.is_some()];
-        let piped = [&self.svg, &self.html].map(|path| path.as_deref() == Some(Path::new("-")));
-        if forms.iter().chain(&piped).filter(|is_chosen| **is_chosen).count() > 1 {
-            return Err(Error::new("only one of --json, --markdown, --csv, --link, `--svg -` and `--html -` can print"));
-        }
         let is_drawn = !self.json || self.svg.is_some() || self.html.is_some();
         let screens = if is_drawn { screens(case, options)? } else { Vec::new() };
         if let Some(path) = &self.svg {
@@ -65,7 +73,7 @@ impl Output {
             let report = case.report(options)?;
             return finish(json(&report)).map(|()| report.findings.first().map(|worst| worst.severity));
         }
-        if !piped.contains(&true) {
+        if self.piped_files() == 0 {
             self.print(&screens, options, pastes)?;
         }
         Ok(screens[0].findings.first().map(|worst| worst.severity))
@@ -79,13 +87,14 @@ impl Output {
             print(export::csv(&table, &Vec::from_iter(0..table.len)).as_bytes())
         } else if let Some(base) = &self.link {
             let base = base.as_deref().and_then(|base| base.split('#').next()).unwrap_or(LOCAL_PAGE);
-            let fragment = share::encode(pastes, options).map_err(|error| error.with_hint("Use --html FILE instead."))?;
+            let fragment =
+                share::encode(pastes, options).map_err(|error| error.with_hint("Use --html FILE instead."))?;
             print_lines(&format!("{base}#{fragment}\n"))
         } else if let Some(file_name) = options.get("download") {
             print_lines(download(screens, file_name)?)
         } else {
             let text = terminal::draw(screens, terminal::width(), options.flag("verbose"));
- finish(anstream::stdout().write_all(text.as_bytes()))
+            finish(anstream::stdout().write_all(text.as_bytes()))
         }
     }
 }

@@ -70,7 +70,8 @@ fn split(text: &str) -> Option<(&str, &str)> {
 /// # Errors
 /// It is no link, is cut off or altered, comes from a later version, or unpacks to more than 32 MiB.
 pub fn decode(link: &str) -> Result<(Vec<Paste>, Options), Error> {
-    let (version, data) = split(link).ok_or_else(|| Error::new("this is not a share link: those have `#v1.` in them"))?;
+    let (version, data) =
+        split(link).ok_or_else(|| Error::new("this is not a share link: those have `#v1.` in them"))?;
     if version != "1" {
         return Err(Error::new("this link was made by a newer segscope").with_hint("Open it with the latest version."));
     }

@@ -15,7 +15,7 @@ const ROW_KEYS: [&str; 4] = ["rows", "records", "results", "aggregationResults"]
 const LATER_KEYS: [&str; 6] =
     ["numRowsResultSet", "exceptions", "numServersQueried", "numDocsScanned", "timeUsedMs", "resultTable"];
 /// How an EXPLAIN is known when its column names were not pasted.
-const PLAN_WORDS: [&str; 4] = ["BROKER_REDUCE(", "PLAN_START(", "Execution Plan", "MAIL_RECEIVE("];
+const PLAN_WORDS: [&str; 5] = ["BROKER_REDUCE(", "PLAN_START(", "Execution Plan\\", "Execution Plan\n", "MAIL_RECEIVE("];
 /// The double quote as JSON, CSV, HTML and word processors write it, and Python's quote.
 const QUOTES: [&str; 7] = ["\"\"", "\"", "&quot;", "&#34;", "”", "“", "'"];
 /// How far before a list its key is looked for, and its column names.
@@ -32,7 +32,9 @@ pub fn without_result_rows(bytes: impl Into<Vec<u8>>) -> Vec<u8> {
     // Everything before `seen` is decided: kept rows are not searched again.
     let mut seen = done;
     for open in memchr::memchr_iter(b'[', text.as_bytes()) {
-        let Some(quote) = (open >= seen).then(|| row_key(tail(&text[seen..open], KEY_BYTES))).flatten() else { continue };
+        let Some(quote) = (open >= seen).then(|| row_key(tail(&text[seen..open], KEY_BYTES))).flatten() else {
+            continue;
+        };
         let (rows, closing) = rows(&text, open + 1, quote);
         if !is_needed(&words(tail(&text[seen..open], HEADER_BYTES)), &text[rows.clone()]) {
             out += &text[done..rows.start];
@@ -78,7 +80,9 @@ fn rows(text: &str, start: usize, quote: Quote) -> (Range<usize>, &'static str) 
             // Among whole rows such a key would be in a cell that is a map, and so inside braces.
             let key = later_key(&text[at + mark.len()..]).filter(|_| open.is_some() || !is_in_map(&text[start..at]));
             match key {
-                Some("resultTable") => return (start..text[start..at].rfind('{').map_or(at, |brace| start + brace), "\n\n"),
+                Some("resultTable") => {
+                    return (start..text[start..at].rfind('{').map_or(at, |brace| start + brace), "\n\n");
+                }
                 Some(_) => return (start..at - backslashes, "]},"),
                 None => {}
             }
@@ -125,7 +129,9 @@ fn is_needed(header: &str, rows: &str) -> bool {
     }
     let names = ["columnNames:[", "columns:["].iter().find_map(|key| Some(header.rsplit_once(key)?.1));
     match names.and_then(|names| names.split(']').next()) {
-        Some(names) => names.starts_with("Operator,Operator_Id") || names == "SQL,PLAN" || names.starts_with("SQL,PLAN,"),
+        Some(names) => {
+            names.starts_with("Operator,Operator_Id") || names == "SQL,PLAN" || names.starts_with("SQL,PLAN,")
+        }
         None => is_plan(rows),
     }
 }

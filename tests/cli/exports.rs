@@ -9,7 +9,8 @@ fn svg_goes_to_a_file_or_a_directory() {
     let first = std::fs::read_to_string(one).unwrap();
     assert_eq!(first, printed(&[PLAN, "--svg", "-"]));
     assert_ne!(first, printed(&[PLAN, "--svg", "-", "--dark"]));
-    let files: Vec<_> = all.read_dir().unwrap().map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+    let files: Vec<_> =
+        all.read_dir().unwrap().map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
     assert!(files.len() > 1 && files.contains(&first) && files.iter().any(|svg| svg.contains("BROKER_REDUCE")));
 }
 
@@ -19,7 +20,9 @@ fn html_and_markdown_hold_the_findings() {
     let report = json(&[FAILED, "--html", path.to_str().unwrap()]);
     let html = std::fs::read_to_string(path).unwrap();
     assert_eq!(html.matches("class=\"severity\"").count(), report["findings"].as_array().unwrap().len());
-    assert!(printed(&[FAILED, "--markdown"]).contains(&format!("(`{}`)", report["findings"][0]["id"].as_str().unwrap())));
+    assert!(
+        printed(&[FAILED, "--markdown"]).contains(&format!("(`{}`)", report["findings"][0]["id"].as_str().unwrap()))
+    );
     assert!(refusal(&[FAILED, "--html", "no/such/folder.html"], "").contains("cannot be written"));
 }
 

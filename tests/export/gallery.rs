@@ -31,7 +31,10 @@ pub fn screen(name: &str) -> Screen {
         Block::Chart(chart(name)),
         Block::Lanes(lanes(name)),
         Block::Heatmap(heatmap(name, Scale::Diverging(10.0))),
-        Block::Heatmap(Heatmap { edges: (0..=24).map(|hour| JUNE + f64::from(hour) * HOUR).collect(), ..heatmap(name, Scale::Sequential) }),
+        Block::Heatmap(Heatmap {
+            edges: (0..=24).map(|hour| JUNE + f64::from(hour) * HOUR).collect(),
+            ..heatmap(name, Scale::Sequential)
+        }),
     ];
     let sections = vec![Section { blocks, ..Section::new(name).caption(name) }];
     let page = Page { verdict: text(), tone: Paint::Warning, tabs: Some(control), controls: Vec::new(), sections };
@@ -65,7 +68,13 @@ pub fn lanes(name: &str) -> Lanes {
         vec![span(3.0, 15.0, Paint::Unknown), span(15.0, 30.0, Paint::Series(1))],
     ];
     let lanes = spans.map(|spans| Lane { label: name.to_owned(), spans }).into();
-    Lanes { title: name.to_owned(), x: Axis::new(name, Unit::Instant), lanes, markers: markers(name), legend: legend(name) }
+    Lanes {
+        title: name.to_owned(),
+        x: Axis::new(name, Unit::Instant),
+        lanes,
+        markers: markers(name),
+        legend: legend(name),
+    }
 }
 
 /// The cell in row `r` and column `c` holds `r * c`, and the last is empty.
@@ -73,12 +82,24 @@ pub fn heatmap(name: &str, scale: Scale) -> Heatmap {
     let headings = |count| vec![Heading { label: name.to_owned(), ..Heading::default() }; count];
     let values = (0..4 * 24 - 1).map(|cell| f64::from(cell / 24 * (cell % 24))).chain([f64::NAN]).collect();
     let (title, measure) = (name.to_owned(), name.to_owned());
-    Heatmap { title, rows: headings(4), columns: headings(24), values, measure, scale, selected: Some((1, 2)), ..Heatmap::default() }
+    Heatmap {
+        title,
+        rows: headings(4),
+        columns: headings(24),
+        values,
+        measure,
+        scale,
+        selected: Some((1, 2)),
+        ..Heatmap::default()
+    }
 }
 
 fn bars(name: &str) -> Bars {
     let bar = |parts| Bar { label: name.to_owned(), value: name.to_owned(), parts, action: None };
-    let bars = vec![bar(vec![(0.7, Paint::Accent), (0.2, Paint::Unknown)]), bar(vec![(0.3, Paint::Clear), (0.2, Paint::Warning)])];
+    let bars = vec![
+        bar(vec![(0.7, Paint::Accent), (0.2, Paint::Unknown)]),
+        bar(vec![(0.3, Paint::Clear), (0.2, Paint::Warning)]),
+    ];
     Bars { bars, legend: legend(name), marker: Some((0.5, name.to_owned())) }
 }
 

@@ -16,7 +16,8 @@ fn with_role<'a>(scene: &'a Scene, role: &'a str) -> Vec<&'a Shape> {
 }
 
 fn simple_chart(series: &[(Mark, &[(f64, f64)])], x: Axis) -> Scene {
-    let series = series.iter().map(|(mark, points)| Series { mark: *mark, points: points.to_vec(), ..Series::default() });
+    let series =
+        series.iter().map(|(mark, points)| Series { mark: *mark, points: points.to_vec(), ..Series::default() });
     draw::chart(&Chart { series: series.collect(), x, ..Chart::default() }, 600.0)
 }
 
@@ -25,7 +26,9 @@ fn shapes_stay_inside_the_scene_at_every_width() {
     let name = "Server_pinot-server-12.pinot-server-headless.svc_8098";
     for width in [330.0, 700.0, 2400.0] {
         let heatmap = draw::heatmap(&gallery::heatmap(name, Scale::Sequential), width);
-        for scene in [draw::chart(&gallery::chart(name), width), draw::lanes(&gallery::lanes(name), width), heatmap.scene] {
+        for scene in
+            [draw::chart(&gallery::chart(name), width), draw::lanes(&gallery::lanes(name), width), heatmap.scene]
+        {
             for shape in &scene.shapes {
                 let (x, y) = (number(shape, "x"), number(shape, "y"));
                 assert!(x >= 0.0 && x + number(shape, "width") <= scene.width + 0.1, "{width}: {shape:?}");

@@ -86,7 +86,9 @@ fn collect_keywords(path: &Path, keywords: &mut BTreeSet<String>) {
 fn tabs(case: &Case, view: View) -> Vec<Screen> {
     let options = Options::open(view).with("verbose", true);
     let first = case.screen(&options).unwrap();
-    let Some((key, Input::Choice(choices))) = first.page.tabs.as_ref().map(|tabs| (&tabs.key, &tabs.input)) else { return vec![first] };
+    let Some((key, Input::Choice(choices))) = first.page.tabs.as_ref().map(|tabs| (&tabs.key, &tabs.input)) else {
+        return vec![first];
+    };
     choices.iter().map(|choice| case.screen(&options.clone().with(key, &choice.value)).unwrap()).collect()
 }
 
@@ -122,7 +124,9 @@ fn assert_markdown(screen: &Screen) {
     let mut counts = [0; 4];
     for event in Parser::new_ext(&markdown, pulldown_cmark::Options::all()) {
         match event {
-            Event::Start(Tag::Heading { id: None, classes, attrs, .. }) if classes.len() + attrs.len() == 0 => counts[0] += 1,
+            Event::Start(Tag::Heading { id: None, classes, attrs, .. }) if classes.len() + attrs.len() == 0 => {
+                counts[0] += 1
+            }
             Event::Start(Tag::Strong) => counts[1] += 1,
             Event::Start(Tag::CodeBlock(_)) => counts[2] += 1,
             Event::Start(Tag::Item) => counts[3] += 1,

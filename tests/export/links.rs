@@ -66,7 +66,8 @@ fn bombs_are_refused() {
 
 #[test]
 fn a_case_too_large_for_a_link_is_refused() {
-    let noise: String = (0..40_000_u64).map(|n| format!("{:x}", n.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15))).collect();
+    let noise: String =
+        (0..40_000_u64).map(|n| format!("{:x}", n.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15))).collect();
     let error = share::encode(&[("noise".to_owned(), noise.into())], &Options::new()).unwrap_err();
     assert_eq!(error.message, "this case is too large for a link");
 }

@@ -7,11 +7,14 @@ use serde_json::Value;
 
 use crate::support;
 
-const ROWS: &str = r#"["SECRET ] \" [ it's \\",1,{"timeUsedMs":"SECRET"}],["Execution Plan",2,["SECRET"]],["SECRET",3,null]"#;
+const ROWS: &str =
+    r#"["SECRET ] \" [ it's \\",1,{"timeUsedMs":"SECRET"}],["Execution Plan",2,["SECRET"]],["SECRET",3,null]"#;
 
 fn response(rows: &str) -> String {
     let schema = r#"{"columnNames":["PLAN","n","m"],"columnDataTypes":["STRING","INT","MAP"]}"#;
-    format!(r#"{{"resultTable":{{"dataSchema":{schema},"rows":[{rows}]}},"numRowsResultSet":3,"exceptions":[],"timeUsedMs":41}}"#)
+    format!(
+        r#"{{"resultTable":{{"dataSchema":{schema},"rows":[{rows}]}},"numRowsResultSet":3,"exceptions":[],"timeUsedMs":41}}"#
+    )
 }
 
 fn stripped(bytes: impl Into<Vec<u8>>) -> String {

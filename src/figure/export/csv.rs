@@ -11,7 +11,11 @@ const EXACT_FLOATS: f64 = (1_u64 << 53) as f64;
 ///
 /// Numbers are not rounded or scaled, so a header names their unit; an unknown number is an empty field.
 pub fn csv(table: &Table, rows: &[usize]) -> String {
-    let titles = table.columns.iter().enumerate().map(|(index, column)| field(&format!("{}{}", column.title, unit(table, index))));
+    let titles = table
+        .columns
+        .iter()
+        .enumerate()
+        .map(|(index, column)| field(&format!("{}{}", column.title, unit(table, index))));
     let mut out = titles.collect::<Vec<_>>().join(",") + "\r\n";
     for row in rows {
         let row = table.row(*row);
@@ -50,5 +54,9 @@ fn field(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let guard = if is_formula && !text.parse::<f64>().is_ok_and(f64::is_finite) { "'" } else { "" };
     // Spreadsheets in many locales split at semicolons.
-    if text.contains([',', ';', '"']) { format!("\"{guard}{}\"", text.replace('"', "\"\"")) } else { format!("{guard}{text}") }
+    if text.contains([',', ';', '"']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
 }

@@ -34,7 +34,13 @@ fn with_cells(heatmap: &Heatmap, width: f32) -> Scene {
         }
     }
     let mut layout = draw::heatmap(heatmap, width);
-    let place = format!("translate({} {}) scale({} {})", pixels(layout.x), pixels(layout.y), layout.cell_width, layout.cell_height);
+    let place = format!(
+        "translate({} {}) scale({} {})",
+        pixels(layout.x),
+        pixels(layout.y),
+        layout.cell_width,
+        layout.cell_height
+    );
     let cells = paths.into_iter().filter(|((light, _), _)| light[3] > 0).map(|((light, dark), path)| {
         let fill = format!("light-dark({}, {})", colour::hex(*light), colour::hex(*dark));
         let mut attributes = vec![("d", path), ("transform", place.clone()), ("fill", fill)];
@@ -61,7 +67,8 @@ fn bars(bars: &Bars, width: f32) -> Scene {
         let mut start = 0.0;
         for (share, paint) in bar.parts.iter().filter(|(share, _)| *share > 0.0) {
             let share = share.min(1.0 - start);
-            scene.bar(*paint, [left + start * length, middle - BAR_HEIGHT / 2.0, (share * length).max(1.0), BAR_HEIGHT]);
+            scene
+                .bar(*paint, [left + start * length, middle - BAR_HEIGHT / 2.0, (share * length).max(1.0), BAR_HEIGHT]);
             start += share;
         }
     }

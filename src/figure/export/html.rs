@@ -77,12 +77,16 @@ fn block(block: &Block, width: f32) -> String {
         Block::Code(code) => snippet(code),
         Block::Table(rows) => table(rows),
         Block::Controls(_) | Block::Download(_) => String::new(),
-        Block::Bars(_) | Block::Tree(_) | Block::Chart(_) | Block::Lanes(_) | Block::Heatmap(_) => picture(block, width),
+        Block::Bars(_) | Block::Tree(_) | Block::Chart(_) | Block::Lanes(_) | Block::Heatmap(_) => {
+            picture(block, width)
+        }
     }
 }
 
 fn picture(block: &Block, width: f32) -> String {
-    let (Some((title, scene)), Some(values)) = (figure::scene(block, width), block.table()) else { return String::new() };
+    let (Some((title, scene)), Some(values)) = (figure::scene(block, width), block.table()) else {
+        return String::new();
+    };
     let key = |key: &Key| tag("span", &painted("key", key.paint), &escaped(&key.label));
     let drawing = scrolling("picture", &svg::inline(&scene, if title.is_empty() { &values.title } else { title }));
     let values = tag("details", "", &(tag("summary", "dim", "As a table") + &table(&values)));
@@ -97,7 +101,8 @@ fn stat(stat: &Stat) -> String {
 
 fn table(table: &Table) -> String {
     let align = |is_numeric| if is_numeric { "number" } else { "" };
-    let mut rows = tag("tr", "", &all(&table.columns, |column| tag("th", align(column.is_numeric), &escaped(&column.title))));
+    let mut rows =
+        tag("tr", "", &all(&table.columns, |column| tag("th", align(column.is_numeric), &escaped(&column.title))));
     for row in table.rows(0..MOST_ROWS) {
         let cells = row.cells.iter().zip(&table.columns).map(|(each, column)| cell(each, align(column.is_numeric)));
         rows += &tag("tr", "", &cells.collect::<String>());
@@ -138,7 +143,11 @@ fn scrolling(class: &str, markup: &str) -> String {
 }
 
 fn tag(name: &str, class: &str, markup: &str) -> String {
-    if class.is_empty() { format!("<{name}>{markup}</{name}>") } else { format!("<{name} class=\"{class}\">{markup}</{name}>") }
+    if class.is_empty() {
+        format!("<{name}>{markup}</{name}>")
+    } else {
+        format!("<{name} class=\"{class}\">{markup}</{name}>")
+    }
 }
 
 fn all<T>(items: &[T], markup: impl Fn(&T) -> String) -> String {

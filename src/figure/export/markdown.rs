@@ -67,7 +67,7 @@ fn escape(word: &str, out: &mut String) {
             '_' => !(out.ends_with(char::is_alphanumeric) && next.is_alphanumeric()),
             '-' | '+' | '=' => out.is_empty(),
             '.' | ')' => next == ' ' && out.bytes().all(|byte| byte.is_ascii_digit()),
-            _ => "\\`*[]<>&|~#$".contains(character),
+            _ => "\\`*[]{}<>&|~#$".contains(character),
         };
         out.extend(is_markup.then_some('\\'));
         out.push(character);

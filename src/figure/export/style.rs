@@ -4,11 +4,22 @@ use crate::figure::draw::Shape;
 use crate::figure::draw::colour::THEME;
 
 /// The sheets that style shapes.
-pub const SHEETS: [&str; 3] = [THEME, include_str!("../../../www/styles/scene.css"), include_str!("../../../www/styles/diagram.css")];
+pub const SHEETS: [&str; 3] =
+    [THEME, include_str!("../../../www/styles/scene.css"), include_str!("../../../www/styles/diagram.css")];
 
 /// The properties that SVG also takes as attributes, by how their names start.
-const PRESENTATION: [&str; 10] =
-    ["fill", "stroke", "opacity", "font-family", "font-size", "font-style", "font-weight", "letter-spacing", "shape-rendering", "text-anchor"];
+const PRESENTATION: [&str; 10] = [
+    "fill",
+    "stroke",
+    "opacity",
+    "font-family",
+    "font-size",
+    "font-style",
+    "font-weight",
+    "letter-spacing",
+    "shape-rendering",
+    "text-anchor",
+];
 
 type Declarations = Vec<(&'static str, &'static str)>;
 
@@ -22,7 +33,9 @@ pub struct Styles {
 impl Styles {
     pub fn new(is_dark: bool) -> Styles {
         let mut rules = Vec::new();
-        for (selectors, block) in SHEETS.iter().flat_map(|sheet| sheet.split('}')).filter_map(|rule| rule.split_once('{')) {
+        for (selectors, block) in
+            SHEETS.iter().flat_map(|sheet| sheet.split('}')).filter_map(|rule| rule.split_once('{'))
+        {
             rules.extend(after_comments(selectors).split(',').map(|selector| (selector.trim(), block)));
         }
         rules.sort_by_key(|(selector, _)| (selector.matches('.').count(), !selector.starts_with('.')));
@@ -34,7 +47,9 @@ impl Styles {
         let mut declared = self.declared("", "scope");
         declared.extend(self.declared(shape.tag, &shape.class));
         let mut attributes = Vec::new();
-        for (name, value) in declared.iter().filter(|(name, _)| PRESENTATION.iter().any(|known| name.starts_with(known))) {
+        for (name, value) in
+            declared.iter().filter(|(name, _)| PRESENTATION.iter().any(|known| name.starts_with(known)))
+        {
             attributes.retain(|(known, _)| known != name);
             attributes.push((*name, self.resolve(value, &declared)));
         }
@@ -62,7 +77,8 @@ impl Styles {
             is_tag && parts.all(|wanted| class.split(' ').any(|class| class == wanted))
         };
         let blocks = self.rules.iter().filter(|(selector, _)| applies(selector));
-        let declarations = blocks.flat_map(|(_, block)| block.split(';')).filter_map(|text| after_comments(text).split_once(':'));
+        let declarations =
+            blocks.flat_map(|(_, block)| block.split(';')).filter_map(|text| after_comments(text).split_once(':'));
         declarations.flat_map(|(name, value)| longhands(name.trim(), value.trim())).collect()
     }
 }

@@ -34,14 +34,19 @@ pub fn svg(block: &Block, is_dark: bool) -> Option<String> {
         let styled = known.entry((shape.tag, shape.class.clone())).or_insert_with(|| styles.attributes(shape));
         let mut attributes = shape.attributes.clone();
         attributes.retain(|(name, _)| styled.iter().all(|(known, _)| known != name));
-        attributes.iter_mut().filter(|(name, _)| *name == "fill").for_each(|(_, fill)| *fill = styles.resolve(fill, &[]));
+        attributes
+            .iter_mut()
+            .filter(|(name, _)| *name == "fill")
+            .for_each(|(_, fill)| *fill = styles.resolve(fill, &[]));
         attributes.extend_from_slice(styled);
         element(shape, &attributes)
     };
     let frame: String = frame.shapes.iter().map(&mut resolved).collect();
     let shapes: String = scene.shapes.iter().map(&mut resolved).collect();
     let (open, title) = (opening(size), escaped(title));
-    Some(format!("{open}<title>{title}</title>\n{frame}<g transform=\"translate({MARGIN} {top})\">\n{shapes}</g>\n</svg>\n"))
+    Some(format!(
+        "{open}<title>{title}</title>\n{frame}<g transform=\"translate({MARGIN} {top})\">\n{shapes}</g>\n</svg>\n"
+    ))
 }
 
 /// `scene` for an HTML page that has the style sheets.
@@ -53,7 +58,9 @@ pub(super) fn inline(scene: &Scene, title: &str) -> String {
 
 fn opening(size: [f32; 2]) -> String {
     let [width, height] = size.map(pixels);
-    format!(r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#)
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
+    )
 }
 
 fn element(shape: &Shape, attributes: &[(&str, String)]) -> String {
