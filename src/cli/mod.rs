@@ -25,10 +25,10 @@ const AFTER_HELP: &str = "Exit status: 0 analysed, 1 a finding reached --fail-on
 /// Runs the program on its arguments.
 pub fn run() -> ExitCode {
     let Cli { command, files, analysis, output } = match Cli::try_parse_from(arguments()) {
-Ok(cli) => cli,
-Err(error) if error.use_stderr() => return refuse(&error.render().to_string()),
-Err(help) => help.exit(),
-};
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => return refuse(&error.render().to_string()),
+        Err(help) => help.exit(),
+    };
     let request = match command {
         None => Request { inputs: Input::files(files), options: Options::new() },
         #[cfg(feature = "plan")]

@@ -45,7 +45,9 @@ impl Output {
     pub fn check(&self) -> Result<(), Error> {
         let forms = [self.json, self.markdown, self.csv.is_some(), self.link.is_some()];
         if forms.into_iter().filter(|is_chosen| *is_chosen).count() + self.piped_files() > 1 {
-            return Err(Error::new("only one of --json, --markdown, --csv, --link, `--svg -` and `--html -` can print"));
+            return Err(Error::new(
+                "only one of --json, --markdown, --csv, --link, `--svg -` and `--html -` can print",
+            ));
         }
         Ok(())
     }

@@ -15,7 +15,8 @@ const ROW_KEYS: [&str; 4] = ["rows", "records", "results", "aggregationResults"]
 const LATER_KEYS: [&str; 6] =
     ["numRowsResultSet", "exceptions", "numServersQueried", "numDocsScanned", "timeUsedMs", "resultTable"];
 /// How an EXPLAIN is known when its column names were not pasted.
-const PLAN_WORDS: [&str; 5] = ["BROKER_REDUCE(", "PLAN_START(", "Execution Plan\\", "Execution Plan\n", "MAIL_RECEIVE("];
+const PLAN_WORDS: [&str; 5] =
+    ["BROKER_REDUCE(", "PLAN_START(", "Execution Plan\\", "Execution Plan\n", "MAIL_RECEIVE("];
 /// The double quote as JSON, CSV, HTML and word processors write it, and Python's quote.
 const QUOTES: [&str; 7] = ["\"\"", "\"", "&quot;", "&#34;", "”", "“", "'"];
 /// How far before a list its key is looked for, and its column names.
@@ -77,14 +78,12 @@ fn rows(text: &str, start: usize, quote: Quote) -> (Range<usize>, &'static str) 
     while let Some(&byte) = bytes.get(at) {
         let mark = marks.into_iter().find(|mark| bytes[at..].starts_with(mark.as_bytes()));
         if let Some(mark) = mark.filter(|_| backslashes % (2 * quote.backslashes + 2) == quote.backslashes) {
-            // Among whole rows such a key would be in a cell that is a map, and so inside braces.
-            let key = later_key(&text[at + mark.len()..]).filter(|_| open.is_some() || !is_in_map(&text[start..at]));
-            match key {
+            match later_key(&text[at + mark.len()..]) {
                 Some("resultTable") => {
-                    return (start..text[start..at].rfind('{').map_or(at, |brace| start + brace), "\n\n");
+                    return (start..start + text[start..at].rfind('{').unwrap_or(at - start), "\n\n");
                 }
-                Some(_) => return (start..at - backslashes, "]},"),
-                None => {}
+                Some(_) if !is_in_map(&text[start..at]) => return (start..at - backslashes, "]},"),
+                _ => {}
             }
             open = match open {
                 None => Some(mark),
@@ -103,7 +102,12 @@ fn rows(text: &str, start: usize, quote: Quote) -> (Range<usize>, &'static str) 
         } else if bytes[at..].starts_with(b"\n```") {
             return (start..at, "");
         }
-        backslashes = if byte == b'\\' { backslashes + 1 } else { 0 };
+        backslashes = match byte {
+            b'\\' => backslashes + 1,
+            // A terminal may have wrapped the line inside an escape.
+            b'\r' | b'\n' => backslashes,
+            _ => 0,
+        };
         at += 1;
     }
     (start..text.len(), "")
@@ -115,11 +119,10 @@ fn later_key(after_quote: &str) -> Option<&'static str> {
     QUOTES.iter().find_map(|mark| after.strip_prefix(mark))?.trim_start().starts_with(':').then_some(key)
 }
 
-/// Whether the last brace of these rows opens a cell, rather than a new response.
+/// Whether these rows end inside a cell that is a map, whose keys may be anything.
 fn is_in_map(rows: &str) -> bool {
     let rows = tail(rows, HEADER_BYTES);
     rows.rfind(['{', '}']).is_some_and(|at| rows[at..].starts_with('{') && rows[..at].trim_end().ends_with([',', '[']))
-        && !tail(rows, KEY_BYTES).contains("\n{")
 }
 
 /// Whether the rows are a plan, or the literal data of a Druid query, rather than a result.
