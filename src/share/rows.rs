@@ -36,6 +36,10 @@ pub fn without_result_rows(bytes: impl Into<Vec<u8>>) -> Vec<u8> {
         let Some(quote) = (open >= seen).then(|| row_key(tail(&text[seen..open], KEY_BYTES))).flatten() else {
             continue;
         };
+        // A sentence or a log line may say `rows: [5` and never close it.
+        if text[open + 1..].starts_with(char::is_alphanumeric) {
+            continue;
+        }
         let (rows, closing) = rows(&text, open + 1, quote);
         if !is_needed(&words(tail(&text[seen..open], HEADER_BYTES)), &text[rows.clone()]) {
             out += &text[done..rows.start];
@@ -56,7 +60,7 @@ struct Quote {
 
 /// The quote around the key that `before` ends with, if that is a key of result rows.
 fn row_key(before: &str) -> Option<Quote> {
-    let before = before.trim_end().strip_suffix([':', '='])?.trim_end();
+    let before = before.trim_end().strip_suffix(':')?.trim_end();
     let mark = QUOTES.into_iter().find(|mark| before.ends_with(mark));
     let escaped = &before[..before.len() - mark.map_or(0, str::len)];
     let key = escaped.trim_end_matches('\\');

@@ -70,6 +70,12 @@ fn rows_with_an_elided_end_keep_the_statistics() {
 }
 
 #[test]
+fn text_that_only_mentions_rows_stays() {
+    let text = "WARN too many rows: [5 of it's limit\nINFO rows=[1] emittedRows: [2]\nINFO next";
+    assert_eq!(stripped(text), text);
+}
+
+#[test]
 fn a_link_holds_no_rows() {
     let fragment = share::encode(&[("run".to_owned(), response(ROWS).into())], &Options::new()).unwrap();
     assert_eq!(share::decode(&fragment).unwrap().0[0].1, response("").as_bytes());
