@@ -1,38 +1,110 @@
 //! Why is this query slow, and is its result complete?
+//!
+//! Pastes are read into [`Response`]s. An EXPLAIN and a run of one query are paired into a [`Query`], which is what
+//! is diagnosed, drawn and compared.
 
 pub mod compare;
 pub mod multi_stage;
 pub mod outline;
-pub mod report;
 pub mod stages;
+pub mod exception;
+pub mod findings;
+pub mod funnel;
+pub mod glossary;
+mod pairing;
+mod query;
+mod read;
+pub mod report;
+mod response;
+pub mod single_stage;
+pub mod sql;
+pub mod statistics;
 
-use crate::finding::{Assessment, Rule};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+pub use findings::rules;
+pub use query::Query;
+pub use response::{Engine, Response};
+pub use statistics::{Statistics, Value};
+
+use crate::finding::Assessment;
 use crate::paste::{Claim, Document, ReadError, Reader};
+use crate::pinot::table_config::TableConfig;
 use crate::{Error, Options, Report};
+use pairing::{Reading, Statement};
+use report::{PlanReport, QueryReport};
 
 #[derive(Default)]
-pub struct Model {}
+pub struct Model {
+    /// In the order they were pasted, each once.
+    pub responses: Vec<Rc<Response>>,
+    pub configs: Vec<Rc<TableConfig>>,
+    statements: Vec<Statement>,
+    fingerprints: HashSet<u64>,
+    /// The responses paired into queries: apart, and with their plans merged.
+    readings: [OnceCell<Reading>; 2],
+}
 
 impl Reader for Model {
-    fn read(&mut self, _document: &Document, _notes: &mut Vec<String>) -> Result<Claim, ReadError> {
-        Ok(None)
+    fn read(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
+        self.readings = Default::default();
+        read::document(self, document, notes)
     }
 }
 
 impl Model {
+    /// SQL or a table config alone is nothing to show.
     pub fn is_empty(&self) -> bool {
-        true
+        self.responses.is_empty()
     }
 
-    pub fn assess(&self, _options: &Options, _assessment: &mut Assessment) -> Result<(), Error> {
+    /// Adds a response, unless it repeats an earlier one or is another part of the last.
+    pub fn add(&mut self, mut response: Response, notes: &mut Vec<String>) {
+        if !self.fingerprints.insert(response.fingerprint()) {
+            notes.push("The same response was given more than once; it counts once.".to_owned());
+            return;
+        }
+        let is_after_sql = self.statements.last().is_some_and(|statement| statement.next == self.responses.len());
+        if let Some(last) = self.responses.last_mut().and_then(Rc::get_mut).filter(|_| !is_after_sql)
+            && last.absorb(&mut response)
+        {
+            return;
+        }
+        self.responses.push(Rc::new(response));
+    }
+
+    /// Keeps SQL for the response it stands beside.
+    fn add_statement(&mut self, text: String, document: &Document) {
+        let (label, paste, next) = (document.name.to_owned(), document.paste, self.responses.len());
+        self.statements.push(Statement { text: text.into(), label, paste, next });
+    }
+
+    /// In the order they were pasted. With the option `merge`, all single-stage plans are one.
+    pub fn queries(&self, options: &Options) -> &[Query] {
+        &self.reading(options).queries
+    }
+
+    fn reading(&self, options: &Options) -> &Reading {
+        let merges = options.flag("merge");
+        self.readings[usize::from(merges)].get_or_init(|| pairing::read(self, merges))
+    }
+
+    pub fn assess(&self, options: &Options, assessment: &mut Assessment) -> Result<(), Error> {
+        let Reading { queries, notes } = self.reading(options);
+        assessment.notes.extend_from_slice(notes);
+        findings::collect(queries, &mut assessment.findings);
         Ok(())
     }
 
-    pub fn report(&self, _options: &Options, _report: &mut Report) -> Result<(), Error> {
+    pub fn report(&self, options: &Options, report: &mut Report) -> Result<(), Error> {
+        for query in self.queries(options) {
+            report.plans.extend(PlanReport::single_stage(query, options.flag("verbose")));
+        }
+        let measured = self.responses.iter().filter(|response| !response.statistics.is_empty());
+        report.queries.extend(measured.map(|response| QueryReport(response.statistics.clone())));
         Ok(())
     }
-}
-
-pub fn rules() -> Vec<Rule> {
-    Vec::new()
 }

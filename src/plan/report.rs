@@ -1,9 +1,118 @@
-use serde::Serialize;
+//! The entries of `plans[]` and `queries[]`.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::funnel::Funnel;
+use super::single_stage::{Operator, Variant};
+use super::statistics::FIELDS;
+use super::{Engine, Query, Statistics, Value};
+
+/// JavaScript numbers hold no larger integer.
+const LARGEST_EXACT: u64 = (1 << 53) - 1;
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct PlanReport {}
+pub struct PlanReport {
+    pub engine: Engine,
+    pub sql: Option<String>,
+    /// The broker's and the combine row of a single-stage plan.
+    pub head: Vec<OperatorReport>,
+    pub variants: Vec<VariantReport>,
+    /// Segments that were planned, but whose plans the paste lacks.
+    pub hidden_segments: Option<u64>,
+    /// How many plans the paste holds, shown or not.
+    pub variant_count: usize,
+    /// The share of the queried segments that the plan Pinot chooses covers, 0 to 1.
+    pub chosen_share: Option<f64>,
+    pub funnel: Option<Funnel>,
+}
 
 #[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct QueryReport {}
+pub struct VariantReport {
+    pub segments: Option<u64>,
+    pub operators: Vec<OperatorReport>,
+    /// Known only from per-server input.
+    pub servers: Vec<ServerShare>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ServerShare {
+    pub name: String,
+    pub segments: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct OperatorReport {
+    pub name: String,
+    /// The whole row, verbatim.
+    pub text: String,
+    pub depth: u32,
+}
+
+/// One response or log entry, under the field names of Pinot's response.
+#[derive(Clone, Debug, Default)]
+pub struct QueryReport(pub Statistics);
+
+impl PlanReport {
+    pub fn new(engine: Engine, variants: Vec<VariantReport>) -> PlanReport {
+        PlanReport { engine, variant_count: variants.len(), variants, ..PlanReport::default() }
+    }
+
+    pub(super) fn single_stage(query: &Query, is_verbose: bool) -> Option<PlanReport> {
+        let plan = query.plan()?;
+        Some(PlanReport {
+            engine: Engine::SingleStage,
+            sql: query.sql.as_deref().map(str::to_owned),
+            head: operators(&plan.head),
+            variants: plan.shown(is_verbose).iter().map(VariantReport::of).collect(),
+            hidden_segments: query.hidden_segments(),
+            variant_count: plan.variants.len(),
+            chosen_share: plan.chosen().and_then(|chosen| query.share(chosen.segments?)),
+            funnel: Some(Funnel::of(query)),
+        })
+    }
+}
+
+impl VariantReport {
+    pub fn new(segments: Option<u64>, operators: Vec<OperatorReport>) -> VariantReport {
+        VariantReport { segments, operators, servers: Vec::new() }
+    }
+
+    fn of(variant: &Variant) -> VariantReport {
+        let share = |(name, segments): &(String, u64)| ServerShare { name: name.clone(), segments: *segments };
+        let servers = variant.servers.iter().map(share).collect();
+        VariantReport { segments: variant.segments, operators: operators(&variant.operators), servers }
+    }
+}
+
+fn operators(operators: &[Operator]) -> Vec<OperatorReport> {
+    let report = |row: &Operator| OperatorReport { name: row.name().to_owned(), text: row.text.clone(), depth: row.depth };
+    operators.iter().map(report).collect()
+}
+
+impl Serialize for QueryReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let statistics = &self.0;
+        let mut entry = serializer.serialize_map(None)?;
+        let fixed = FIELDS.into_iter().map(|key| (key, statistics.get(key)));
+        let others = statistics.fields().filter(|(key, _)| !FIELDS.contains(key));
+        for (key, value) in fixed.chain(others.map(|(key, value)| (key, Some(value)))) {
+            entry.serialize_entry(key, &value)?;
+        }
+        entry.serialize_entry("exceptions", statistics.exceptions())?;
+        entry.end()
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Value::Count(count) if *count > LARGEST_EXACT => serializer.serialize_str(&count.to_string()),
+            Value::Count(count) => serializer.serialize_u64(*count),
+            Value::Flag(flag) => serializer.serialize_bool(*flag),
+            Value::Text(text) => serializer.serialize_str(text),
+            Value::List(items) => items.serialize(serializer),
+        }
+    }
+}

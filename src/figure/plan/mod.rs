@@ -1,11 +1,68 @@
+//! The Plan view: one query at a time, its verdict, plans, segments and cost.
+
 mod alike;
 pub mod compare;
 pub mod multi_stage;
 pub mod stages;
+pub mod fold;
+mod funnel;
+mod operators;
+mod plans;
+mod run;
+mod verdict;
 
-use super::Page;
-use crate::{Error, Finding, Options, plan::Model};
+use super::{Block, Choice, Control, Page, Paint, Section};
+use crate::finding::Snippet;
+use crate::plan::findings::{HIGHLIGHT, QUERY};
+use crate::plan::{Model, Query};
+use crate::{Error, Finding, Options, View};
 
-pub fn page(_model: &Model, _options: &Options, _findings: &[Finding]) -> Result<Page, Error> {
-    Ok(Page::default())
+/// Up to this many queries are tabs; more are a menu.
+const MOST_TABS: usize = 5;
+
+pub fn page(model: &Model, options: &Options, findings: &[Finding]) -> Result<Page, Error> {
+    let queries = model.queries(options);
+    let mut page = shown(queries, options, findings).map(|query| query_page(query, queries, options)).unwrap_or_default();
+    if model.responses.iter().filter(|response| response.plan.is_some()).nth(1).is_some() {
+        let toggle = Control::toggle("merge", "Add the responses up", options.flag("merge"));
+        page.controls.push(toggle.also(fresh_picture().with(QUERY, "")));
+    }
+    Ok(page)
+}
+
+/// The query that the user chose, else the one with the worst finding, else the last.
+fn shown<'a>(queries: &'a [Query], options: &Options, findings: &[Finding]) -> Option<&'a Query> {
+    let named_by = |options: &Options| queries.get(options.get(QUERY)?.parse::<usize>().ok()?);
+    let worst = || findings.iter().filter(|finding| finding.view == View::Plan).find_map(|worst| named_by(&worst.focus));
+    named_by(options).or_else(worst).or_else(|| queries.iter().rfind(|query| !query.is_superseded))
+}
+
+fn query_page(query: &Query, queries: &[Query], options: &Options) -> Page {
+    let mut page = Page { verdict: verdict::of(query), tone: tone(query), ..Page::default() };
+    if queries.len() > 1 {
+        let choices = queries.iter().map(|query| Choice::new(query.number, &query.label)).collect();
+        let choice = Control::choice(QUERY, "Response", query.number, choices).also(fresh_picture());
+        if queries.len() <= MOST_TABS { page.tabs = Some(choice) } else { page.controls.push(choice) }
+    }
+    page.sections.extend(run::exceptions(query));
+    page.sections.extend(run::cost(query));
+    page.sections.extend(plans::sections(query, options));
+    page.sections.extend(funnel::section(query));
+    let sql = query.sql.as_deref().map(|sql| Snippet { label: "Query".to_owned(), text: sql.to_owned() });
+    page.sections.extend(sql.map(|sql| Section::new("SQL").with(Block::Code(sql))));
+    page.sections.extend(run::raw_fields(query));
+    page
+}
+
+fn tone(query: &Query) -> Paint {
+    match query.findings().first().map(|worst| Paint::from(worst.severity)) {
+        Some(paint @ (Paint::Error | Paint::Warning)) => paint,
+        _ if query.outcome().is_some_and(|figures| figures.exceptions.is_some()) => Paint::Good,
+        _ => Paint::Neutral,
+    }
+}
+
+/// Clears the selections that belong to one query's picture.
+fn fresh_picture() -> Options {
+    Options::new().with(HIGHLIGHT, "").with(plans::VARIANT, "")
 }

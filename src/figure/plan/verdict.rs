@@ -1,0 +1,85 @@
+//! The answer in one line. The findings below it give the reasons and the fixes.
+
+use crate::plan::Query;
+use crate::plan::single_stage::{Method, PlanSet, Variant};
+use crate::{Severity, format};
+
+pub fn of(query: &Query) -> String {
+    let worst = query.findings().first();
+    if let Some(error) = worst.filter(|worst| worst.severity == Severity::Error) {
+        return error.title.clone();
+    }
+    let sentences = [run(query), query.plan().and_then(|plan| method(query, plan)), losses(query)];
+    let sentences: Vec<String> = sentences.into_iter().flatten().collect();
+    match (sentences.is_empty(), worst) {
+        (false, _) => sentences.join(" "),
+        (true, Some(worst)) => worst.title.clone(),
+        (true, None) => "Too little of the response was pasted to judge the query.".to_owned(),
+    }
+}
+
+fn run(query: &Query) -> Option<String> {
+    let time = query.count("timeUsedMs").map(|time| format!("took {}", format::duration(time as f64)));
+    let scanned = query.count("numEntriesScannedInFilter").filter(|entries| *entries > 0);
+    let scanned = scanned.map(|entries| format!("scanned {}", format::plural(entries, "entry")));
+    let matched = query.count("numDocsScanned").map(|docs| format!("matched {}", format::plural(docs, "doc")));
+    let clauses: Vec<String> = [time, scanned, matched].into_iter().flatten().collect();
+    (!clauses.is_empty()).then(|| format!("It {}.", format::list(&clauses, 3)))
+}
+
+/// We never say that a result is complete, only that Pinot reported no loss.
+fn losses(query: &Query) -> Option<String> {
+    let figures = &query.run.as_ref()?.statistics;
+    let has_doubt = figures.has_failures() || figures.flag("groupsTrimmed") == Some(true);
+    (figures.exceptions.is_some() && !has_doubt).then(|| "Pinot reported no loss.".to_owned())
+}
+
+fn method(query: &Query, plan: &PlanSet) -> Option<String> {
+    if plan.is_broker_only() {
+        return Some("The broker answers by itself and asks no server.".to_owned());
+    }
+    let scans = |variant: &Variant| variant.uses(Method::Scan) || variant.uses(Method::Expression);
+    let reads = |variant: &Variant| !variant.is_pruned() && !variant.is_empty();
+    let has = |test: &dyn Fn(&Variant) -> bool| plan.variants.iter().any(test);
+    let indexed = |variant: &Variant| variant.uses(Method::Index);
+    let from_metadata = |variant: &Variant| variant.uses(Method::Metadata);
+    let takes_all = |variant: &Variant| variant.uses(Method::MatchAll);
+    let (test, doing): (&dyn Fn(&Variant) -> bool, String) = if has(&scans) {
+        (&scans, format!("{} scanned row by row", scanned(plan)))
+    } else if has(&indexed) {
+        (&indexed, "Indexes find the rows without a scan".to_owned())
+    } else if has(&from_metadata) {
+        (&from_metadata, "The answer comes from metadata, without reading a row,".to_owned())
+    } else if has(&takes_all) {
+        (&takes_all, "Every row matches, so no index is needed,".to_owned())
+    } else if has(&reads) {
+        (&reads, "No filter is shown".to_owned())
+    } else {
+        return plan.variants.first().map(|_| "No segment has a row that can match.".to_owned());
+    };
+    let place = match (plan.segments_where(test), query.segments()) {
+        (Some(segments), Some(whole)) if segments < whole => {
+            format!(" in {} of {}", format::count(segments), format::plural(whole, "segment"))
+        }
+        (Some(1), _) => " in the one segment".to_owned(),
+        (Some(segments), _) => format!(" in all {}", format::plural(segments, "segment")),
+        (None, _) => String::new(),
+    };
+    let hidden = query.hidden_segments().filter(|hidden| *hidden > 0);
+    let hidden = hidden.map(|hidden| format!("; the plans of {} more are hidden", format::count(hidden)));
+    Some(format!("{}{}.", format!("{doing}{place}").trim_end_matches(','), hidden.unwrap_or_default()))
+}
+
+/// As in "`a` and `b` are".
+fn scanned(plan: &PlanSet) -> String {
+    let rows = plan.variants.iter().flat_map(|variant| &variant.operators);
+    let scans = rows.filter(|row| matches!(row.method(), Method::Scan | Method::Expression));
+    let mut seen = foldhash::HashSet::default();
+    let subjects = scans.filter_map(|row| Some(row.predicate()?.subject)).filter(|subject| seen.insert(*subject));
+    let names: Vec<String> = subjects.map(|subject| format!("`{}`", format::clip(subject, 40))).collect();
+    match names.len() {
+        0 => "A column is".to_owned(),
+        1 => format!("{} is", names[0]),
+        _ => format!("{} are", format::list(&names, 3)),
+    }
+}

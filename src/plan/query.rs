@@ -1,0 +1,145 @@
+//! Everything known about one query: its plan shows the method, its run the cost.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::single_stage::{Group, PlanSet};
+use super::{Engine, Response, Statistics, findings, sql};
+use crate::Finding;
+use crate::pinot::table_config::{TableConfig, without_type};
+
+/// At least one of `explained` and `run` is present.
+#[derive(Debug, Default)]
+pub struct Query {
+    /// Its place among the case's queries, from 0: the value of the option `plan.query`.
+    pub number: usize,
+    /// Tells it from the others: the name of its paste, numbered if that holds several.
+    pub label: String,
+    pub explained: Option<Rc<Response>>,
+    pub run: Option<Rc<Response>>,
+    pub sql: Option<Rc<str>>,
+    /// Without the type's suffix. `None` if unknown, or if it reads several.
+    pub table: Option<String>,
+    /// The sides of its table whose config was pasted.
+    pub configs: Vec<Rc<TableConfig>>,
+    /// A verbose EXPLAIN of the same query was pasted too, and speaks for both.
+    pub is_superseded: bool,
+    findings: OnceCell<Vec<Finding>>,
+    groups: OnceCell<Rc<[Group]>>,
+}
+
+impl Query {
+    /// A response with nothing beside it, such as an entry of a log.
+    pub fn alone(response: Response, configs: &[Rc<TableConfig>]) -> Query {
+        let sql = response.sql.as_deref().map(Rc::from);
+        let mut query = Query::of(Rc::new(response), sql);
+        query.find_table(configs, 1);
+        query
+    }
+
+    pub(super) fn of(response: Rc<Response>, sql: Option<Rc<str>>) -> Query {
+        let mut query = Query { label: response.label.clone(), sql, ..Query::default() };
+        query.take(response);
+        query
+    }
+
+    pub(super) fn take(&mut self, response: Rc<Response>) {
+        let side = if response.is_explain() { &mut self.explained } else { &mut self.run };
+        *side = Some(response);
+    }
+
+    /// Names the table and picks its configs. A side configured once for each of the case's `queries` (before and
+    /// after a change) goes by order; otherwise the last one counts.
+    pub(super) fn find_table(&mut self, configs: &[Rc<TableConfig>], queries: usize) {
+        let listed = self.responses().map(|response| response.statistics.list("tablesQueried")).find(|l| !l.is_empty());
+        let only_configured = || {
+            let name = &configs.first()?.name;
+            (!name.is_empty() && configs.iter().all(|config| config.name == *name)).then_some(name.as_str())
+        };
+        let table = match listed {
+            Some([table]) => Some(table.as_str()),
+            Some(_) => return,
+            None => self.sql.as_deref().and_then(sql::table).or_else(only_configured),
+        };
+        let table = table.map(|name| without_type(name).to_owned());
+        let is_its = |config: &TableConfig| {
+            config.name.is_empty() || table.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&config.name))
+        };
+        for is_realtime in [false, true] {
+            let sides: Vec<_> = configs.iter().filter(|side| side.is_realtime == is_realtime && is_its(side)).collect();
+            let side = if sides.len() == queries { sides.get(self.number) } else { sides.last() };
+            self.configs.extend(side.map(|side| Rc::clone(side)));
+        }
+        self.table = table;
+    }
+
+    pub fn responses(&self) -> impl Iterator<Item = &Response> {
+        [&self.explained, &self.run].into_iter().filter_map(Option::as_deref)
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.responses().map(|response| response.engine).next().unwrap_or_default()
+    }
+
+    /// Its single-stage plans.
+    pub fn plan(&self) -> Option<&PlanSet> {
+        self.explained.as_ref()?.plan.as_ref()
+    }
+
+    /// Its single-stage plans, those that differ only in `docs:` together.
+    pub fn groups(&self) -> &Rc<[Group]> {
+        self.groups.get_or_init(|| self.plan().map(PlanSet::groups).unwrap_or_default().into())
+    }
+
+    /// A figure of its run. An EXPLAIN's zeros say nothing about the cost.
+    pub fn count(&self, key: &str) -> Option<u64> {
+        self.run.as_ref()?.statistics.count(key)
+    }
+
+    /// The run's statistics, else the EXPLAIN's: what can have failed.
+    pub fn outcome(&self) -> Option<&Statistics> {
+        self.responses().last().map(|response| &response.statistics)
+    }
+
+    /// The statistics that count its segments, which a single-stage EXPLAIN does as truly as a run.
+    pub fn segment_counts(&self) -> Option<&Statistics> {
+        let counted = [self.run.as_ref(), self.plan().and(self.explained.as_ref())].into_iter().flatten();
+        counted.map(|response| &response.statistics).find(|figures| figures.count("numSegmentsQueried") > Some(0))
+    }
+
+    /// How many segments were planned but appear in none of the pasted plans.
+    pub fn hidden_segments(&self) -> Option<u64> {
+        let (plan, own) = (self.plan()?, &self.explained.as_ref()?.statistics);
+        let shown = plan.planned_segments()?;
+        let Some(queried) = own.count("numSegmentsQueried") else {
+            // Consuming segments may be the half of a hybrid table that is never explained.
+            let has_consuming = self.count("numConsumingSegmentsQueried") > Some(0);
+            return Some(self.count("numSegmentsProcessed").filter(|_| !has_consuming)?.saturating_sub(shown));
+        };
+        let pruned = own.count("numSegmentsPrunedByServer");
+        let pruned = pruned.or((plan.segments()? >= queried).then_some(queried))?;
+        Some(queried.saturating_sub(pruned).saturating_sub(shown))
+    }
+
+    /// The segments that its plans are shares of: all that the servers were asked for.
+    pub fn segments(&self) -> Option<u64> {
+        let queried = self.explained.as_ref()?.statistics.count("numSegmentsQueried");
+        let planned = self.plan()?.segments().map(|shown| shown.saturating_add(self.hidden_segments().unwrap_or(0)));
+        queried.max(planned).filter(|segments| *segments > 0)
+    }
+
+    /// `segments` as a fraction of [`Query::segments`].
+    pub fn share(&self, segments: u64) -> Option<f64> {
+        Some(segments as f64 / self.segments()? as f64)
+    }
+
+    /// Whether the SQL sets `option`, and to what.
+    pub fn option(&self, option: &str) -> Option<&str> {
+        sql::option(self.sql.as_deref()?, option)
+    }
+
+    /// Most important first.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.get_or_init(|| findings::diagnose(self))
+    }
+}

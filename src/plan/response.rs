@@ -1,0 +1,100 @@
+//! One answer of a broker, or as much of it as was pasted. Result rows are never kept.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
+use serde::Serialize;
+
+use super::Statistics;
+use super::single_stage::PlanSet;
+use crate::paste::Document;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Engine {
+    #[default]
+    SingleStage,
+    MultiStage,
+    Druid,
+}
+
+#[derive(Debug, Default)]
+pub struct Response {
+    /// The name of its file or paste.
+    pub label: String,
+    pub paste: usize,
+    pub engine: Engine,
+    /// Only if the response itself holds it; SQL pasted beside it is in [`super::Query::sql`].
+    pub sql: Option<String>,
+    /// A single-stage EXPLAIN.
+    pub plan: Option<PlanSet>,
+    pub statistics: Statistics,
+    /// Parts were cut off or left out, so what is absent may still exist.
+    pub is_partial: bool,
+    digest: u64,
+}
+
+impl Response {
+    pub fn new(document: &Document) -> Response {
+        let label = document.name.to_owned();
+        Response { label, paste: document.paste, is_partial: document.is_partial, ..Response::default() }
+    }
+
+    /// Whether it describes a query without running it.
+    pub fn is_explain(&self) -> bool {
+        self.plan.is_some()
+    }
+
+    /// Whether it holds anything but statistics and a single-stage plan.
+    fn has_other_parts(&self) -> bool {
+        self.digest != 0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.plan.is_none() && self.statistics.is_empty() && !self.has_other_parts()
+    }
+
+    /// Makes `text`, however it is indented, part of what tells this response from others. Statistics and a
+    /// single-stage plan are part of that already.
+    pub fn identify(&mut self, text: &str) {
+        let packed: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+        self.digest = self.digest.wrapping_add(hash(&packed));
+    }
+
+    /// Equal for two copies of one response.
+    pub(super) fn fingerprint(&self) -> u64 {
+        // A sum, since tools reorder keys.
+        let fields = self.statistics.fields().fold(0, |sum: u64, field| sum.wrapping_add(hash(&field)));
+        hash(&(self.digest, fields, &self.statistics.exceptions, &self.plan))
+    }
+
+    /// Takes over `next` if it is a further part of this response rather than another one.
+    pub(super) fn absorb(&mut self, next: &mut Response) -> bool {
+        if let (Some(own), Some(other)) = (&mut self.plan, &next.plan)
+            && own.is_from_other_servers_than(other)
+        {
+            *own = PlanSet::merge(&[own, other]);
+            self.statistics.add(&next.statistics);
+            return true;
+        }
+        if self.paste != next.paste || next.is_explain() || next.has_other_parts() {
+            return false;
+        }
+        // The figures under a plan are the EXPLAIN's own only if they show that nothing ran.
+        let is_complement = match self.is_explain() {
+            true => self.statistics.is_empty() && next.statistics.shows_nothing_ran(),
+            false => self.statistics.fields().next().is_none() || next.statistics.fields().next().is_none(),
+        };
+        let both_have_exceptions = self.statistics.exceptions.is_some() && next.statistics.exceptions.is_some();
+        let has_figures = |response: &Response| response.statistics.fields().next().is_some();
+        if !is_complement || (both_have_exceptions && (has_figures(self) || has_figures(next))) {
+            return false;
+        }
+        self.statistics.complete_with(std::mem::take(&mut next.statistics));
+        true
+    }
+}
+
+fn hash(value: &impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}

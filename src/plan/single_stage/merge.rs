@@ -1,0 +1,61 @@
+//! Adding plans up as a broker does: equal plans once, with their segments counted together.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Operator, PlanSet, Variant, add, order};
+
+impl PlanSet {
+    /// The result is the same whatever the order and grouping of `parts`, as long as they are of one query.
+    pub fn merge(parts: &[&PlanSet]) -> PlanSet {
+        let mut places: HashMap<&[Operator], usize> = HashMap::default();
+        let mut variants: Vec<Variant> = Vec::new();
+        for variant in parts.iter().flat_map(|part| &part.variants) {
+            // The pruned plan's ids depend on the release, not on the segments.
+            let is_pruned = variant.operators.len() == 1 && variant.is_pruned();
+            let place = *places.entry(if is_pruned { &[] } else { &variant.operators }).or_insert(variants.len());
+            let Some(sum) = variants.get_mut(place) else {
+                variants.push(variant.clone());
+                continue;
+            };
+            sum.segments = add(sum.segments, variant.segments);
+            sum.servers.extend_from_slice(&variant.servers);
+            if is_pruned && variant.operators[0].id < sum.operators[0].id {
+                sum.operators.clone_from(&variant.operators);
+            }
+        }
+        variants.iter_mut().for_each(Variant::count_each_server_once);
+        order::sort(&mut variants);
+        // A part whose servers pruned everything has no combine row, and one that asked no server has no reduce row.
+        let fullest = parts.iter().rev().max_by_key(|part| (!part.is_broker_only(), part.head.len()));
+        let mut head = fullest.map(|part| part.head.clone()).unwrap_or_default();
+        let is_broker_row = |row: &Operator| row.name().starts_with("BROKER_");
+        if !head.iter().any(is_broker_row) {
+            let mut rows = parts.iter().flat_map(|part| &part.head);
+            head.splice(..0, rows.find(|row| row.name() == "BROKER_REDUCE").cloned());
+            head.iter_mut().zip(0..).for_each(|(row, depth)| row.depth = depth);
+        }
+        PlanSet { head, variants }
+    }
+
+    /// Whether both come from per-server input and have no server in common, so that they are parts of one answer.
+    pub fn is_from_other_servers_than(&self, other: &PlanSet) -> bool {
+        let own: HashSet<&str> = self.servers().collect();
+        let is_same_query = self.head.iter().zip(&other.head).all(|(own, other)| own.id != other.id || own == other);
+        !own.is_empty() && is_same_query && other.servers().next().is_some() && other.servers().all(|name| !own.contains(name))
+    }
+
+    fn servers(&self) -> impl Iterator<Item = &str> {
+        self.variants.iter().flat_map(|variant| &variant.servers).map(|(name, _)| name.as_str())
+    }
+}
+
+impl Variant {
+    fn count_each_server_once(&mut self) {
+        self.servers.sort_unstable();
+        self.servers.dedup_by(|later, earlier| {
+            let is_same = later.0 == earlier.0;
+            earlier.1 = earlier.1.saturating_add(if is_same { later.1 } else { 0 });
+            is_same
+        });
+    }
+}
