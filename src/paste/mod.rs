@@ -66,6 +66,6 @@ fn head(text: &str, bytes: usize) -> &str {
 }
 
 /// Where `part`, a slice of `text`, starts in it.
-fn offset_in(text: &str, part: &str) -> usize {
+pub(crate) fn offset_in(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }

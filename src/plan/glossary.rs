@@ -61,7 +61,8 @@ const OPERATORS: &[(&str, &str)] = &[
 
 /// The meaning of an operator such as `FILTER_FULL_SCAN`.
 pub fn explain(name: &str) -> &'static str {
-    look_up(name).unwrap_or("An operator that segscope does not know, perhaps of a newer release. It is shown as it was pasted.")
+    look_up(name)
+        .unwrap_or("An operator that segscope does not know, perhaps of a newer release. It is shown as it was pasted.")
 }
 
 pub fn is_known(name: &str) -> bool {

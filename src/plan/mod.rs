@@ -4,13 +4,12 @@
 //! is diagnosed, drawn and compared.
 
 pub mod compare;
-pub mod multi_stage;
-pub mod outline;
-pub mod stages;
 pub mod exception;
 pub mod findings;
 pub mod funnel;
 pub mod glossary;
+pub mod multi_stage;
+pub mod outline;
 mod pairing;
 mod query;
 mod read;
@@ -18,6 +17,7 @@ pub mod report;
 mod response;
 pub mod single_stage;
 pub mod sql;
+pub mod stages;
 pub mod statistics;
 
 use std::cell::OnceCell;

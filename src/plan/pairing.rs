@@ -56,10 +56,14 @@ fn sql_of_each(model: &Model) -> Vec<Option<Rc<str>>> {
         }
     }
     let mut stems: HashMap<&str, (&Statement, bool)> = HashMap::default();
-    stems.extend(apart.iter().filter_map(|statement| Some((statement.label.strip_suffix(".sql")?, (*statement, false)))));
+    stems.extend(
+        apart.iter().filter_map(|statement| Some((statement.label.strip_suffix(".sql")?, (*statement, false)))),
+    );
     for (response, sql) in responses.iter().zip(&mut found) {
         let mut own_stems = response.label.rmatch_indices('.').map(|(at, _)| &response.label[..at]);
-        if let Some((statement, is_used)) = own_stems.find(|stem| stems.contains_key(stem)).and_then(|s| stems.get_mut(s)) {
+        if let Some((statement, is_used)) =
+            own_stems.find(|stem| stems.contains_key(stem)).and_then(|s| stems.get_mut(s))
+        {
             sql.get_or_insert_with(|| statement.text.clone());
             *is_used = true;
         }

@@ -87,7 +87,8 @@ impl VariantReport {
 }
 
 fn operators(operators: &[Operator]) -> Vec<OperatorReport> {
-    let report = |row: &Operator| OperatorReport { name: row.name().to_owned(), text: row.text.clone(), depth: row.depth };
+    let report =
+        |row: &Operator| OperatorReport { name: row.name().to_owned(), text: row.text.clone(), depth: row.depth };
     operators.iter().map(report).collect()
 }
 

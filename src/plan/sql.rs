@@ -1,6 +1,7 @@
 //! As much of SQL as is needed to find a statement in a paste, recognise it again, and name its table and filters.
 
 use crate::paste::json::Cursor;
+use crate::paste::offset_in;
 
 /// Words that carry a statement on to the next line, and that cannot be a table's alias.
 const CLAUSE_WORDS: &str = "select from where and or not group order by having limit offset join inner left right full \
@@ -93,12 +94,9 @@ fn is_query(statement: &str) -> bool {
 
 /// The statement without its `SET` lines, `EXPLAIN PLAN FOR` and closing semicolon.
 pub fn bare(sql: &str) -> &str {
-    let mut previous = ";";
-    let starts = |word: &&str| {
-        let before = std::mem::replace(&mut previous, word);
-        is_any(word, "select with") && is_any(before, "; for")
-    };
-    let start = tokens(sql).find(starts).map_or(0, |word| offset_in(sql, word));
+    let mut pairs = std::iter::once(";").chain(tokens(sql)).zip(tokens(sql));
+    let opening = pairs.find(|(before, word)| is_any(word, "select with") && is_any(before, "; for"));
+    let start = opening.map_or(0, |(_, word)| offset_in(sql, word));
     sql[start..].trim_end().trim_end_matches(';')
 }
 
@@ -165,7 +163,9 @@ pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
         let first = rest.chars().next()?;
         let run_of = |belongs: fn(char) -> bool| rest.find(|letter| !belongs(letter)).unwrap_or(rest.len());
         let length = match first {
-            '\'' | '"' => rest[1..].find([first, '\n']).filter(|at| rest[at + 1..].starts_with(first)).map_or(1, |at| at + 2),
+            '\'' | '"' => {
+                rest[1..].find([first, '\n']).filter(|at| rest[at + 1..].starts_with(first)).map_or(1, |at| at + 2)
+            }
             '<' | '>' | '=' | '!' => run_of(|letter| matches!(letter, '<' | '>' | '=' | '!')),
             _ => run_of(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '$')).max(first.len_utf8()),
         };
@@ -177,7 +177,8 @@ pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a token can name a table or column.
 pub fn is_name(token: &str) -> bool {
-    token.starts_with(|first: char| first.is_alphabetic() || matches!(first, '_' | '$' | '"')) && !is_any(token, CLAUSE_WORDS)
+    token.starts_with(|first: char| first.is_alphabetic() || matches!(first, '_' | '$' | '"'))
+        && !is_any(token, CLAUSE_WORDS)
 }
 
 fn name(token: &str) -> &str {
@@ -192,10 +193,6 @@ fn is_any(token: &str, words: &str) -> bool {
     words.split(' ').any(|word| is(token, word))
 }
 
-fn offset_in(text: &str, token: &str) -> usize {
-    token.as_ptr().addr() - text.as_ptr().addr()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -206,11 +203,20 @@ mod tests {
 
     #[test]
     fn a_statement_ends_where_prose_or_output_starts() {
-        assert_eq!(found("Slow: ```\nSELECT a\n  FROM t\nWHERE b = 'x;`'```\nplan"), ["SELECT a\n  FROM t\nWHERE b = 'x;`'"]);
+        assert_eq!(
+            found("Slow: ```\nSELECT a\n  FROM t\nWHERE b = 'x;`'```\nplan"),
+            ["SELECT a\n  FROM t\nWHERE b = 'x;`'"]
+        );
         assert_eq!(found("select a from t\nexplain output:"), ["select a from t"]);
-        assert_eq!(found("SET x=true;\nEXPLAIN PLAN FOR SELECT 1;\nThanks"), ["SET x=true;\nEXPLAIN PLAN FOR SELECT 1;"]);
+        assert_eq!(
+            found("SET x=true;\nEXPLAIN PLAN FOR SELECT 1;\nThanks"),
+            ["SET x=true;\nEXPLAIN PLAN FOR SELECT 1;"]
+        );
         assert_eq!(found("pinot> select a from t limit 3\n\n  BROKER_REDUCE(limit:3)"), ["select a from t limit 3"]);
-        assert_eq!(found(r#"curl -d '{"sql":"select a from t where b = '\''x'\''"}'"#), ["select a from t where b = 'x'"]);
+        assert_eq!(
+            found(r#"curl -d '{"sql":"select a from t where b = '\''x'\''"}'"#),
+            ["select a from t where b = 'x'"]
+        );
     }
 
     #[test]
@@ -227,7 +233,8 @@ mod tests {
 
     #[test]
     fn names_its_table_options_and_tests() {
-        let sql = r#"SET timeoutMs = 60; SELECT EXTRACT(DAY FROM ts) FROM db."t" WHERE a IS NULL AND "b" = 1 AND c >= 2"#;
+        let sql =
+            r#"SET timeoutMs = 60; SELECT EXTRACT(DAY FROM ts) FROM db."t" WHERE a IS NULL AND "b" = 1 AND c >= 2"#;
         assert_eq!((table(sql), option(sql, "timeoutms")), (Some("t"), Some("60")));
         assert_eq!([columns_tested(sql, "is null"), columns_tested(sql, "=")], [["a"], ["b"]]);
     }

@@ -13,7 +13,8 @@ pub fn section(query: &Query) -> Option<Section> {
     // A loss is drawn where it leaves the bar above, so that the bars step down from the right.
     let mut add = |label: &str, count: Option<u64>, start: u64, paint| {
         let width = |count: u64| (count as f64 / whole as f64).min(1.0) as f32;
-        let parts = count.map_or(vec![(1.0, Paint::Unknown)], |count| vec![(width(start), Paint::Clear), (width(count), paint)]);
+        let parts = count
+            .map_or(vec![(1.0, Paint::Unknown)], |count| vec![(width(start), Paint::Clear), (width(count), paint)]);
         let value = count.map_or(format::UNKNOWN.to_owned(), format::count);
         bars.push(Bar { label: label.to_owned(), value, parts, action: None });
     };
@@ -24,12 +25,13 @@ pub fn section(query: &Query) -> Option<Section> {
     add("Sent to servers", funnel.queried, 0, Paint::Accent);
     let mut left = funnel.planned.unwrap_or(0);
     add("Pruned by servers", funnel.pruned_by_server, left, Paint::Muted);
-    let add_parts = |parts: &[(&str, Option<u64>, Paint)], start: &mut u64, add: &mut dyn FnMut(&str, Option<u64>, u64, Paint)| {
-        for &(label, count, paint) in parts.iter().filter(|(_, count, _)| *count > Some(0)) {
-            add(label, count, *start, paint);
-            *start = start.saturating_add(count.unwrap_or(0));
-        }
-    };
+    let add_parts =
+        |parts: &[(&str, Option<u64>, Paint)], start: &mut u64, add: &mut dyn FnMut(&str, Option<u64>, u64, Paint)| {
+            for &(label, count, paint) in parts.iter().filter(|(_, count, _)| *count > Some(0)) {
+                add(label, count, *start, paint);
+                *start = start.saturating_add(count.unwrap_or(0));
+            }
+        };
     let reasons = [
         ("· by value", funnel.pruned_by_value, Paint::Muted),
         ("· by limit", funnel.pruned_by_limit, Paint::Muted),
@@ -38,8 +40,13 @@ pub fn section(query: &Query) -> Option<Section> {
     add_parts(&reasons, &mut left, &mut add);
     if query.plan().is_some() && funnel.planned.is_some() {
         add("Planned", funnel.planned, 0, Paint::Accent);
-        let special = [("· every row matches", funnel.match_all, Paint::Accent), ("· filter is empty", funnel.empty_filter, Paint::Muted)];
-        let mut start = special.iter().fold(funnel.planned.unwrap_or(0), |left, (_, count, _)| left.saturating_sub(count.unwrap_or(0)));
+        let special = [
+            ("· every row matches", funnel.match_all, Paint::Accent),
+            ("· filter is empty", funnel.empty_filter, Paint::Muted),
+        ];
+        let mut start = special
+            .iter()
+            .fold(funnel.planned.unwrap_or(0), |left, (_, count, _)| left.saturating_sub(count.unwrap_or(0)));
         add_parts(&special, &mut start, &mut add);
     }
     if query.run.is_some() {

@@ -2,13 +2,12 @@
 
 mod alike;
 pub mod compare;
-pub mod multi_stage;
-pub mod stages;
-pub mod fold;
 mod funnel;
+pub mod multi_stage;
 mod operators;
 mod plans;
 mod run;
+pub mod stages;
 mod verdict;
 
 use super::{Block, Choice, Control, Page, Paint, Section};
@@ -22,7 +21,8 @@ const MOST_TABS: usize = 5;
 
 pub fn page(model: &Model, options: &Options, findings: &[Finding]) -> Result<Page, Error> {
     let queries = model.queries(options);
-    let mut page = shown(queries, options, findings).map(|query| query_page(query, queries, options)).unwrap_or_default();
+    let mut page =
+        shown(queries, options, findings).map(|query| query_page(query, queries, options)).unwrap_or_default();
     if model.responses.iter().filter(|response| response.plan.is_some()).nth(1).is_some() {
         let toggle = Control::toggle("merge", "Add the responses up", options.flag("merge"));
         page.controls.push(toggle.also(fresh_picture().with(QUERY, "")));
@@ -33,7 +33,8 @@ pub fn page(model: &Model, options: &Options, findings: &[Finding]) -> Result<Pa
 /// The query that the user chose, else the one with the worst finding, else the last.
 fn shown<'a>(queries: &'a [Query], options: &Options, findings: &[Finding]) -> Option<&'a Query> {
     let named_by = |options: &Options| queries.get(options.get(QUERY)?.parse::<usize>().ok()?);
-    let worst = || findings.iter().filter(|finding| finding.view == View::Plan).find_map(|worst| named_by(&worst.focus));
+    let worst =
+        || findings.iter().filter(|finding| finding.view == View::Plan).find_map(|worst| named_by(&worst.focus));
     named_by(options).or_else(worst).or_else(|| queries.iter().rfind(|query| !query.is_superseded))
 }
 

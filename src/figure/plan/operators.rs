@@ -17,7 +17,8 @@ pub fn node(rows: &[&Operator], depth: u32, evidence: &Evidence) -> Node {
     let (name, predicate) = (row.name(), row.predicate());
     let (paint, badge) = look(row.method());
     let mut facts = vec![("Row".to_owned(), row.text.clone())];
-    facts.extend(predicate.map(|predicate| ("Tests".to_owned(), format!("{} ({})", predicate.subject, predicate.kind))));
+    facts
+        .extend(predicate.map(|predicate| ("Tests".to_owned(), format!("{} ({})", predicate.subject, predicate.kind))));
     let is_evidence = |term: &&str| *term == name || predicate.is_some_and(|predicate| predicate.subject == *term);
     Node {
         depth,
@@ -49,7 +50,8 @@ pub fn look(method: Method) -> (Paint, Option<&'static str>) {
 
 /// The keys of the colours that are in use.
 pub fn legend(is_used: &dyn Fn(Paint) -> bool) -> Vec<Key> {
-    let keys = [(Paint::Good, "index or metadata"), (Paint::Warning, "row-by-row scan"), (Paint::Muted, "nothing to read")];
+    let keys =
+        [(Paint::Good, "index or metadata"), (Paint::Warning, "row-by-row scan"), (Paint::Muted, "nothing to read")];
     keys.into_iter().filter(|(paint, _)| is_used(*paint)).map(|(paint, label)| Key::new(paint, label)).collect()
 }
 

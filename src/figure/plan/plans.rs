@@ -2,32 +2,38 @@
 
 use std::rc::Rc;
 
-use super::fold;
+use super::alike::fold_alike;
 use super::operators::{self, Evidence};
+use crate::Options;
 use crate::figure::{Badge, Block, Cell, Column, Control, Node, Paint, Row, Section, Table, Tree};
 use crate::format::{self, Unit};
 use crate::plan::Query;
 use crate::plan::findings::HIGHLIGHT;
+use crate::plan::outline::fingerprint;
 use crate::plan::single_stage::{Group, Method, Operator, PlanSet, Variant, overlay};
-use crate::Options;
 
 /// The option that picks one plan to show, by its place among the groups.
 pub const VARIANT: &str = "plan.variant";
 const OVERLAY: &str = "plan.overlay";
 
+/// A tree with more nodes than this has its like siblings folded.
+const MOST_UNFOLDED: usize = 400;
+
 pub fn sections(query: &Query, options: &Options) -> Vec<Section> {
     let Some(plan) = query.plan() else { return Vec::new() };
-    let picture = Picture { query, plan, evidence: Evidence(options.list(HIGHLIGHT).collect()), whole: query.segments() };
+    let picture =
+        Picture { query, plan, evidence: Evidence(options.list(HIGHLIGHT).collect()), whole: query.segments() };
     let groups = query.groups();
     let are_several = plan.variants.len() > 1;
-    let picked = options.get(VARIANT).and_then(|place| place.parse().ok()).filter(|place| *place < groups.len());
+    let picked = options.get(VARIANT).and_then(|place| place.parse::<usize>().ok()).filter(|place| *place < groups.len());
     // Evidence may lie in any plan, and the overlay shows it in all.
     let shows_evidence = !picture.evidence.0.is_empty() && !options.flag("verbose") && picked.is_none();
     let is_overlay = are_several && (options.flag(OVERLAY) || shows_evidence);
     let is_verbose = options.flag("verbose") && !is_overlay;
     let chosen = plan.chosen_index();
 
-    let mut nodes: Vec<Node> = plan.head.iter().map(|row| operators::node(&[row], row.depth, &picture.evidence)).collect();
+    let mut nodes: Vec<Node> =
+        plan.head.iter().map(|row| operators::node(&[row], row.depth, &picture.evidence)).collect();
     let caption = if is_overlay {
         picture.add_overlay(&mut nodes);
         "Every plan in one tree. It forks where segments differ; a thicker line carries more segments.".to_owned()
@@ -50,10 +56,11 @@ pub fn sections(query: &Query, options: &Options) -> Vec<Section> {
     switches.extend(are_several.then(|| Control::toggle(OVERLAY, "Overlay", is_overlay).also(reset())));
     section.blocks.push(Block::Controls(switches));
     if is_verbose && !are_several && query.hidden_segments() > Some(0) {
-        let advice = "The paste holds one plan only. Put `SET explainPlanVerbose=true;` before the EXPLAIN to get the others.";
+        let advice =
+            "The paste holds one plan only. Put `SET explainPlanVerbose=true;` before the EXPLAIN to get the others.";
         section.blocks.push(Block::Callout(Paint::Neutral, advice.to_owned()));
     }
-    section.blocks.push(Block::Tree(Tree { title: "Plan".to_owned(), nodes: fold::like_siblings(nodes), legend }));
+    section.blocks.push(Block::Tree(Tree { title: "Plan".to_owned(), nodes: folded(nodes), legend }));
 
     let mut sections = vec![section];
     if are_several {
@@ -62,6 +69,14 @@ pub fn sections(query: &Query, options: &Options) -> Vec<Section> {
         sections.push(picture.shares(chosen, selected, reset()));
     }
     sections
+}
+
+fn folded(nodes: Vec<Node>) -> Vec<Node> {
+    if nodes.len() <= MOST_UNFOLDED {
+        return nodes;
+    }
+    let labels: Vec<u64> = nodes.iter().map(|node| fingerprint(&node.name)).collect();
+    fold_alike(nodes, &|at| labels[at])
 }
 
 struct Picture<'a> {
@@ -80,7 +95,12 @@ impl Picture<'_> {
     fn coverage(&self, segments: Option<u64>) -> String {
         match (segments, self.whole, self.share(segments)) {
             (Some(segments), Some(whole), Some(share)) if segments < whole => {
-                format!(", for {} of {} ({})", format::count(segments), format::plural(whole, "segment"), format::percent(share))
+                format!(
+                    ", for {} of {} ({})",
+                    format::count(segments),
+                    format::plural(whole, "segment"),
+                    format::percent(share)
+                )
             }
             (Some(segments), ..) => format!(", for {}", format::plural(segments, "segment")),
             _ => ", for segments that the paste does not count".to_owned(),
@@ -91,7 +111,11 @@ impl Picture<'_> {
         match self.plan.variants.len() {
             0 => "No segment's plan is in the response.".to_owned(),
             1 => format!("Rows flow upwards. One plan{}.", self.coverage(segments)),
-            all => format!("The one of {} plans that Pinot shows without verbose{}.", format::count(all), self.coverage(segments)),
+            all => format!(
+                "The one of {} plans that Pinot shows without verbose{}.",
+                format::count(all),
+                self.coverage(segments)
+            ),
         }
     }
 
@@ -128,7 +152,9 @@ impl Picture<'_> {
         for branch in overlay(&self.plan.variants) {
             let depth = self.plan.head.len() as u32 + branch.depth;
             let mut node = match branch.operators.is_empty() {
-                true => marker(depth, "Segments differ".to_owned(), "Each segment takes exactly one of the branches below."),
+                true => {
+                    marker(depth, "Segments differ".to_owned(), "Each segment takes exactly one of the branches below.")
+                }
                 false => operators::node(&branch.operators, depth, &self.evidence),
             };
             above.truncate(branch.depth as usize);
@@ -149,11 +175,19 @@ impl Picture<'_> {
     fn shares(&self, chosen: Option<usize>, selected: Option<usize>, reset: Options) -> Section {
         let (groups, response, whole) = (Rc::clone(self.query.groups()), self.query.explained.clone(), self.whole);
         let has_servers = self.plan.variants.iter().any(|variant| !variant.servers.is_empty());
-        let mut columns = vec![Column::text("Plan"), Column::number("Segments"), Column::number("Share"), Column::text("Finds rows by")];
+        let mut columns = vec![
+            Column::text("Plan"),
+            Column::number("Segments"),
+            Column::number("Share"),
+            Column::text("Finds rows by"),
+        ];
         columns.extend(has_servers.then(|| Column::text("Servers")));
         let row = move |place: usize| {
             let group = &groups[place];
-            let variants = response.iter().flat_map(|response| &response.plan).flat_map(|plan| group.members.iter().map(|at| &plan.variants[*at]));
+            let variants = response
+                .iter()
+                .flat_map(|response| &response.plan)
+                .flat_map(|plan| group.members.iter().map(|at| &plan.variants[*at]));
             let members: Vec<&Variant> = variants.collect();
             let (method, paint) = summary(members[0]);
             let share = group.segments.zip(whole).map(|(segments, whole)| segments as f64 / whole as f64);
@@ -161,7 +195,9 @@ impl Picture<'_> {
             let mut cells = vec![
                 Cell { value: Some(place as f64 + 1.0), ..Cell::text(name) },
                 Cell::number(group.segments.map(|segments| segments as f64), Unit::Number),
-                share.map_or(Cell::number(None, Unit::Share), |share| Cell::number(share, Unit::Share).bar(share).paint(paint)),
+                share.map_or(Cell::number(None, Unit::Share), |share| {
+                    Cell::number(share, Unit::Share).bar(share).paint(paint)
+                }),
                 Cell::text(method),
             ];
             cells.extend(has_servers.then(|| Cell::text(servers(&members).unwrap_or_default())));
@@ -174,7 +210,14 @@ impl Picture<'_> {
 }
 
 fn marker(depth: u32, name: String, explanation: &str) -> Node {
-    Node { depth, name, zone: "segment".to_owned(), is_marker: true, explanation: explanation.to_owned(), ..Node::default() }
+    Node {
+        depth,
+        name,
+        zone: "segment".to_owned(),
+        is_marker: true,
+        explanation: explanation.to_owned(),
+        ..Node::default()
+    }
 }
 
 fn segments_badge(segments: Option<u64>) -> Option<Badge> {
@@ -199,9 +242,20 @@ pub fn summary(variant: &Variant) -> (String, Paint) {
     if phrases.len() > MOST_NAMED {
         phrases[MOST_NAMED] = "more".to_owned();
     }
-    let methods = [Method::Scan, Method::Expression, Method::Index, Method::Metadata, Method::MatchAll, Method::Empty, Method::Pruned];
+    let methods = [
+        Method::Scan,
+        Method::Expression,
+        Method::Index,
+        Method::Metadata,
+        Method::MatchAll,
+        Method::Empty,
+        Method::Pruned,
+    ];
     let costliest = methods.into_iter().find(|method| variant.uses(*method)).unwrap_or(Method::Other);
-    (if phrases.is_empty() { "no filter".to_owned() } else { format::list(&phrases, usize::MAX) }, operators::look(costliest).0)
+    (
+        if phrases.is_empty() { "no filter".to_owned() } else { format::list(&phrases, usize::MAX) },
+        operators::look(costliest).0,
+    )
 }
 
 fn phrase(row: &Operator) -> Option<String> {
@@ -211,7 +265,11 @@ fn phrase(row: &Operator) -> Option<String> {
         (Method::Scan | Method::Expression, None) => "a scan".to_owned(),
         (Method::Index, subject) => {
             let kind = row.name().rsplit("FILTER_").next().unwrap_or_default().to_ascii_lowercase().replace('_', " ");
-            format!("the {}{}", kind.replace("startree index", "star-tree"), subject.map(|on| format!(" on {on}")).unwrap_or_default())
+            format!(
+                "the {}{}",
+                kind.replace("startree index", "star-tree"),
+                subject.map(|on| format!(" on {on}")).unwrap_or_default()
+            )
         }
         (Method::Metadata, _) => "metadata alone".to_owned(),
         (Method::MatchAll, _) => "taking every row".to_owned(),

@@ -22,23 +22,30 @@ pub fn cost(query: &Query) -> Option<Section> {
     let figures = &query.run.as_ref()?.statistics;
     figures.fields().next()?;
     let count = |key| figures.count(key);
-    let stat = |label, key, show: fn(u64) -> String| Stat::new(label, count(key).map_or(format::UNKNOWN.to_owned(), show));
+    let stat =
+        |label, key, show: fn(u64) -> String| Stat::new(label, count(key).map_or(format::UNKNOWN.to_owned(), show));
     let detail = |text: Option<String>| text.unwrap_or_default();
     let docs = count("numDocsScanned").filter(|docs| *docs > 0);
     let per_doc = |key| Some(count(key).filter(|entries| *entries > 0)? as f64 / docs? as f64);
-    let share = |(docs, total): (u64, u64)| format!("{} of {}", format::percent(docs as f64 / total as f64), format::count(total));
-    let reduce = count("brokerReduceTimeMs").filter(|time| *time > 0 && query.engine() == crate::plan::Engine::SingleStage);
+    let share = |(docs, total): (u64, u64)| {
+        format!("{} of {}", format::percent(docs as f64 / total as f64), format::count(total))
+    };
+    let reduce =
+        count("brokerReduceTimeMs").filter(|time| *time > 0 && query.engine() == crate::plan::Engine::SingleStage);
     let servers = count("numServersResponded").zip(count("numServersQueried"));
-    let servers = servers.map(|(responded, queried)| format!("{} of {}", format::count(responded), format::count(queried)));
+    let servers =
+        servers.map(|(responded, queried)| format!("{} of {}", format::count(responded), format::count(queried)));
     let stats = vec![
         stat("Time", "timeUsedMs", |time| format::duration(time as f64))
             .detail(detail(reduce.map(|time| format!("{} merging on the broker", format::duration(time as f64))))),
         stat("Docs matched", "numDocsScanned", format::count)
             .detail(detail(count("numDocsScanned").zip(count("totalDocs").filter(|total| *total > 0)).map(share))),
-        stat("Entries scanned in the filter", "numEntriesScannedInFilter", format::count)
-            .detail(detail(per_doc("numEntriesScannedInFilter").map(|each| format!("{} for each match", format::number(each))))),
-        stat("Entries read after it", "numEntriesScannedPostFilter", format::count)
-            .detail(detail(per_doc("numEntriesScannedPostFilter").map(|each| format!("{} for each match", format::number(each))))),
+        stat("Entries scanned in the filter", "numEntriesScannedInFilter", format::count).detail(detail(
+            per_doc("numEntriesScannedInFilter").map(|each| format!("{} for each match", format::number(each))),
+        )),
+        stat("Entries read after it", "numEntriesScannedPostFilter", format::count).detail(detail(
+            per_doc("numEntriesScannedPostFilter").map(|each| format!("{} for each match", format::number(each))),
+        )),
         Stat::new("Servers responded", servers.unwrap_or(format::UNKNOWN.to_owned()))
             .paint(if figures.silent_servers() > 0 { Paint::Error } else { Paint::Neutral }),
         limits(figures),
@@ -47,11 +54,15 @@ pub fn cost(query: &Query) -> Option<Section> {
 }
 
 fn limits(figures: &Statistics) -> Stat {
-    let flags: Vec<_> = figures.fields().filter(|(key, _)| key.ends_with("Reached") || *key == "groupsTrimmed").collect();
-    let reached: Vec<&str> = flags.iter().filter(|(_, value)| **value == Value::Flag(true)).map(|(key, _)| *key).collect();
+    let flags: Vec<_> =
+        figures.fields().filter(|(key, _)| key.ends_with("Reached") || *key == "groupsTrimmed").collect();
+    let reached: Vec<&str> =
+        flags.iter().filter(|(_, value)| **value == Value::Flag(true)).map(|(key, _)| *key).collect();
     match reached.len() {
         0 => Stat::new("Limits reached", if flags.is_empty() { format::UNKNOWN } else { "none" }),
-        count => Stat::new("Limits reached", format::count(count)).detail(format::list(&reached, 3)).paint(Paint::Warning),
+        count => {
+            Stat::new("Limits reached", format::count(count)).detail(format::list(&reached, 3)).paint(Paint::Warning)
+        }
     }
 }
 

@@ -11,11 +11,21 @@ use crate::plan::{Engine, Response};
 /// How many lists and objects a client may have wrapped a response in.
 const DEEPEST_WRAPPING: usize = 3;
 
-const PARTS: [&str; 8] =
-    ["\"resultTable\"", "\"dataSchema\"", "\"records\"", "\"exceptions\"", "\"errorCode\"", "\"stageStats\"", "\"traceInfo\"", "\"sql\""];
+const PARTS: [&str; 8] = [
+    "\"resultTable\"",
+    "\"dataSchema\"",
+    "\"records\"",
+    "\"exceptions\"",
+    "\"errorCode\"",
+    "\"stageStats\"",
+    "\"traceInfo\"",
+    "\"sql\"",
+];
 
 pub fn may_be_in(prefix: &str) -> bool {
-    mentions(prefix, &PARTS) || mentions(prefix, telling_fields()) || (mentions(prefix, &["\"rows\""]) && super::mentions_operator(prefix))
+    mentions(prefix, &PARTS)
+        || mentions(prefix, telling_fields())
+        || (mentions(prefix, &["\"rows\""]) && super::mentions_operator(prefix))
 }
 
 pub fn read(document: &Document, found: &mut Found) -> Result<(), ReadError> {
@@ -58,7 +68,8 @@ fn read_value(value: Json, depth: usize, document: &Document, found: &mut Found)
             "exceptions" if has_figures => return Err(value.mismatch("exceptions", "a list")),
             "stageStats" => response.engine = Engine::MultiStage,
             // Result rows are never kept.
-            "rows" | "records" | "columns" | "selectionResults" | "aggregationResults" | "segmentStatistics" | "sql" => {}
+            "rows" | "records" | "columns" | "selectionResults" | "aggregationResults" | "segmentStatistics"
+            | "sql" => {}
             _ if has_figures => response.statistics.set_json(key, *value),
             _ => {}
         }
@@ -83,9 +94,13 @@ fn read_table(table: Json, response: &mut Response, notes: &mut Vec<String>) -> 
     let Some(rows) = table.get("rows").or_else(|| table.get("records")) else { return Ok(()) };
     let names = table.at(&["dataSchema", "columnNames"]).or_else(|| table.get("columns"));
     let names: Vec<_> = names.into_iter().flat_map(Json::items).map(Json::to_text).collect();
-    let has_operators = || rows.items().filter_map(|row| row.items().next()?.as_str()).take(3).any(|text| is_known_operator(&text));
+    let has_operators =
+        || rows.items().filter_map(|row| row.items().next()?.as_str()).take(3).any(|text| is_known_operator(&text));
     let is_single_stage = match names.first() {
-        Some(first) => first.eq_ignore_ascii_case("Operator") && names.get(1).is_some_and(|id| id.eq_ignore_ascii_case("Operator_Id")),
+        Some(first) => {
+            first.eq_ignore_ascii_case("Operator")
+                && names.get(1).is_some_and(|id| id.eq_ignore_ascii_case("Operator_Id"))
+        }
         None => has_operators(),
     };
     if is_single_stage {
@@ -113,7 +128,12 @@ pub fn plan_rows(rows: Json, path: &str, is_partial: bool) -> Result<Vec<Row>, R
         match read(row) {
             Some(row) => found.push(row),
             None if is_partial => {}
-            None => return Err(ReadError::new(row.offset, format!("a row of `{path}` should be [operator, id, parent id]"))),
+            None => {
+                return Err(ReadError::new(
+                    row.offset,
+                    format!("a row of `{path}` should be [operator, id, parent id]"),
+                ));
+            }
         }
     }
     Ok(found)

@@ -1,7 +1,7 @@
 //! A plan drawn as a tree with indents or box characters, as documentation and pull requests show it.
 
 use super::{Found, grid, is_known_operator, is_operator};
-use crate::paste::Document;
+use crate::paste::{Document, tree};
 use crate::plan::Response;
 use crate::plan::single_stage::PlanSet;
 
@@ -29,10 +29,9 @@ pub fn read(document: &Document, found: &mut Found) {
 
 /// The column at which a line's operator starts, and the operator.
 fn node(line: &str) -> Option<(usize, &str)> {
-    let (lead, text) = line.split_at(line.find(char::is_alphanumeric)?);
-    let text = text.trim_end().trim_end_matches(['"', ',', '|', '`', ' ']);
-    let width = lead.chars().map(|letter| if letter == '\t' { 4 } else { 1 }).sum();
-    (is_operator(text) && !lead.contains('[') && grid::from_line(line).is_none()).then_some((width, text))
+    let (column, text) = tree::split_drawing(line);
+    let text = tree::split_remark(text).0.trim_end_matches(['"', ',', '|', '`', ' ']).trim_start_matches('"');
+    (is_operator(text) && grid::from_line(line).is_none()).then_some((column, text))
 }
 
 fn finish(mut tree: Vec<(usize, &str)>, offset: usize, document: &Document, found: &mut Found) {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Found;
-use crate::paste::{Document, ReadError, table};
+use crate::paste::{Document, ReadError, offset_in, table};
 use crate::plan::exception::Exception;
 use crate::plan::statistics::{FIELDS, telling_fields};
 use crate::plan::{Response, Statistics};
@@ -54,10 +54,10 @@ fn in_prose(text: &str) -> Vec<(usize, Statistics)> {
             if !FIELDS.contains(&word) || word.ends_with("Id") {
                 continue;
             }
-            let end = word.as_ptr().addr() - line.as_ptr().addr() + word.len();
+            let end = offset_in(line, word) + word.len();
             let Some(value) = value_at(&line[end..]) else { continue };
             if sets.last().is_none_or(|(_, figures)| figures.get(word).is_some()) {
-                sets.push((word.as_ptr().addr() - text.as_ptr().addr(), Statistics::default()));
+                sets.push((offset_in(text, word), Statistics::default()));
             }
             sets.last_mut().into_iter().for_each(|(_, figures)| figures.set_written(word, &value));
         }
@@ -84,9 +84,12 @@ fn errors(text: &str) -> Option<(usize, Statistics)> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty()).peekable();
     while let Some(line) = lines.next() {
         let Some((_, after)) = line.split_once("errorCode").or_else(|| line.split_once("Error Code")) else { continue };
-        let Some(code) = value_at(after).and_then(|code| code.parse::<i32>().ok()).filter(|code| *code >= 100) else { continue };
+        let Some(code) = value_at(after).and_then(|code| code.parse::<i32>().ok()).filter(|code| *code >= 100) else {
+            continue;
+        };
         let rest = after.split_once("message").map_or("", |(_, message)| message);
-        let rest = if rest.is_empty() { lines.next_if(|next| !next.contains("Code")).unwrap_or_default() } else { rest };
+        let rest =
+            if rest.is_empty() { lines.next_if(|next| !next.contains("Code")).unwrap_or_default() } else { rest };
         let message = rest.trim_matches([' ', '"', '\'', ':', '=']).to_owned();
         exceptions.push(Exception { code: Some(code), message });
     }

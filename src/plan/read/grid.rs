@@ -39,7 +39,8 @@ pub fn read(document: &Document, found: &mut Found) -> Result<(), ReadError> {
 
 /// `columns` holds the places of the three columns in the header, and the header's width.
 fn from_cells(written: &table::Row, columns: Option<([usize; 3], usize)>) -> Option<Row> {
-    let ([text, id, parent], _) = columns.or(Some(([0, 1, 2], 3))).filter(|(_, width)| *width == written.cells.len())?;
+    let ([text, id, parent], _) =
+        columns.or(Some(([0, 1, 2], 3))).filter(|(_, width)| *width == written.cells.len())?;
     let number = |at: usize| written.cells[at].trim().parse().ok();
     let text = written.cells[text].trim();
     is_operator(text).then(|| Some(Row { text: text.to_owned(), id: number(id)?, parent: number(parent)? }))?
@@ -48,7 +49,8 @@ fn from_cells(written: &table::Row, columns: Option<([usize; 3], usize)>) -> Opt
 /// An operator may hold the table's own separator, so the two ids are taken from the right.
 pub fn from_line(line: &str) -> Option<Row> {
     let is_separator = |letter: char| letter.is_whitespace() || "|│┃,;".contains(letter);
-    let (rest, parent) = line.trim_end_matches(|last| is_separator(last) || ")]".contains(last)).rsplit_once(is_separator)?;
+    let (rest, parent) =
+        line.trim_end_matches(|last| is_separator(last) || ")]".contains(last)).rsplit_once(is_separator)?;
     let (rest, id) = rest.trim_end_matches(is_separator).rsplit_once(is_separator)?;
     let (id, parent) = (id.parse().ok()?, parent.parse().ok()?);
     let (lead, text) = rest.split_at(rest.find(char::is_alphabetic)?);

@@ -64,7 +64,10 @@ fn read_text(document: &Document, found: &mut Found) -> Result<(), ReadError> {
     if found.responses.is_empty() && mentions(document.text, &["requestId="]) {
         return Ok(());
     }
-    if mentions(document.text, &["numDocsScanned", "numEntriesScanned", "numSe", "timeUsedMs", "Reached", "rrorCode", "rror Code"]) {
+    if mentions(
+        document.text,
+        &["numDocsScanned", "numEntriesScanned", "numSe", "timeUsedMs", "Reached", "rrorCode", "rror Code"],
+    ) {
         figures::read(document, found)?;
     }
     if mentions(document.text, &["SELECT", "select", "Select"]) {

@@ -24,11 +24,14 @@ pub fn read(value: Json, response: &mut Response, notes: &mut Vec<String>) -> Re
     if !entries.iter().any(|entry| entry.get("server").is_some() && entry.get("rows").is_some()) {
         return Ok(false);
     }
-    let reduce = value.get("reduce").map(|row| Operator { text: row.to_text().into_owned(), depth: 0, id: 1, parent: 0 });
+    let reduce =
+        value.get("reduce").map(|row| Operator { text: row.to_text().into_owned(), depth: 0, id: 1, parent: 0 });
     let mut plans = vec![PlanSet { head: reduce.into_iter().collect(), variants: Vec::new() }];
     let mut sum: Option<Statistics> = None;
     for entry in entries {
-        let name = entry.get("server").ok_or_else(|| ReadError::new(entry.offset, "each of `servers` needs a `server` name"))?;
+        let name = entry
+            .get("server")
+            .ok_or_else(|| ReadError::new(entry.offset, "each of `servers` needs a `server` name"))?;
         let name = name.to_text();
         if let Some(rows) = entry.get("rows") {
             let plan_rows = broker::plan_rows(rows, "servers[].rows", response.is_partial)?;
@@ -54,7 +57,10 @@ fn figures(entry: Json) -> Statistics {
         metadata.entries().for_each(|(key, value)| figures.set_json(&key, value));
     }
     let by_code = entry.get("exceptions").into_iter().flat_map(Json::entries);
-    let exception = |(code, message): (std::borrow::Cow<str>, Json)| Exception { code: code.parse().ok(), message: message.to_text().into_owned() };
+    let exception = |(code, message): (std::borrow::Cow<str>, Json)| Exception {
+        code: code.parse().ok(),
+        message: message.to_text().into_owned(),
+    };
     figures.exceptions = Some(by_code.map(exception).collect());
     figures
 }

@@ -74,7 +74,8 @@ impl PlanSet {
                 continue;
             }
             if row.is_start() || plan.variants.is_empty() {
-                plan.variants.push(Variant { segments: row.segments().filter(|_| row.is_start()), ..Variant::default() });
+                plan.variants
+                    .push(Variant { segments: row.segments().filter(|_| row.is_start()), ..Variant::default() });
                 indents.clear();
             }
             if let Some(variant) = plan.variants.last_mut().filter(|_| !row.is_start()) {
@@ -122,7 +123,9 @@ impl PlanSet {
             variant.operators.last().is_some_and(|last| last.method() == Method::Logic || last.name() == "DOC_ID_SET")
         };
         if self.variants.iter().any(ends_early) {
-            notes.push("A plan ends before its filter. The console shows 10 rows a page; its Json view has all.".to_owned());
+            notes.push(
+                "A plan ends before its filter. The console shows 10 rows a page; its Json view has all.".to_owned(),
+            );
         }
         let lacks_parent = |variant: &Variant| {
             let rows = &variant.operators;
@@ -145,7 +148,8 @@ fn move_only_start_first(rows: &mut [Row]) {
     let (Some(start @ 1..), None) = (starts.next(), starts.next()) else { return };
     let mut ids = foldhash::HashSet::default();
     // Rows in their own order that stop at a `PLAN_START` are an earlier plan that lost its first rows.
-    let is_cut_page = rows[..start].is_sorted_by_key(|row| row.id) && rows[start + 1..].is_sorted_by_key(|row| row.id)
+    let is_cut_page = rows[..start].is_sorted_by_key(|row| row.id)
+        && rows[start + 1..].is_sorted_by_key(|row| row.id)
         && rows.get(start + 1).is_some_and(|next| next.id == FIRST_ID);
     if !is_cut_page && rows.iter().all(|row| ids.insert(row.id)) {
         rows[..=start].rotate_right(1);

@@ -41,7 +41,10 @@ impl PlanSet {
     pub fn is_from_other_servers_than(&self, other: &PlanSet) -> bool {
         let own: HashSet<&str> = self.servers().collect();
         let is_same_query = self.head.iter().zip(&other.head).all(|(own, other)| own.id != other.id || own == other);
-        !own.is_empty() && is_same_query && other.servers().next().is_some() && other.servers().all(|name| !own.contains(name))
+        !own.is_empty()
+            && is_same_query
+            && other.servers().next().is_some()
+            && other.servers().all(|name| !own.contains(name))
     }
 
     fn servers(&self) -> impl Iterator<Item = &str> {

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 pub use assemble::{Row, Scrambled};
 pub use operator::{Method, Operator, Predicate};
-pub use overlay::{Branch, overlay, subtree_ends};
+pub use overlay::{Branch, overlay};
 
 /// What one EXPLAIN printed, or the sum of several.
 #[derive(Clone, Debug, Default, PartialEq, Hash)]

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 /// The signs that end a predicate's left side.
-const COMPARISONS: [&str; 10] = [" = ", " != ", " IN (", " NOT IN (", " > ", " >= ", " < ", " <= ", " BETWEEN ", " IS "];
+const COMPARISONS: [&str; 10] =
+    [" = ", " != ", " IN (", " NOT IN (", " > ", " >= ", " < ", " <= ", " BETWEEN ", " IS "];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Operator {
@@ -60,7 +61,9 @@ impl Operator {
             "FILTER_EXPRESSION" => Method::Expression,
             "FILTER_MAP" if self.body().ends_with("delegateTo:expression_filter") => Method::Expression,
             "FILTER_MAP" | "FILTER_BITMAP" | "VECTOR_SIMILARITY_RADIUS" => Method::Index,
-            "AGGREGATE_NO_SCAN" | "AGGREGATE_DICTIONARY" | "AGGREGATE_METADATA" | "DISTINCT_DICTIONARY" => Method::Metadata,
+            "AGGREGATE_NO_SCAN" | "AGGREGATE_DICTIONARY" | "AGGREGATE_METADATA" | "DISTINCT_DICTIONARY" => {
+                Method::Metadata
+            }
             "FILTER_MATCH_ENTIRE_SEGMENT" => Method::MatchAll,
             "FILTER_EMPTY" => Method::Empty,
             "ALL_SEGMENTS_PRUNED_ON_SERVER" | "NO_MATCHING_SEGMENT" => Method::Pruned,
@@ -171,7 +174,10 @@ mod tests {
             ("FILTER_FULL_SCAN(operator:RANGE,predicate:(ts > '1' AND ts <= '2'))", "ts"),
             ("FILTER_FULL_SCAN(operator:REGEXP_LIKE,predicate:regexp_like(route,'X('^(a|b)')", "route"),
             ("FILTER_EXPRESSION(operator:EQ,predicate:concat(a,' = ','-') = 'x')", "concat(a,' = ','-')"),
-            ("FILTER_TEXT_INDEX(indexLookUp:text_index,operator:TEXT_MATCH,multiColumnIndex:true,predicate:text_match(n,'q'))", "n"),
+            (
+                "FILTER_TEXT_INDEX(indexLookUp:text_index,operator:TEXT_MATCH,multiColumnIndex:true,predicate:text_match(n,'q'))",
+                "n",
+            ),
         ] {
             assert_eq!(row(text).predicate().unwrap().subject, subject);
         }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::{Operator, Variant, add};
+use crate::plan::outline::Outline;
 
 /// A node of the overlay.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,10 +22,13 @@ type Place = (usize, usize);
 
 /// The overlay in pre-order, the larger alternative first.
 pub fn overlay(variants: &[Variant]) -> Vec<Branch<'_>> {
-    let ends = |variant: &Variant| subtree_ends(&variant.operators.iter().map(|row| row.depth).collect::<Vec<_>>());
-    let overlay = Overlay { variants, ends: variants.iter().map(ends).collect() };
-    let roots = (0..variants.len()).map(|variant| overlay.siblings(variant, 0, variants[variant].operators.len()));
-    let mut pending: Vec<(u32, Vec<Place>)> = overlay.align(roots.collect()).into_iter().rev().map(|slot| (0, slot)).collect();
+    let outline = |variant: &Variant| Outline::new(&mut variant.operators.iter().map(|row| row.depth));
+    let overlay = Overlay { variants, outlines: variants.iter().map(outline).collect() };
+    let roots = |(index, variant): (usize, &Variant)| {
+        (0..variant.operators.len()).filter(|at| variant.operators[*at].depth == 0).map(|at| (index, at)).collect()
+    };
+    let slots = overlay.align(variants.iter().enumerate().map(roots).collect());
+    let mut pending: Vec<(u32, Vec<Place>)> = slots.into_iter().rev().map(|slot| (0, slot)).collect();
     let mut branches = Vec::new();
     while let Some((depth, slot)) = pending.pop() {
         let segments = overlay.segments(&slot);
@@ -33,7 +37,7 @@ pub fn overlay(variants: &[Variant]) -> Vec<Branch<'_>> {
             alternatives.sort_by_key(|alternative| std::cmp::Reverse(overlay.segments(alternative)));
             (Vec::new(), alternatives)
         } else {
-            let children = slot.iter().map(|&(variant, at)| overlay.siblings(variant, at + 1, overlay.ends[variant][at]));
+            let children = slot.iter().map(|place| overlay.children(*place));
             (slot.iter().map(|place| overlay.operator(*place)).collect(), overlay.align(children.collect()))
         };
         branches.push(Branch { depth, operators, segments });
@@ -44,8 +48,7 @@ pub fn overlay(variants: &[Variant]) -> Vec<Branch<'_>> {
 
 struct Overlay<'a> {
     variants: &'a [Variant],
-    /// For each operator, the index just past its subtree.
-    ends: Vec<Vec<usize>>,
+    outlines: Vec<Outline>,
 }
 
 impl<'a> Overlay<'a> {
@@ -57,9 +60,8 @@ impl<'a> Overlay<'a> {
         slot.iter().fold(Some(0), |sum, (variant, _)| add(sum, self.variants[*variant].segments))
     }
 
-    fn siblings(&self, variant: usize, first: usize, end: usize) -> Vec<Place> {
-        let next = |at: &usize| self.ends[variant].get(*at).copied();
-        std::iter::successors(Some(first), next).take_while(|at| *at < end).map(|at| (variant, at)).collect()
+    fn children(&self, (variant, at): Place) -> Vec<Place> {
+        self.outlines[variant].children(at).map(|child| (variant, child)).collect()
     }
 
     /// Lines up the children of one node in several plans. Pinot orders an AND's children by their method, so filters
@@ -93,17 +95,4 @@ fn partition<'a>(keyed: impl Iterator<Item = ((Cow<'a, str>, usize), Place)>) ->
         parts[index].push(place);
     }
     parts
-}
-
-/// For each node of a tree given as its depths in pre-order, the index just past its subtree.
-pub fn subtree_ends(depths: &[u32]) -> Vec<usize> {
-    let mut ends = vec![depths.len(); depths.len()];
-    let mut open: Vec<usize> = Vec::new();
-    for (at, depth) in depths.iter().enumerate() {
-        while let Some(closed) = open.pop_if(|last| depths[*last] >= *depth) {
-            ends[closed] = at;
-        }
-        open.push(at);
-    }
-    ends
 }
