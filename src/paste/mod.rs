@@ -11,6 +11,7 @@ pub mod log;
 mod offering;
 mod rejoin;
 mod repair;
+mod skipped;
 pub mod table;
 pub mod tree;
 mod unwrap;

@@ -2,12 +2,12 @@
 
 use super::edited::Edited;
 use super::find::{Finder, Form, Found};
-use super::json::{Cursor, Json};
+use super::json::Json;
 use super::rejoin::rejoin;
 use super::repair::{Damage, Damages};
-use super::{Document, Kind, Offer, ReadError, Reading, clean, first_line, head, log, offset_in, unwrap};
-use crate::error::Position;
-use crate::{Error, format};
+use super::skipped::{self, Skip, Skipped};
+use super::{Document, Kind, Offer, ReadError, Reading, clean, log, offset_in, unwrap};
+use crate::Error;
 
 /// How many times text may be wrapped in other text. It bounds the recursion between the methods below.
 const MOST_WRAPPINGS: usize = 4;
@@ -15,12 +15,8 @@ const MOST_WRAPPINGS: usize = 4;
 /// After this many unclaimed bits of JSON inside the lines of one text, they are taken to be its cells.
 const MOST_MENTIONS: usize = 256;
 
-const MOST_SKIP_NOTES: usize = 5;
 const LEAD_IN_LINES: usize = 8;
 const LEAD_IN_BYTES: usize = 4096;
-
-/// The most lines that unclaimed prose can have and still be only a remark.
-const REMARK_LINES: usize = 3;
 
 pub struct Offering<'a, 'o> {
     /// The whole paste.
@@ -30,23 +26,9 @@ pub struct Offering<'a, 'o> {
     known_contents: foldhash::HashSet<String>,
     claims: usize,
     damages: Damages,
-    /// The first few parts that were not read, at their offsets in the paste.
-    skipped: Vec<(Skip, ReadError)>,
-    skips: usize,
-    /// The most telling reason for anything not being read.
-    failure: Option<(Skip, ReadError)>,
+    skipped: Skipped,
     /// The answer to offering the whole paste as JSON.
     first_answer: Option<(usize, Option<ReadError>)>,
-}
-
-/// Why a part was not read, from the least telling reason to the most.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Skip {
-    Remark,
-    UnknownText,
-    UnknownJson,
-    Damaged,
-    Refused,
 }
 
 /// A text that is searched: the paste, or something made from a part of it.
@@ -72,9 +54,7 @@ impl<'a, 'o> Offering<'a, 'o> {
             known_contents: foldhash::HashSet::default(),
             claims: 0,
             damages: Damages::default(),
-            skipped: Vec::new(),
-            skips: 0,
-            failure: None,
+            skipped: Skipped::default(),
             first_answer: None,
         }
     }
@@ -183,9 +163,11 @@ impl<'a, 'o> Offering<'a, 'o> {
         self.reading.has_unread_parts = true;
         match damage.filter(|_| self.claims == 0 && !scope.is_quiet) {
             Some(error) => self.skip(Scope { locate: &|offset| offset, ..scope }, Skip::Damaged, error),
-            None => {
-                self.skip(scope, Skip::UnknownJson, ReadError::new(offset_in(scope.text, json), describe_json(json)))
-            }
+            None => self.skip(
+                scope,
+                Skip::UnknownJson,
+                ReadError::new(offset_in(scope.text, json), skipped::describe_json(json)),
+            ),
         }
     }
 
@@ -248,13 +230,10 @@ impl<'a, 'o> Offering<'a, 'o> {
         if is_known {
             return;
         }
-        let lines = || head(text, clean::SAMPLE_BYTES).lines().filter(|line| !line.trim().is_empty());
-        let data_lines = lines().filter(|line| looks_like_data(line)).count();
-        self.reading.has_unread_parts |= data_lines > 0 || lines().count() > REMARK_LINES;
+        let (skip, could_be_data) = skipped::judge_text(text);
+        self.reading.has_unread_parts |= could_be_data;
         let content = text.trim_start();
-        let found = format!("text that starts with `{}`", format::clip(first_line(head(content, 256)).trim_end(), 40));
-        let skip = if data_lines > REMARK_LINES { Skip::UnknownText } else { Skip::Remark };
-        self.skip(scope, skip, ReadError::new(offset_in(scope.text, content), found));
+        self.skip(scope, skip, ReadError::new(offset_in(scope.text, content), skipped::describe_text(content)));
     }
 
     /// Gives whether a reader knew the format, whether or not it could use the document.
@@ -272,7 +251,9 @@ impl<'a, 'o> Offering<'a, 'o> {
             Ok(true) => self.damages = self.damages.union(scope.damages),
             Err(error) => {
                 let offset = offset_in(scope.text, text) + error.offset.min(text.len());
-                self.skip(scope, Skip::Refused, ReadError { offset, ..error });
+                let cause = if is_partial { " (part of the paste is cut off or left out)" } else { "" };
+                self.reading.has_unread_parts = true;
+                self.skip(scope, Skip::Refused, ReadError { offset, message: error.message + cause, ..error });
             }
         }
         true
@@ -291,51 +272,15 @@ impl<'a, 'o> Offering<'a, 'o> {
     }
 
     fn skip(&mut self, scope: Scope, skip: Skip, error: ReadError) {
-        let error = ReadError { offset: (scope.locate)(error.offset), ..error };
-        if skip > Skip::Remark && !scope.is_quiet {
-            self.skips += 1;
-            if self.skips <= MOST_SKIP_NOTES {
-                self.skipped.push((skip, error.clone()));
-            }
-        }
-        if self.failure.as_ref().is_none_or(|(known, _)| skip > *known) {
-            self.failure = Some((skip, error));
-        }
+        self.skipped.add(skip, ReadError { offset: (scope.locate)(error.offset), ..error }, scope.is_quiet);
     }
 
     fn finish(mut self) -> Result<Reading, Error> {
-        let text = self.paste.text;
         if self.claims == 0 {
-            let nothing = if text.trim().is_empty() { "nothing" } else { "no data" };
-            let (skip, error) = self.failure.unwrap_or((Skip::Remark, ReadError::new(0, nothing)));
-            let message = match skip {
-                Skip::Refused => error.message,
-                Skip::Damaged => {
-                    format!("the JSON is damaged ({}), and the rest of it is no known output", error.message)
-                }
-                _ => format!("expected a known output as JSON, a table, a plan or a log, found {}", error.message),
-            };
-            return Err(Error {
-                source: None,
-                position: Some(Position::of(text, error.offset)),
-                message,
-                hint: error.hint,
-            });
+            return Err(self.skipped.into_error(self.paste.text));
         }
         self.reading.notes.extend(self.damages.notes());
-        for (skip, error) in self.skipped {
-            let Position { line, column } = Position::of(text, error.offset);
-            let what = match skip {
-                Skip::Refused => format!("a part that could not be read: {}", error.message.trim_end_matches('.')),
-                Skip::Damaged => format!("damaged JSON that is no known output: {}", error.message),
-                _ => format!("{}, which is no known output", error.message),
-            };
-            let hint = error.hint.map(|hint| format!(" {hint}")).unwrap_or_default();
-            self.reading.notes.push(format!("Line {line}, column {column}: skipped {what}.{hint}"));
-        }
-        if self.skips > MOST_SKIP_NOTES {
-            self.reading.notes.push(format!("Skipped {} in all.", format::plural(self.skips, "part")));
-        }
+        self.skipped.add_notes(self.paste.text, &mut self.reading.notes);
         Ok(self.reading)
     }
 }
@@ -344,26 +289,4 @@ impl<'a, 'o> Offering<'a, 'o> {
 fn last_lines(text: &str) -> &str {
     let text = text[text.ceil_char_boundary(text.len().saturating_sub(LEAD_IN_BYTES))..].trim_end();
     text[memchr::memrchr_iter(b'\n', text.as_bytes()).nth(LEAD_IN_LINES - 1).unwrap_or(0)..].trim_start()
-}
-
-/// Whether `line` could be from a table, a log or a list of metrics.
-fn looks_like_data(line: &str) -> bool {
-    let line = line.trim();
-
-    line.contains(['\t', '|', '│', '{'])
-        || line.contains("   ")
-        || line.contains("<td")
-        || (!line.contains(' ') && !line.ends_with([',', ';']) && line.contains([',', ';', '_']))
-        || log::parse(line).time.is_some()
-}
-
-fn describe_json(json: &str) -> String {
-    let mut cursor = Cursor::new(json);
-    if cursor.enter_array().is_ok() && cursor.peek() != Some(b'{') {
-        return "a JSON list".to_owned();
-    }
-    match cursor.enter_object().and_then(|()| cursor.next_key()) {
-        Ok(Some(key)) => format!("JSON that starts with the key `{}`", format::clip(&key, 40)),
-        _ => "an empty JSON object".to_owned(),
-    }
 }

@@ -42,7 +42,7 @@ fn garbage_and_nothing_are_located_and_described() {
 fn damage_that_repair_does_not_help_is_reported_where_it_is() {
     for text in ["{\n  \"a\": 1,\n  \"b\": ?!\n}", "{\n\n  \"b\": ?!\n}"] {
         assert!(
-            error(text).starts_with("paste: line 3, column 8: the JSON is damaged (expected value)"),
+            error(text).starts_with("paste: line 3, column 8: the JSON is damaged here (expected value, found `?!`)"),
             "{}",
             error(text)
         );
@@ -50,10 +50,19 @@ fn damage_that_repair_does_not_help_is_reported_where_it_is() {
 }
 
 #[test]
+fn a_cut_is_named_as_the_cause() {
+    assert_eq!(
+        error("{\"a\": 1, \"ro"),
+        "paste: line 1, column 12: the JSON is cut off here, and the rest of it is no known output"
+    );
+    assert!(error("{\"rows\": 7, \"a").contains("it is a number (part of the paste is cut off or left out)"));
+}
+
+#[test]
 fn a_readers_error_points_into_the_paste_through_every_change() {
     let pastes = [
         "{\"rows\": 7}",
-        "Look:\n```json\n{ // why?\n  'é': None, 'rows': 7,\n```",
+        "Look:\n```json\n{ // why?\n  'é': None, 'rows': 7}\n```",
         "> ```\n> {\n>   \"rows\": 7\n> }",
         "<pre>\n{&quot;rows&quot;: 7}</pre>",
         "\x1b[1m\"{\\\"a\\\":1,\\\"rows\\\":7}\"",

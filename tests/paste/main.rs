@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(feature = "views")]
+mod any_bytes;
 mod decoding;
 mod errors;
 mod finding;

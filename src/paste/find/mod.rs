@@ -108,10 +108,12 @@ impl<'a> Finder<'a> {
             return None;
         }
         let mut found = if kind == Start::Escaped { self.escaped(start) } else { self.json(start, before)? };
+        let before = &before[..before.len().saturating_sub(start - found.range.start)];
         let (json, after) = (&text[start..self.at], &text[self.at..]);
-        // A tuple may as well be SQL's.
-        found.is_part_of_line =
-            json.starts_with('(') || (!json.contains('\n') && start::is_part_of_line(before, json, after));
+        // A tuple may as well be SQL's, and what is in quotes is a literal or an argument.
+        found.is_part_of_line = json.starts_with('(')
+            || before.ends_with('\'')
+            || (!json.contains('\n') && start::is_part_of_line(before, json, after));
         Some(found)
     }
 

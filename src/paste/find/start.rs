@@ -66,7 +66,7 @@ pub fn is_part_of_line(before: &str, json: &str, after: &str) -> bool {
     }
     let line = head(before, 256);
     json.len() < SHORTEST_OUTPUT
-        || before.ends_with(['\'', '=', '('])
+        || before.ends_with(['"', '=', '('])
         || line.contains(['\t', '|', '│', '─'])
         || log::parse(line).time.is_some()
 }

@@ -4,6 +4,7 @@
 //! one would say "none" where the truth is "unknown".
 
 mod damage;
+mod junk;
 mod lexer;
 mod string;
 
@@ -12,7 +13,7 @@ pub use lexer::word;
 pub use string::{OPENING_QUOTES, unescape_first};
 
 use super::edited::Edited;
-use super::{first_line, head};
+use super::head;
 use lexer::{Lexer, Token};
 
 /// Nesting past this depth counts as the end of the JSON.
@@ -117,8 +118,7 @@ impl Repairer<'_> {
         let at = self.lexer.at;
         let starts_line = space.contains('\n');
         let is_at_margin = space.ends_with('\n');
-        let (in_object, is_implied) =
-            self.open.last().map_or((false, false), |top| (top.closer == b'}', top.is_implied));
+        let (in_object, is_implied) = self.container();
         let wants_key = in_object && self.stage != Stage::AfterColon;
         let damages = self.lexer.damages;
         match self.lexer.token() {
@@ -152,11 +152,16 @@ impl Repairer<'_> {
             Token::String(value) | Token::Scalar(value) if !wants_key => self.value(&value, at),
             _ => {
                 (self.lexer.at, self.lexer.damages) = (at, damages);
-                return self.junk(starts_line, in_object, is_implied);
+                return self.junk(starts_line);
             }
         }
         self.is_indented |= starts_line && !is_at_margin && space.ends_with("  ");
         true
+    }
+
+    /// Whether the innermost open container is an object, and whether its bracket is only implied.
+    fn container(&self) -> (bool, bool) {
+        self.open.last().map_or((false, false), |top| (top.closer == b'}', top.is_implied))
     }
 
     fn key(&mut self, key: &str, at: usize) -> bool {
@@ -274,7 +279,7 @@ impl Repairer<'_> {
 
     /// Indented JSON is cut between lines, as a rule; JSON on one line is cut anywhere.
     fn may_have_lost_digits(&self, scalar: &str) -> bool {
-        let is_fragment = self.open.last().is_some_and(|top| top.is_implied);
+        let (_, is_fragment) = self.container();
         let is_followed = || self.lexer.peek().is_some_and(|next| b",]})\"'/#<".contains(&next));
         scalar.ends_with(|last: char| last.is_ascii_digit())
             && (self.lexer.rest().is_empty() || !(self.is_indented || is_fragment || is_followed()))
@@ -311,63 +316,6 @@ impl Repairer<'_> {
         self.lacks_comma() && !self.follows_gap && !self.has_printed_rows()
     }
 
-    /// Steps over a bare key, a redacted value or a remark, unless the JSON has ended and this is prose.
-    fn junk(&mut self, starts_line: bool, in_object: bool, is_implied: bool) -> bool {
-        let (at, rest) = (self.lexer.at, self.lexer.rest());
-        let name = word(rest);
-        let after_name = &rest[name.len()..];
-        let is_first_key = self.members == 0 && self.open.len() <= 2 && !is_implied;
-        if in_object
-            && self.stage == Stage::Start
-            && !name.is_empty()
-            && after_name.starts_with(':')
-            && (self.has_bare_keys || is_first_key)
-        {
-            self.has_bare_keys = true;
-            self.lexer.damages.add(Damage::Quoting);
-            self.lexer.at += name.len();
-            return self.key(&format!("\"{name}\""), at);
-        }
-        let up_to = |is_end: &dyn Fn(&[u8]) -> bool| {
-            (1..rest.len()).find(|at| is_end(&rest.as_bytes()[*at..])).unwrap_or(rest.len())
-        };
-        if self.stage == Stage::AfterColon && !starts_line {
-            self.lexer.at += up_to(&|next| b",}]\n`".contains(&next[0]));
-            self.lose(if self.lexer.rest().is_empty() { Damage::EndCut } else { Damage::Unreadable });
-        } else if !in_object && !is_implied && !starts_line && !name.is_empty() && after_name.starts_with([',', ']']) {
-            // Later cells keep their columns.
-            self.lexer.at += name.len();
-            self.lexer.damages.add(Damage::Unreadable);
-            self.value("null", at);
-        } else if !is_implied && !name.is_empty() && after_name.is_empty() && !self.lacks_comma() {
-            self.lexer.at += name.len();
-            self.lose(Damage::EndCut);
-        } else if starts_line {
-            let line = first_line(rest).trim_end();
-            if is_implied || line.ends_with(':') || !continues_json(&rest[line.len()..]) {
-                return false;
-            }
-            self.lexer.at += line.len();
-            if line.starts_with(['^', '<']) && !line.ends_with('>') {
-                self.lexer.damages.add(Damage::Remark)
-            } else {
-                self.lose(Damage::Elision)
-            }
-        } else {
-            if is_implied && !self.is_indented && !rest.starts_with(['<', '←', '(', '-']) {
-                return false;
-            }
-            let remark = &rest[..up_to(&|next| matches!(next, [b'\n', ..] | [b'`', b'`', ..] | [b',', b'"', ..]))];
-            self.lexer.at += remark.len();
-            if remark.contains("\":") || remark.starts_with(['"', '{', '[']) {
-                self.lose(Damage::Unreadable);
-            } else if !self.follows_gap && !self.lexer.rest().is_empty() {
-                self.lexer.damages.add(Damage::Remark);
-            }
-        }
-        true
-    }
-
     fn finish(mut self, end: usize) -> Repaired {
         let is_open_ended = self.has_comma;
         while let Some(top) = self.open.last() {
@@ -379,12 +327,4 @@ impl Repairer<'_> {
         self.out.truncate(self.kept);
         Repaired { json: self.out, end, damages: self.lexer.damages, is_open_ended, members: self.members }
     }
-}
-
-/// Whether the line after the one that `rest` ends carries on with JSON that is already open.
-fn continues_json(rest: &str) -> bool {
-    head(rest, 512).lines().nth(1).is_some_and(|line| {
-        let content = line.trim_start();
-        content.starts_with(['}', ']']) || (content.len() < line.len() && content.starts_with(['"', '\'', '{', '[']))
-    })
 }
