@@ -22,7 +22,8 @@ struct Sample {
 }
 
 struct Outcome {
-    facts: Value,
+    /// The report without its notes and spaces.
+    facts: String,
     notes: Vec<Value>,
 }
 
@@ -54,6 +55,8 @@ fn analyse(label: &str, bytes: &[u8]) -> Option<Outcome> {
         let mut facts = support::report(&case, &Options::new());
         facts["pastes"].take();
         let notes = serde_json::from_value(facts["notes"].take()).unwrap();
+        // SQL keeps the layout that it was pasted in.
+        let facts = facts.to_string().replace("\\r", "").split(' ').collect();
         Some(Outcome { facts, notes })
     };
     catch_unwind(run).unwrap_or_else(|_| panic!("{label} panics as:\n{}", String::from_utf8_lossy(bytes)))
@@ -68,13 +71,23 @@ fn check_all(holds: impl Fn(&Sample) -> bool) {
 
 impl Sample {
     fn has_same_facts_as(&self, changed: &str) -> bool {
-        analyse(&self.name, changed.as_bytes()).is_some_and(|outcome| outcome.facts == self.outcome.facts)
+        analyse(&self.name, changed.as_bytes()).is_some_and(|outcome| self.is_like(&outcome))
     }
 
     fn is_not_misread_as(&self, changed: &[u8]) -> bool {
-        analyse(&self.name, changed).is_none_or(|Outcome { facts, notes }| {
-            facts == self.outcome.facts || notes.iter().any(|note| !self.outcome.notes.contains(note))
+        analyse(&self.name, changed).is_none_or(|outcome| {
+            outcome.notes.iter().any(|note| !self.outcome.notes.contains(note)) || self.is_like(&outcome)
         })
+    }
+
+    /// Prints the first difference, which the test runner shows if the test fails.
+    fn is_like(&self, outcome: &Outcome) -> bool {
+        let (expected, found) = (&self.outcome.facts, &outcome.facts);
+        if let Some(at) = expected.chars().zip(found.chars()).position(|(expected, found)| expected != found) {
+            let around = |facts: &str| facts.chars().skip(at.saturating_sub(60)).take(140).collect::<String>();
+            println!("{}\n  expected {}\n  found    {}", self.name, around(expected), around(found));
+        }
+        expected == found
     }
 }
 
