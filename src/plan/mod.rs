@@ -4,10 +4,14 @@
 //! is diagnosed, drawn and compared.
 
 pub mod compare;
+#[cfg(feature = "logs")]
+pub mod druid;
 pub mod exception;
 pub mod findings;
 pub mod funnel;
 pub mod glossary;
+#[cfg(feature = "logs")]
+pub mod log;
 pub mod multi_stage;
 pub mod outline;
 mod pairing;
@@ -19,6 +23,8 @@ pub mod single_stage;
 pub mod sql;
 pub mod stages;
 pub mod statistics;
+#[cfg(feature = "logs")]
+pub mod trace;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -42,6 +48,11 @@ pub struct Model {
     /// In the order they were pasted, each once.
     pub responses: Vec<Rc<Response>>,
     pub configs: Vec<Rc<TableConfig>>,
+    #[cfg(feature = "logs")]
+    pub log: log::Log,
+    /// The paste and the text of the last Druid plan that was read from lines, whose JSON is offered again.
+    #[cfg(feature = "logs")]
+    druid_lines: (usize, String),
     statements: Vec<Statement>,
     fingerprints: HashSet<u64>,
     /// The responses paired into queries: apart, and with their plans merged.
@@ -51,13 +62,20 @@ pub struct Model {
 impl Reader for Model {
     fn read(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
         self.readings = Default::default();
-        read::document(self, document, notes)
+        let claim = read::document(self, document, notes)?;
+        #[cfg(feature = "logs")]
+        let claim = self.log.read(document, notes)?.or(claim);
+        Ok(claim)
     }
 }
 
 impl Model {
     /// SQL or a table config alone is nothing to show.
     pub fn is_empty(&self) -> bool {
+        #[cfg(feature = "logs")]
+        if !self.log.is_empty() {
+            return false;
+        }
         self.responses.is_empty()
     }
 
@@ -96,15 +114,23 @@ impl Model {
         let Reading { queries, notes } = self.reading(options);
         assessment.notes.extend_from_slice(notes);
         findings::collect(queries, &mut assessment.findings);
+        #[cfg(feature = "logs")]
+        self.log.assess(&self.configs, assessment);
         Ok(())
     }
 
     pub fn report(&self, options: &Options, report: &mut Report) -> Result<(), Error> {
         for query in self.queries(options) {
+            #[cfg(feature = "logs")]
+            report.plans.extend(PlanReport::druid(query));
             report.plans.extend(PlanReport::single_stage(query, options.flag("verbose")));
         }
-        let measured = self.responses.iter().filter(|response| !response.statistics.is_empty());
-        report.queries.extend(measured.map(|response| QueryReport(response.statistics.clone())));
+        let measured = self.responses.iter().filter(|response| !response.statistics.is_empty() || response.has_trace);
+        report.queries.extend(measured.cloned().map(QueryReport::Response));
+        #[cfg(feature = "logs")]
+        report
+            .queries
+            .extend((0..self.log.store().entries.len()).map(|at| QueryReport::Logged(self.log.store().clone(), at)));
         Ok(())
     }
 }

@@ -86,6 +86,16 @@ impl Query {
         self.explained.as_ref()?.plan.as_ref()
     }
 
+    #[cfg(feature = "logs")]
+    pub fn druid(&self) -> Option<&super::druid::DruidPlan> {
+        self.explained.as_ref()?.druid.as_ref()
+    }
+
+    #[cfg(feature = "logs")]
+    pub fn trace(&self) -> Option<&super::trace::Trace> {
+        self.run.as_ref()?.trace.as_ref()
+    }
+
     /// Its single-stage plans, those that differ only in `docs:` together.
     pub fn groups(&self) -> &Rc<[Group]> {
         self.groups.get_or_init(|| self.plan().map(PlanSet::groups).unwrap_or_default().into())

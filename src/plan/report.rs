@@ -1,12 +1,14 @@
 //! The entries of `plans[]` and `queries[]`.
 
+use std::rc::Rc;
+
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::funnel::Funnel;
 use super::single_stage::{Operator, Variant};
 use super::statistics::FIELDS;
-use super::{Engine, Query, Statistics, Value};
+use super::{Engine, Query, Response, Value};
 
 /// JavaScript numbers hold no larger integer.
 const LARGEST_EXACT: u64 = (1 << 53) - 1;
@@ -51,12 +53,32 @@ pub struct OperatorReport {
 }
 
 /// One response or log entry, under the field names of Pinot's response.
-#[derive(Clone, Debug, Default)]
-pub struct QueryReport(pub Statistics);
+#[derive(Clone, Debug)]
+pub enum QueryReport {
+    Response(Rc<Response>),
+    /// An entry by its place, unpacked only while it is written.
+    #[cfg(feature = "logs")]
+    Logged(Rc<super::log::Store>, usize),
+}
 
 impl PlanReport {
     pub fn new(engine: Engine, variants: Vec<VariantReport>) -> PlanReport {
         PlanReport { engine, variant_count: variants.len(), variants, ..PlanReport::default() }
+    }
+
+    #[cfg(feature = "logs")]
+    pub(super) fn druid(query: &Query) -> Option<PlanReport> {
+        let row = |row: &super::druid::Operator| OperatorReport {
+            name: row.name.clone(),
+            text: row.text(),
+            depth: row.depth,
+        };
+        let variants =
+            query.druid()?.branches().map(|branch| VariantReport::new(None, branch.iter().map(row).collect()));
+        Some(PlanReport {
+            sql: query.sql.as_deref().map(str::to_owned),
+            ..PlanReport::new(Engine::Druid, variants.collect())
+        })
     }
 
     pub(super) fn single_stage(query: &Query, is_verbose: bool) -> Option<PlanReport> {
@@ -94,14 +116,25 @@ fn operators(operators: &[Operator]) -> Vec<OperatorReport> {
 
 impl Serialize for QueryReport {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let statistics = &self.0;
+        let statistics = match self {
+            QueryReport::Response(response) => &response.statistics,
+            #[cfg(feature = "logs")]
+            QueryReport::Logged(store, at) => &store.statistics(&store.entries[*at]),
+        };
         let mut entry = serializer.serialize_map(None)?;
         let fixed = FIELDS.into_iter().map(|key| (key, statistics.get(key)));
         let others = statistics.fields().filter(|(key, _)| !FIELDS.contains(key));
         for (key, value) in fixed.chain(others.map(|(key, value)| (key, Some(value)))) {
             entry.serialize_entry(key, &value)?;
         }
-        entry.serialize_entry("exceptions", statistics.exceptions())?;
+        // A log line counts its exceptions without naming them.
+        let are_unnamed = statistics.count("numExceptions") > Some(0);
+        entry.serialize_entry("exceptions", &(!are_unnamed).then(|| statistics.exceptions()))?;
+        #[cfg(feature = "logs")]
+        entry.serialize_entry(
+            "trace",
+            if let QueryReport::Response(response) = self { &response.trace } else { &None },
+        )?;
         entry.end()
     }
 }

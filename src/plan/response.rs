@@ -6,7 +6,11 @@ use foldhash::quality::FixedState;
 use serde::Serialize;
 
 use super::Statistics;
+#[cfg(feature = "logs")]
+use super::druid::DruidPlan;
 use super::single_stage::PlanSet;
+#[cfg(feature = "logs")]
+use super::trace::Trace;
 use crate::paste::Document;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -28,6 +32,12 @@ pub struct Response {
     pub sql: Option<String>,
     /// A single-stage EXPLAIN.
     pub plan: Option<PlanSet>,
+    #[cfg(feature = "logs")]
+    pub druid: Option<DruidPlan>,
+    #[cfg(feature = "logs")]
+    pub trace: Option<Trace>,
+    /// Also known to a build that cannot read the trace.
+    pub has_trace: bool,
     pub statistics: Statistics,
     /// Parts were cut off or left out, so what is absent may still exist.
     pub is_partial: bool,
@@ -42,7 +52,7 @@ impl Response {
 
     /// Whether it describes a query without running it.
     pub fn is_explain(&self) -> bool {
-        self.plan.is_some()
+        self.plan.is_some() || self.engine == Engine::Druid
     }
 
     /// Whether it holds anything but statistics and a single-stage plan.
@@ -75,6 +85,11 @@ impl Response {
         {
             *own = PlanSet::merge(&[own, other]);
             self.statistics.add(&next.statistics);
+            return true;
+        }
+        #[cfg(feature = "logs")]
+        if next.has_trace && next.statistics.is_empty() && !self.has_trace && !self.is_explain() {
+            (self.has_trace, self.trace) = (true, next.trace.take());
             return true;
         }
         if self.paste != next.paste || next.is_explain() || next.has_other_parts() {

@@ -2,12 +2,18 @@
 
 mod alike;
 pub mod compare;
+#[cfg(feature = "logs")]
+mod druid;
 mod funnel;
+#[cfg(feature = "logs")]
+mod log;
 pub mod multi_stage;
 mod operators;
 mod plans;
 mod run;
 pub mod stages;
+#[cfg(feature = "logs")]
+mod trace;
 mod verdict;
 
 use super::{Block, Choice, Control, Page, Paint, Section};
@@ -27,6 +33,8 @@ pub fn page(model: &Model, options: &Options, findings: &[Finding]) -> Result<Pa
         let toggle = Control::toggle("merge", "Add the responses up", options.flag("merge"));
         page.controls.push(toggle.also(fresh_picture().with(QUERY, "")));
     }
+    #[cfg(feature = "logs")]
+    let page = log::beside_responses(page, model, options, findings);
     Ok(page)
 }
 
@@ -48,6 +56,10 @@ fn query_page(query: &Query, queries: &[Query], options: &Options) -> Page {
     page.sections.extend(run::exceptions(query));
     page.sections.extend(run::cost(query));
     page.sections.extend(plans::sections(query, options));
+    #[cfg(feature = "logs")]
+    page.sections.extend(query.druid().into_iter().flat_map(|plan| druid::sections(plan, options)));
+    #[cfg(feature = "logs")]
+    page.sections.extend(query.trace().into_iter().flat_map(trace::sections));
     page.sections.extend(funnel::section(query));
     let sql = query.sql.as_deref().map(|sql| Snippet { label: "Query".to_owned(), text: sql.to_owned() });
     page.sections.extend(sql.map(|sql| Section::new("SQL").with(Block::Code(sql))));

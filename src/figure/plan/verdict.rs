@@ -9,7 +9,18 @@ pub fn of(query: &Query) -> String {
     if let Some(error) = worst.filter(|worst| worst.severity == Severity::Error) {
         return error.title.clone();
     }
-    let sentences = [run(query), query.plan().and_then(|plan| method(query, plan)), losses(query)];
+    #[cfg(feature = "logs")]
+    if let Some(plan) = query.druid() {
+        let warning = worst.filter(|worst| worst.severity == Severity::Warning);
+        return warning.map_or_else(|| super::druid::verdict(plan), |warning| warning.title.clone());
+    }
+    let sentences = [
+        run(query),
+        #[cfg(feature = "logs")]
+        query.trace().map(super::trace::verdict),
+        query.plan().and_then(|plan| method(query, plan)),
+        losses(query),
+    ];
     let sentences: Vec<String> = sentences.into_iter().flatten().collect();
     match (sentences.is_empty(), worst) {
         (false, _) => sentences.join(" "),

@@ -15,10 +15,23 @@ pub const HIGHLIGHT: &str = "plan.highlight";
 type Check = fn(&Query, &mut Vec<Finding>);
 
 /// In the order they run.
-const CHECKS: &[Check] = &[];
+const CHECKS: &[Check] = &[
+    #[cfg(feature = "logs")]
+    super::trace::planning::check,
+    #[cfg(feature = "logs")]
+    super::druid::findings::check,
+];
 
 pub fn rules() -> Vec<Rule> {
-    vec![]
+    let lists: &[&[Rule]] = &[
+        #[cfg(feature = "logs")]
+        &[super::trace::planning::RULE],
+        #[cfg(feature = "logs")]
+        &super::druid::findings::RULES,
+        #[cfg(feature = "logs")]
+        &super::log::findings::RULES,
+    ];
+    lists.concat()
 }
 
 /// Most important first.

@@ -66,6 +66,14 @@ fn read_value(value: Json, depth: usize, document: &Document, found: &mut Found)
                 response.statistics.exceptions = Some(value.items().map(Exception::read).collect());
             }
             "exceptions" if has_figures => return Err(value.mismatch("exceptions", "a list")),
+            "traceInfo" if value.text.contains(" Time") => {
+                response.has_trace = true;
+                response.identify(value.text);
+                #[cfg(feature = "logs")]
+                {
+                    response.trace = crate::plan::trace::read_member(*value);
+                }
+            }
             "stageStats" => response.engine = Engine::MultiStage,
             // Result rows are never kept.
             "rows" | "records" | "columns" | "selectionResults" | "aggregationResults" | "segmentStatistics"

@@ -4,6 +4,8 @@ mod broker;
 mod drawn;
 mod figures;
 mod grid;
+#[cfg(feature = "logs")]
+mod others;
 mod servers;
 
 use std::rc::Rc;
@@ -27,10 +29,18 @@ pub fn document(model: &mut Model, document: &Document, notes: &mut Vec<String>)
         model.configs.extend(configs.into_iter().map(Rc::new));
         return Ok(Some(table_config::LABEL.to_owned()));
     }
+    #[cfg(feature = "logs")]
+    if others::repeats_druid_lines(model, document) {
+        return Ok(Some(others::DRUID_LABEL.to_owned()));
+    }
     let mut found = Found::default();
     match document.kind {
         Kind::Json | Kind::JsonLines => read_json(document, &mut found)?,
         Kind::Text => read_text(document, &mut found)?,
+    }
+    #[cfg(feature = "logs")]
+    if found.responses.is_empty() {
+        others::read(model, document, &mut found)?;
     }
     let claim = found.claim();
     notes.append(&mut found.notes);
@@ -115,8 +125,11 @@ impl Found {
             None if self.statements.is_empty() => return None,
             None => "SQL",
             _ if has(|response| response.plan.is_some()) => "single-stage plan",
+            #[cfg(feature = "logs")]
+            _ if has(|response| response.druid.is_some()) => others::DRUID_LABEL,
             _ if has(Response::is_explain) => "plan",
             Some((_, response)) if has_figures(&response.statistics) => "query statistics",
+            _ if has(|response| response.has_trace) => "trace",
             Some(_) => "query error",
         };
         Some(label.to_owned())

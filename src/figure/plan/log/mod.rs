@@ -1,0 +1,148 @@
+//! A query log: the answer, then since when, whose fault, and which queries.
+
+mod detail;
+mod queue;
+mod tables;
+mod timeline;
+
+use crate::figure::{Block, Choice, Control, Input, Page, Paint, Section, Stat};
+use crate::plan::Model;
+use crate::plan::findings::QUERY;
+use crate::plan::log::selection::{self, Selection};
+use crate::plan::log::summary::Group;
+use crate::plan::log::{Outcome, PAGE, Queries, Query};
+use crate::{Finding, Options, Severity, format, time};
+
+/// Adds the log to the choice among the responses, and shows it in place of `responses` when it is the one chosen.
+pub fn beside_responses(mut responses: Page, model: &Model, options: &Options, findings: &[Finding]) -> Page {
+    if model.log.is_empty() {
+        return responses;
+    }
+    let Some(first) = model.queries(options).first() else { return page(model, options) };
+    let worst = || findings.iter().find_map(|worst| worst.focus.get(QUERY));
+    let is_chosen = options.get(QUERY).or_else(worst) == Some(PAGE);
+    let menu =
+        responses.controls.iter().position(|control| control.key == QUERY).map(|at| responses.controls.remove(at));
+    let is_menu = menu.is_some();
+    let only = || Control::choice(QUERY, "Response", first.number, vec![Choice::new(first.number, &first.label)]);
+    let mut choice = menu.or(responses.tabs.take()).unwrap_or_else(only);
+    if let Input::Choice(choices) = &mut choice.input {
+        choices.push(Choice::new(PAGE, "Query log"));
+    }
+    let mut page = if is_chosen { page(model, options) } else { responses };
+    if is_chosen {
+        choice.value = PAGE.to_owned();
+    }
+    if is_menu {
+        page.controls.insert(0, choice)
+    } else {
+        page.tabs = Some(choice)
+    }
+    page
+}
+
+fn page(model: &Model, options: &Options) -> Page {
+    let log = model.log.queries();
+    let findings = model.log.findings(&model.configs);
+    let tone = findings.first().map_or(Paint::Neutral, |worst| worst.severity.into());
+    if let [only] = &log.list[..] {
+        let response = log.as_response(only, &model.configs);
+        let error = findings.first().filter(|worst| worst.severity == Severity::Error);
+        let verdict = error.map_or_else(|| super::verdict::of(&response), |error| error.title.clone());
+        return Page { verdict, tone, sections: detail::sections(log, only, &response, &[]), ..Page::default() };
+    }
+    let selection = Selection::new(log, options);
+    let queries = selection.apply(log);
+    let all = Group::of(&queries);
+    let mut page = Page { verdict: verdict(log, &all), tone, controls: controls(log, &selection), ..Page::default() };
+    if queries.is_empty() {
+        return page;
+    }
+    let clicked = options.get(selection::ENTRY).and_then(|entry| entry.parse().ok());
+    page.sections = vec![
+        Section::new("Latency").with(Block::Stats(stats(&queries, &all))),
+        timeline::section(&queries, &all),
+        queue::section(&queries, &all),
+        tables::servers(log, &queries, &selection),
+        tables::by_table(log, &queries, &selection),
+    ];
+    page.sections.extend(tables::by_shape(log, &queries, &selection));
+    page.sections.push(tables::queries(log, &queries, clicked));
+    if let Some(query) = queries.iter().find(|query| Some(query.entry) == clicked) {
+        let response = log.as_response(query, &model.configs);
+        page.sections.extend(detail::sections(log, query, &response, response.findings()));
+    }
+    page
+}
+
+fn percentile(group: &Group, percent: u8) -> String {
+    format::duration(group.latencies.percentile(percent).unwrap_or(f64::NAN))
+}
+
+fn verdict(log: &Queries, all: &Group) -> String {
+    if all.count == 0 {
+        return "No query of the log passes these filters.".to_owned();
+    }
+    let part = if all.count < log.list.len() { format!("{} of ", format::count(all.count)) } else { String::new() };
+    let problems =
+        if all.problems > 0 { format!("; {} failed or wrong", format::count(all.problems)) } else { String::new() };
+    let (median, slowest) = (percentile(all, 50), percentile(all, 100));
+    format!("{part}{}: median {median}, slowest {slowest}{problems}.", format::plural(log.list.len(), "query"))
+}
+
+fn stats(queries: &[&Query], all: &Group) -> Vec<Stat> {
+    let span = all.span.map(|(first, last)| format!("in {}", format::duration(last as f64 - first as f64)));
+    let mut stats = vec![Stat::new("Queries", format::count(all.count)).detail(span.unwrap_or_default())];
+    stats.extend(
+        [("Median", 50), ("p95", 95), ("p99", 99), ("Slowest", 100)]
+            .map(|(label, percent)| Stat::new(label, percentile(all, percent))),
+    );
+    let counts =
+        Outcome::PROBLEMS.map(|outcome| (queries.iter().filter(|query| query.outcome == outcome).count(), outcome));
+    let kinds = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, outcome)| format!("{} {}", format::count(*count), outcome.label()));
+    let is_known = queries.iter().any(|query| query.outcome != Outcome::Unknown);
+    let problems =
+        Stat::new("Failed or wrong", if is_known { format::count(all.problems) } else { format::UNKNOWN.to_owned() });
+    stats.push(problems.detail(kinds.collect::<Vec<_>>().join(", ")).paint(if all.problems > 0 {
+        Paint::Error
+    } else {
+        Paint::Neutral
+    }));
+    stats
+}
+
+/// A choice of outcomes, and a button that lifts each filter in force.
+fn controls(log: &Queries, selection: &Selection) -> Vec<Control> {
+    let mut controls = Vec::new();
+    let present =
+        Outcome::PROBLEMS.into_iter().filter(|outcome| log.list.iter().any(|query| query.outcome == *outcome));
+    let choices: Vec<Choice> = [Choice::new("all", "all")]
+        .into_iter()
+        .chain(present.map(|outcome| Choice::new(outcome.label(), outcome.label())))
+        .collect();
+    if choices.len() > 1 || selection.outcome.is_some() {
+        controls.push(Control::choice(
+            selection::OUTCOME,
+            "Result",
+            selection.outcome.map_or("all", Outcome::label),
+            choices,
+        ));
+    }
+    let range = selection
+        .range
+        .map(|(start, end)| format!("{} to {}", time::readable(start as i64), time::readable(end as i64)));
+    let filters = [
+        (selection::RANGE, "time", range),
+        (selection::TABLE, "table", selection.table.map(|table| log.name(table).to_owned())),
+        (selection::SERVER, "server", selection.server.map(|server| log.name(server).to_owned())),
+        (selection::SHAPE, "shape", selection.shape.map(|shape| log.shapes[shape as usize].clone())),
+    ];
+    for (key, noun, value) in filters {
+        let label = value.map(|value| format!("Clear {noun}: {}", format::clip(&value, 44)));
+        controls.extend(label.map(|label| Control::button(&label, Options::new().with(key, ""))));
+    }
+    controls
+}

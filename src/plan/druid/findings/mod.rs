@@ -1,0 +1,75 @@
+//! What a Druid plan reveals.
+
+mod no_time_filter;
+mod time_filter_not_in_intervals;
+mod unbounded_subquery;
+
+use super::{DruidPlan, Read};
+use crate::finding::Rule;
+use crate::plan::Query;
+use crate::plan::findings::HIGHLIGHT;
+use crate::{Finding, format};
+
+pub const RULES: [Rule; 3] = [time_filter_not_in_intervals::RULE, unbounded_subquery::RULE, no_time_filter::RULE];
+
+/// A finding with the operators that are its evidence.
+type Found = Option<(Finding, Vec<usize>)>;
+
+pub fn check(query: &Query, found: &mut Vec<Finding>) {
+    found.extend(query.druid().map(diagnose).unwrap_or_default());
+}
+
+/// At most one finding for each native query, from the most specific rule; and each rule speaks once for the plan.
+fn diagnose(plan: &DruidPlan) -> Vec<Finding> {
+    const CHECKS: [fn(&DruidPlan, &Read) -> Found; 3] =
+        [time_filter_not_in_intervals::check, unbounded_subquery::check, no_time_filter::check];
+    let mut by_rule: [(Option<Finding>, Vec<usize>, usize); 3] = Default::default();
+    for read in plan.reads() {
+        let mut results = CHECKS.iter().zip(&mut by_rule);
+        if let Some(((finding, operators), (worst, evidence, count))) =
+            results.find_map(|(check, tally)| Some((check(plan, &read)?, tally)))
+        {
+            if worst.as_ref().is_none_or(|worst| finding.severity < worst.severity) {
+                *worst = Some(finding);
+            }
+            evidence.extend(operators);
+            *count += 1;
+        }
+    }
+    let merge = |(finding, evidence, count): (Option<Finding>, Vec<usize>, usize)| {
+        let mut finding = finding?;
+        if count > 1 {
+            finding.evidence +=
+                &format!(" The same holds for {} of this plan.", format::plural(count - 1, "more query"));
+        }
+        let evidence: Vec<String> = evidence.iter().take(200).map(usize::to_string).collect();
+        Some(finding.focus(HIGHLIGHT, evidence.join("\n")))
+    };
+    by_rule.into_iter().filter_map(merge).collect()
+}
+
+#[cfg(test)]
+mod testing {
+    use crate::Finding;
+    use crate::paste::{Document, Kind};
+
+    pub const ALL: &str = r#""intervals":"-146136543-09-08T08:23:32.096Z/146140482-04-24T15:36:27.903Z""#;
+    pub const DAY: &str = r#""intervals":["2024-06-01/2024-06-02"]"#;
+
+    /// A native query; `rest` holds its other members.
+    pub fn query(kind: &str, source: &str, rest: &[&str]) -> String {
+        format!(r#"{{"queryType":"{kind}","dataSource":{source},{}}}"#, rest.join(","))
+    }
+
+    pub fn subquery(query: &str) -> String {
+        format!(r#"{{"type":"query","query":{query}}}"#)
+    }
+
+    pub fn findings(text: &str) -> Vec<Finding> {
+        super::diagnose(&crate::plan::druid::read(&Document::new(Kind::Json, text), &mut Vec::new()).unwrap().unwrap())
+    }
+
+    pub fn ids(text: &str) -> Vec<String> {
+        findings(text).iter().map(|finding| format!("{} {}", finding.severity.key(), finding.id)).collect()
+    }
+}

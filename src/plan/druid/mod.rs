@@ -1,0 +1,100 @@
+//! Druid's `EXPLAIN PLAN FOR` responses and native queries, as trees.
+
+mod filter;
+pub mod findings;
+mod flat;
+mod native;
+mod period;
+mod reader;
+mod reads;
+mod text;
+
+pub use period::Period;
+pub use reader::read;
+pub use reads::Read;
+
+/// One response, or one native query.
+#[derive(Clone, Debug, Default)]
+pub struct DruidPlan {
+    /// In pre-order. Each branch of a top-level UNION ALL has its own root.
+    pub operators: Vec<Operator>,
+    /// The statement's attributes and resources, as names and values.
+    pub facts: Vec<(String, String)>,
+    /// An INSERT or REPLACE, which tasks run and not the Broker.
+    pub is_ingestion: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Operator {
+    pub depth: u32,
+    /// Druid's own word for it: `groupBy`, `join`, `bound`.
+    pub name: String,
+    pub subject: String,
+    pub role: Role,
+    /// Its fields other than those that became children.
+    pub facts: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Role {
+    Query(Query),
+    /// From the first start to the last end; `None` where the dates could not be read.
+    Intervals(Option<Period>),
+    Filter {
+        is_on_time: bool,
+    },
+    /// A datasource with segments, which `intervals` can skip.
+    Table,
+    Join,
+    /// Any other datasource, or a row of Calcite's text.
+    Other,
+}
+
+/// What the findings need to know of a query.
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    /// The index of its `intervals` operator.
+    pub intervals: Option<usize>,
+    pub has_filter: bool,
+    /// Where its filter mentions `__time`: the times at which the filter can hold.
+    pub filter_period: Option<Period>,
+    /// The most rows it returns.
+    pub limit: Option<i64>,
+    /// It gives a row for each input row or for each group.
+    pub grows_with_data: bool,
+    pub is_ordered: bool,
+    pub max_subquery_rows: Option<i64>,
+    /// Only some of its keys were pasted.
+    pub is_fragment: bool,
+}
+
+impl DruidPlan {
+    /// The operators of each root.
+    pub fn branches(&self) -> impl Iterator<Item = &[Operator]> {
+        self.operators.chunk_by(|_, next| next.depth > 0)
+    }
+
+    /// The queries, in pre-order.
+    pub fn reads(&self) -> Vec<Read<'_>> {
+        reads::reads(self)
+    }
+
+    fn push(&mut self, depth: u32, name: &str, subject: String, role: Role) -> &mut Operator {
+        self.operators.push_mut(Operator { depth, name: name.to_owned(), subject, role, facts: Vec::new() })
+    }
+
+    /// The period of a query's `intervals`, where it is known.
+    fn period_of(&self, query: &Query) -> Option<Period> {
+        match self.operators[query.intervals?].role {
+            Role::Intervals(period) => period,
+            _ => None,
+        }
+    }
+}
+
+impl Operator {
+    /// One row for it: `table(wikipedia)`.
+    pub fn text(&self) -> String {
+        if self.subject.is_empty() { self.name.clone() } else { format!("{}({})", self.name, self.subject) }
+    }
+}

@@ -1,0 +1,128 @@
+//! Finds the queries in a response, whatever its result format.
+
+use std::ops::ControlFlow;
+
+use super::flat::{self, Value};
+use super::{DruidPlan, native, text};
+use crate::format;
+use crate::paste::json::Cursor;
+use crate::paste::{Document, Kind, ReadError, table};
+
+/// Reads an `EXPLAIN PLAN FOR` response, a native query, or some keys of one.
+///
+/// # Errors
+/// It looks like one, but its JSON is damaged.
+pub fn read(document: &Document, notes: &mut Vec<String>) -> Result<Option<DruidPlan>, ReadError> {
+    if !may_be_in(document) {
+        return Ok(None);
+    }
+    let mut finder = Finder::default();
+    if document.kind == Kind::Text {
+        text::add(&mut finder.plan, document.text);
+        if finder.plan.operators.is_empty() {
+            table::rows(document, &mut |row| {
+                row.cells.iter().for_each(|cell| finder.cell(cell));
+                ControlFlow::Continue(())
+            })?;
+        }
+    } else {
+        let mut cursor = Cursor::new(document.text);
+        while cursor.peek().is_some() {
+            let slots = flat::index(&mut cursor)?;
+            if is_fragment(Value(&slots)) {
+                native::add(&mut finder.plan, Value(&slots), 0);
+            } else {
+                finder.search(Value(&slots), true);
+            }
+        }
+    }
+    let Finder { mut plan, resources, damage } = finder;
+    if plan.operators.is_empty() {
+        let refuse = |damage| {
+            ReadError::new(0, format!("the `PLAN` column of this Druid response is cut off or damaged: {damage}"))
+                .with_hint("POST {\"query\": \"EXPLAIN PLAN FOR …\"} to /druid/v2/sql and paste the whole response")
+        };
+        return damage.map(refuse).map_or(Ok(None), Err);
+    }
+    if document.is_partial {
+        for operator in &mut plan.operators {
+            if let super::Role::Query(query) = &mut operator.role {
+                query.is_fragment = true;
+            }
+        }
+    }
+    if let Some(damage) = damage {
+        notes.push(format!("A Druid plan was skipped because its JSON is damaged: {damage}."));
+    }
+    if !resources.is_empty() {
+        plan.facts.push(("resources".to_owned(), format::list(&resources, 20)));
+    }
+    Ok(Some(plan))
+}
+
+fn may_be_in(document: &Document) -> bool {
+    let has = |words: &[&str]| words.iter().any(|word| document.prefix().contains(word));
+    // A tool that sorts keys puts `queryType` after a filter of any length.
+    let has_late_type = || memchr::memmem::find(document.text.as_bytes(), b"\"queryType\"").is_some();
+    has(&["queryType", "Rel(", "Bindable"])
+        || (document.text.starts_with('{') && has(&["\"intervals\"", "\"filter\""]))
+        || (has(&["\"dataSource\"", "\"aggregations\""]) && has_late_type())
+}
+
+/// Some keys cut out of a query.
+fn is_fragment(value: Value) -> bool {
+    let has_type = |key| value.get(key).is_some_and(|member| member.get("type").is_some());
+    let has_bare_intervals = value.get("intervals").is_some() && value.get("dataSource").is_some();
+    let is_filter =
+        |filter: Value| ["dimension", "column", "field", "fields"].iter().any(|key| filter.get(key).is_some());
+    has_type("intervals") || has_bare_intervals || (has_type("filter") && value.get("filter").is_some_and(is_filter))
+}
+
+#[derive(Default)]
+struct Finder {
+    plan: DruidPlan,
+    resources: Vec<String>,
+    damage: Option<String>,
+}
+
+impl Finder {
+    /// A column of the response: JSON or Calcite's text.
+    fn cell(&mut self, cell: &str) {
+        if !cell.trim_start().starts_with(['[', '{']) {
+            return text::add(&mut self.plan, cell);
+        }
+        match flat::index(&mut Cursor::new(cell)) {
+            Ok(slots) => self.search(Value(&slots), false),
+            Err(error) if cell.contains("\"queryType\"") && cell.contains("\"query\"") => {
+                self.damage = Some(error.message)
+            }
+            Err(_) => {}
+        }
+    }
+
+    /// Looks at every value under `root`, since each result format nests the columns differently.
+    fn search(&mut self, root: Value, are_strings_cells: bool) {
+        let mut pending = vec![root];
+        while let Some(value) = pending.pop() {
+            if value.get("queryType").is_some() && value.get("dataSource").or(value.get("intervals")).is_some() {
+                native::add(&mut self.plan, value, 0);
+            } else if let Some(statement) = value.get("statementType") {
+                self.plan.is_ingestion |= statement.json().to_text() != "SELECT";
+                self.plan.facts.extend(value.facts(&[]));
+            } else if value
+                .get("type")
+                .is_some_and(|kind| ["\"DATASOURCE\"", "\"EXTERNAL\"", "\"VIEW\""].contains(&kind.json().text))
+            {
+                self.resources.push(value.text(&["name"]).into_owned());
+            } else if value.json().text.starts_with('"') {
+                if are_strings_cells {
+                    self.cell(&value.json().to_text());
+                }
+            } else {
+                let first = pending.len();
+                pending.extend(value.children());
+                pending[first..].reverse();
+            }
+        }
+    }
+}

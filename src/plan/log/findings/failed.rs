@@ -1,0 +1,55 @@
+use super::{Evidence, showing};
+use crate::finding::Rule;
+use crate::plan::log::{Field, Outcome};
+use crate::{Finding, Severity, View, format};
+
+pub const RULE: Rule = Rule {
+    id: "log-failed-queries",
+    view: View::Plan,
+    rank: 14,
+    fires: "Broker lines count an exception and read no data.",
+    silent: "Data was read, which makes the result incomplete instead. A query that no server answered is put down to \
+             its timeout, and no server is blamed.",
+};
+
+pub(super) fn check(evidence: &Evidence, found: &[Finding]) -> Option<Finding> {
+    let failed = evidence.ended(Outcome::Failed, found)?;
+    let is_unanswered = |query: &&&_| {
+        let values = evidence.log.values(query);
+        values.get(Field::ServersResponded) == Some(0) && values.is_positive(Field::ServersQueried)
+    };
+    let mut text = evidence.where_and_when(&failed);
+    let mut fix =
+        "The line counts exceptions but does not name them: search the broker's and servers' logs for the request \
+                   id, or run the query again and paste the response."
+            .to_owned();
+    let unanswered = failed.iter().filter(is_unanswered).count();
+    if unanswered > 0 {
+        text += &format!(
+            " In {}, no server answered at all, which usually means a timeout.",
+            format::plural(unanswered, "query")
+        );
+        fix += " For a timeout, cut the work or raise `timeoutMs`.";
+    }
+    let finding =
+        RULE.finding(Severity::Error, format!("{} failed", evidence.how_many(failed.len()))).evidence(text).fix(fix);
+    Some(showing(finding, Outcome::Failed).snippet("Find the exception", evidence.search_command(failed[0])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+
+    #[test]
+    fn many_timeouts_are_one_finding_that_blames_no_server() {
+        let timeout = [("5/1000", "0/0"), ("3/3", "0/3"), ("exceptions=0", "exceptions=1"), (",9,", ",-1,")];
+        let found = findings(|id| broker(id, 10, if id >= 90 { &timeout } else { &[] }));
+        assert_eq!((found.len(), found[0].title.as_str()), (1, "10 of 100 queries failed"));
+        assert!(found[0].evidence.contains("from 2024-06-01 00:01:30") && found[0].evidence.contains("timeout"));
+    }
+
+    #[test]
+    fn silent_for_an_empty_table() {
+        assert_eq!(ids(|id| broker(id, 10, &[("5/1000", "0/0")])), [""; 0]);
+    }
+}

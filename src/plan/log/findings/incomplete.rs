@@ -1,0 +1,61 @@
+use super::{Evidence, showing};
+use crate::finding::Rule;
+use crate::plan::log::{Field, Outcome, servers};
+use crate::{Finding, Severity, View, format};
+
+pub const RULE: Rule = Rule {
+    id: "log-incomplete-results",
+    view: View::Plan,
+    rank: 4,
+    fires: "Queries read data although a server did not answer, segments were unavailable or lacked a column, or an \
+            exception was counted. Their rows look normal and are wrong.",
+    silent: "No data was read, which is a failure instead.",
+};
+
+pub(super) fn check(evidence: &Evidence, found: &[Finding]) -> Option<Finding> {
+    let (log, queries) = (evidence.log, evidence.ended(Outcome::Incomplete, found)?);
+    let mut text = evidence.where_and_when(&queries);
+    let unavailable =
+        queries.iter().filter_map(|query| log.values(query).get(Field::SegmentsUnavailable)).max().unwrap_or(0);
+    let silent = servers::summarize(log, &queries).into_iter().filter(|server| server.silent > 0);
+    let silent: Vec<String> = silent.map(|server| format!("`{}`", log.name(server.name))).collect();
+    let mut lines = queries.iter().flat_map(|query| log.server_lines(query));
+    let lacks_column = lines.any(|line| log.store.values(line).is_positive(Field::PrunedInvalid));
+    let mut fixes = Vec::new();
+    if unavailable > 0 {
+        text += &format!(" Up to {} had no server.", format::plural(unavailable, "segment"));
+        fixes.push("Paste the table's ideal state and external view to see which replicas are down.");
+    }
+    if !silent.is_empty() {
+        text += &format!(" {} did not answer while others did.", format::list(&silent, 4));
+        fixes.push("Check the servers that did not answer for restarts, long GC pauses and overload.");
+    }
+    if lacks_column {
+        text += " Servers left out segments that lack a queried column.";
+        fixes.push("Reload the table after a schema change (`POST /segments/{table}/reload`).");
+    }
+    if fixes.is_empty() {
+        text += " Every server counts as having answered, but exceptions came with the data.";
+        fixes.push("Search the broker's and servers' logs for the request id to find the exceptions.");
+    }
+    let title = format!("{} returned an incomplete result", evidence.how_many(queries.len()));
+    let finding = RULE.finding(Severity::Error, title).evidence(text).fix(fixes.join(" "));
+    Some(showing(finding, Outcome::Incomplete).snippet("Find the exception", evidence.search_command(queries[0])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+
+    #[test]
+    fn names_the_server_that_did_not_answer() {
+        let found = findings(|id| broker(id, 10, if id < 2 { &[("3/3", "2/3"), (",9,", ",-1,")] } else { &[] }));
+        assert_eq!((found.len(), found[0].title.as_str()), (1, "2 of 100 queries returned an incomplete result"));
+        assert!(found[0].evidence.contains("`c_O` did not answer"));
+    }
+
+    #[test]
+    fn an_exception_counts_whatever_the_servers_say() {
+        assert_eq!(ids(|id| broker(id, 10, &[("exceptions=0", "exceptions=2")])), ["log-incomplete-results"]);
+    }
+}

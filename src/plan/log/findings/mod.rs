@@ -1,0 +1,137 @@
+//! What a log reveals as a whole. Each rule speaks once, with counts and times.
+
+mod costly_shape;
+mod failed;
+mod groups_dropped;
+mod incomplete;
+mod queueing;
+mod slow_server;
+mod slowdown;
+
+pub use queueing::is_queued;
+
+use super::selection::{self, Selection};
+use super::summary::{Group, costliest};
+use super::{Outcome, Queries, Query};
+use crate::finding::Rule;
+use crate::{Finding, format, time};
+
+pub const RULES: [Rule; 7] = [
+    failed::RULE,
+    incomplete::RULE,
+    groups_dropped::RULE,
+    queueing::RULE,
+    slow_server::RULE,
+    slowdown::RULE,
+    costly_shape::RULE,
+];
+
+/// A rule sees the findings before it, so that one cause gives one finding.
+type Check = fn(&Evidence, &[Finding]) -> Option<Finding>;
+
+struct Evidence<'a> {
+    log: &'a Queries,
+    /// Slowest first.
+    all: Vec<&'a Query>,
+}
+
+/// Adds the log's findings to those that a lone query's statistics gave.
+pub fn check(log: &Queries, mut found: Vec<Finding>) -> Vec<Finding> {
+    const CHECKS: [Check; 7] = [
+        failed::check,
+        incomplete::check,
+        groups_dropped::check,
+        queueing::check,
+        slow_server::check,
+        slowdown::check,
+        costly_shape::check,
+    ];
+    let evidence = Evidence { log, all: log.list.iter().collect() };
+    for check in CHECKS {
+        found.extend(check(&evidence, &found));
+    }
+    found.sort_by_key(|finding| (finding.severity, finding.rank));
+    for finding in &mut found {
+        // Empty values are kept, since they clear the user's filters.
+        let mut focus = Selection::clearing();
+        finding.focus.iter().for_each(|(key, value)| focus.set(key, value.to_owned()));
+        finding.focus = focus.with(crate::plan::findings::QUERY, super::PAGE);
+    }
+    found
+}
+
+impl Evidence<'_> {
+    /// The queries that ended so, unless there are none or a lone query's statistics already told of the loss.
+    fn ended(&self, outcome: Outcome, found: &[Finding]) -> Option<Vec<&Query>> {
+        let is_told = self.all.len() == 1 && found.iter().any(|finding| finding.severity == crate::Severity::Error);
+        let queries: Vec<&Query> = self.all.iter().copied().filter(|query| query.outcome == outcome).collect();
+        (!queries.is_empty() && !is_told).then_some(queries)
+    }
+
+    /// `3 of 40 queries`, or `The query`.
+    fn how_many(&self, count: usize) -> String {
+        match self.all.len() {
+            1 => "The query".to_owned(),
+            all => format!("{} of {}", format::count(count), format::plural(all, "query")),
+        }
+    }
+
+    /// A sentence on the tables and the times of `queries`.
+    fn where_and_when(&self, queries: &[&Query]) -> String {
+        let tables = costliest(queries, &|query| Some(query.table));
+        let tables: Vec<String> = tables.iter().map(|table| format!("`{}`", self.log.name(table.key))).collect();
+        format!("On {}{}.", format::list(&tables, 3), when(Group::of(queries).span))
+    }
+
+    /// A command that shows all that was logged about `query`.
+    fn search_command(&self, query: &Query) -> String {
+        format!("grep -w -A3 -e {} pinot-*.log", self.log.entry(query).request_id)
+    }
+}
+
+fn showing(finding: Finding, outcome: Outcome) -> Finding {
+    finding.focus(selection::OUTCOME, outcome.label())
+}
+
+/// `, from … to …`, or nothing for lines without timestamps.
+fn when(span: Option<(i64, i64)>) -> String {
+    match span.map(|(first, last)| (time::readable(first), time::readable(last))) {
+        Some((first, last)) if first == last => format!(", at {first}"),
+        Some((first, last)) => format!(", from {first} to {last}"),
+        None => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod testing {
+    use crate::{Case, Finding, Options};
+
+    /// A healthy broker line, one second after the last, with each `(from, to)` replaced.
+    pub fn broker(id: u32, millis: u32, changes: &[(&str, &str)]) -> String {
+        let line = format!(
+            "{} INFO requestId={id},table=t,timeMs={millis},docs=5/1000,segments(queried/unavailable):4/0,servers=3/3,\
+             groupLimitReached=false,exceptions=0,serverStats=(Server=SubmitDelayMs,ResponseDelayMs,ResponseSize);\
+             a_O=0,7,400;b_O=0,8,400;c_O=0,9,400,query=SELECT a FROM t WHERE b = {id}\n",
+            crate::time::iso(1_717_200_000_000 + i64::from(id) * 1000)
+        );
+        changes.iter().fold(line, |line, (from, to)| line.replace(from, to))
+    }
+
+    pub fn server(id: u32, waiting: u32, running: u32) -> String {
+        let total = waiting + running;
+        format!(
+            "Processed requestId={id},table=t_OFFLINE,schedulerWaitMs={waiting},totalExecMs={running},totalTimeMs={total}\n"
+        )
+    }
+
+    /// The findings of a log of 100 queries.
+    pub fn findings(query: impl Fn(u32) -> String) -> Vec<Finding> {
+        let mut case = Case::new();
+        case.add("log", (0..100).map(query).collect::<String>()).unwrap();
+        case.report(&Options::new()).unwrap().findings
+    }
+
+    pub fn ids(query: impl Fn(u32) -> String) -> Vec<String> {
+        findings(query).into_iter().map(|finding| finding.id).collect()
+    }
+}

@@ -1,0 +1,110 @@
+//! Pinot's query logs: the broker's line for each query and the servers' lines, joined by request id.
+
+mod field;
+pub mod findings;
+mod join;
+mod line;
+mod pairs;
+mod reader;
+mod response;
+pub mod selection;
+pub mod servers;
+mod shape;
+pub mod slowdown;
+mod store;
+pub mod summary;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+pub use field::Field;
+pub use join::{Outcome, Queries, Query};
+pub use store::{Entry, Reply, Source, Store, Values};
+
+use crate::finding::Assessment;
+use crate::paste::{Claim, Document, ReadError, Reader};
+use crate::pinot::table_config::TableConfig;
+use crate::{Finding, format};
+
+/// The value of the option `plan.query` that shows the log.
+pub const PAGE: &str = "log";
+
+/// Every query log line of a case, from however many files.
+#[derive(Default)]
+pub struct Log {
+    store: Rc<Store>,
+    queries: OnceCell<Rc<Queries>>,
+    findings: OnceCell<Vec<Finding>>,
+}
+
+impl Reader for Log {
+    fn read(&mut self, document: &Document, _notes: &mut Vec<String>) -> Result<Claim, ReadError> {
+        // A table config pasted later can change the findings.
+        self.findings = OnceCell::new();
+        if !reader::may_hold_lines(document) {
+            return Ok(None);
+        }
+        self.queries = OnceCell::new();
+        let store = Rc::make_mut(&mut self.store);
+        let first = store.entries.len();
+        reader::read(store, document.text);
+        let has = |source| store.entries[first..].iter().any(|entry| entry.source == source);
+        Ok(match (has(Source::Broker), has(Source::Server)) {
+            (true, true) => Some("broker and server log".to_owned()),
+            (true, false) => Some("broker log".to_owned()),
+            (false, true) => Some("server log".to_owned()),
+            (false, false) => None,
+        })
+    }
+}
+
+impl Log {
+    pub fn is_empty(&self) -> bool {
+        self.store.entries.is_empty()
+    }
+
+    pub fn store(&self) -> &Rc<Store> {
+        &self.store
+    }
+
+    pub fn queries(&self) -> &Rc<Queries> {
+        self.queries.get_or_init(|| Rc::new(Queries::join(self.store.clone())))
+    }
+
+    pub fn assess(&self, configs: &[Rc<TableConfig>], assessment: &mut Assessment) {
+        assessment.notes.extend(self.notes());
+        assessment.findings.extend_from_slice(self.findings(configs));
+    }
+
+    fn notes(&self) -> impl Iterator<Item = String> {
+        let counted = [
+            (
+                self.store.dropped,
+                "line",
+                "kept out of the log by Pinot's rate limit. Slow queries are logged regardless, so percentiles look worse than they were",
+            ),
+            (
+                self.store.cut as u64,
+                "broker line",
+                "cut off before `query=`. The figures up to the cut were read, and the last of them may be cut short",
+            ),
+            (self.queries().repeats as u64, "broker line", "pasted twice, and counted once in the log's summary"),
+        ];
+        counted.into_iter().filter(|(count, ..)| *count > 0).map(|(count, noun, what)| {
+            format!("{} {} {what}.", format::plural(count, noun), if count == 1 { "was" } else { "were" })
+        })
+    }
+
+    /// A lone query gets the findings of a response; a whole log gets a few, never one for each line.
+    pub fn findings(&self, configs: &[Rc<TableConfig>]) -> &[Finding] {
+        self.findings.get_or_init(|| {
+            let log = self.queries();
+            let own = if let [only] = &log.list[..] {
+                log.as_response(only, configs).findings().to_vec()
+            } else {
+                Vec::new()
+            };
+            findings::check(log, own)
+        })
+    }
+}
