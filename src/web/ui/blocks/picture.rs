@@ -49,7 +49,7 @@ pub fn picture(place: Place) -> AnyView {
     let width = RwSignal::new(0.0_f64);
     dom::effect(move || dom::set_if_changed(width, f64::from(size.get().0)));
     dom::effect(move || {
-        changes.track();
+        changes.read();
         state.draw(width.get() as f32, canvas);
     });
 

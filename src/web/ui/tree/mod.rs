@@ -15,6 +15,9 @@ use crate::figure::draw::TreeLayout;
 use crate::figure::{Badge, Block, Node, Screen, TableQuery, Tree};
 use crate::format;
 
+/// A wider diagram gets more of the room than the outline.
+const WIDEST_IN_HALF: f32 = 700.0;
+
 /// A tree, and which of its nodes are folded and found.
 struct Model {
     screen: Rc<Screen>,
@@ -47,7 +50,7 @@ struct State {
 pub fn tree(place: Place) -> AnyView {
     let changes = place.changes();
     live(move || {
-        changes.track();
+        changes.read();
         fresh(untrack(|| explorer(place)))
     })
 }
@@ -95,7 +98,8 @@ fn explorer(place: Place) -> AnyView {
         "figure-foot",
         vec![legend(&tree.legend), export_buttons(place, &["svg", "png", "csv"], TableQuery::default)],
     );
-    div("figure", vec![div("tree", vec![diagram::diagram(state), side]), foot])
+    let class = if model.layout.width > WIDEST_IN_HALF { "tree is-wide" } else { "tree" };
+    div("figure", vec![div(class, vec![diagram::diagram(state), side]), foot])
 }
 
 fn detail(node: &Node) -> AnyView {
