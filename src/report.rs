@@ -20,8 +20,11 @@ pub struct Report {
     pub plans: Vec<crate::plan::report::PlanReport>,
     #[cfg(feature = "plan")]
     pub queries: Vec<crate::plan::report::QueryReport>,
+    /// One for each response with `stageStats`.
+    #[cfg(feature = "logs")]
+    pub stages: Vec<crate::plan::stages::report::StagesReport>,
     /// Two plans or runs side by side, with the option `compare`.
-    #[cfg(feature = "plan")]
+    #[cfg(feature = "logs")]
     pub comparison: Option<crate::plan::compare::Comparison>,
     #[cfg(feature = "routing")]
     pub routing: Vec<crate::routing::report::RoutingReport>,

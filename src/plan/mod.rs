@@ -3,6 +3,7 @@
 //! Pastes are read into [`Response`]s. An EXPLAIN and a run of one query are paired into a [`Query`], which is what
 //! is diagnosed, drawn and compared.
 
+#[cfg(feature = "logs")]
 pub mod compare;
 #[cfg(feature = "logs")]
 pub mod druid;
@@ -21,6 +22,7 @@ pub mod report;
 mod response;
 pub mod single_stage;
 pub mod sql;
+#[cfg(feature = "logs")]
 pub mod stages;
 pub mod statistics;
 #[cfg(feature = "logs")]
@@ -29,7 +31,7 @@ pub mod trace;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 pub use findings::rules;
 pub use query::Query;
@@ -54,9 +56,19 @@ pub struct Model {
     #[cfg(feature = "logs")]
     druid_lines: (usize, String),
     statements: Vec<Statement>,
-    fingerprints: HashSet<u64>,
+    /// The index of the response that each fingerprint is of.
+    fingerprints: HashMap<u64, usize>,
+    pub repeats: Vec<Repeat>,
     /// The responses paired into queries: apart, and with their plans merged.
     readings: [OnceCell<Reading>; 2],
+}
+
+/// A response that was given again. It counts once, but it can still be a side of a comparison.
+pub struct Repeat {
+    pub label: String,
+    pub paste: usize,
+    /// The index of the response that it repeats.
+    pub of: usize,
 }
 
 impl Reader for Model {
@@ -81,17 +93,18 @@ impl Model {
 
     /// Adds a response, unless it repeats an earlier one or is another part of the last.
     pub fn add(&mut self, mut response: Response, notes: &mut Vec<String>) {
-        if !self.fingerprints.insert(response.fingerprint()) {
+        let fingerprint = response.fingerprint();
+        if let Some(&of) = self.fingerprints.get(&fingerprint) {
+            self.repeats.push(Repeat { label: response.label, paste: response.paste, of });
             notes.push("The same response was given more than once; it counts once.".to_owned());
             return;
         }
         let is_after_sql = self.statements.last().is_some_and(|statement| statement.next == self.responses.len());
-        if let Some(last) = self.responses.last_mut().and_then(Rc::get_mut).filter(|_| !is_after_sql)
-            && last.absorb(&mut response)
-        {
-            return;
+        let last = self.responses.last_mut().and_then(Rc::get_mut).filter(|_| !is_after_sql);
+        if !last.is_some_and(|last| last.absorb(&mut response)) {
+            self.responses.push(Rc::new(response));
         }
-        self.responses.push(Rc::new(response));
+        self.fingerprints.insert(fingerprint, self.responses.len() - 1);
     }
 
     /// Keeps SQL for the response it stands beside.
@@ -124,6 +137,15 @@ impl Model {
             #[cfg(feature = "logs")]
             report.plans.extend(PlanReport::druid(query));
             report.plans.extend(PlanReport::single_stage(query, options.flag("verbose")));
+            report.plans.extend(PlanReport::multi_stage(query));
+        }
+        #[cfg(feature = "logs")]
+        {
+            report.stages.extend(self.responses.iter().filter_map(|run| stages::report::StagesReport::of(run)));
+            if options.flag("compare") {
+                let sides = compare::Sides::choose(self, options).ok_or_else(compare::nothing_to_compare)?;
+                report.comparison = Some(sides.compare()?);
+            }
         }
         let measured = self.responses.iter().filter(|response| !response.statistics.is_empty() || response.has_trace);
         report.queries.extend(measured.cloned().map(QueryReport::Response));

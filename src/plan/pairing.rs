@@ -160,7 +160,13 @@ fn figures_agree(explained: &Response, run: &Response) -> bool {
         (Some(planned), Some(measured)) => planned == measured,
         _ => true,
     };
+    // A multi-stage EXPLAIN has no figures, but it names its tables.
+    let reads_same_tables = explained.explain.as_ref().map(|explain| explain.tables()).is_none_or(|planned| {
+        let is_planned = |table: &String| planned.iter().any(|own| table.rsplit('.').next() == own.rsplit('.').next());
+        planned.is_empty() || tables[1].is_empty() || (planned.len() == tables[1].len() && tables[1].iter().all(is_planned))
+    });
     explained.engine == run.engine
+        && reads_same_tables
         && (tables[0].is_empty() || tables[1].is_empty() || tables[0].iter().all(|table| tables[1].contains(table)))
         && is_close("numSegmentsQueried")
         && is_close("totalDocs")

@@ -51,6 +51,10 @@ impl Query {
     /// Names the table and picks its configs. A side configured once for each of the case's `queries` (before and
     /// after a change) goes by order; otherwise the last one counts.
     pub(super) fn find_table(&mut self, configs: &[Rc<TableConfig>], queries: usize) {
+        // Each leaf of a multi-stage plan picks its own table's.
+        if self.explain().is_some_and(|explain| explain.tables().len() > 1) {
+            return self.configs.extend_from_slice(configs);
+        }
         let listed = self.responses().map(|response| response.statistics.list("tablesQueried")).find(|l| !l.is_empty());
         let only_configured = || {
             let name = &configs.first()?.name;
@@ -94,6 +98,16 @@ impl Query {
     #[cfg(feature = "logs")]
     pub fn trace(&self) -> Option<&super::trace::Trace> {
         self.run.as_ref()?.trace.as_ref()
+    }
+
+    /// Its multi-stage plan.
+    pub fn explain(&self) -> Option<&super::multi_stage::Explain> {
+        self.explained.as_ref()?.explain.as_ref()
+    }
+
+    #[cfg(feature = "logs")]
+    pub fn stages(&self) -> Option<&Rc<super::stages::Stages>> {
+        self.run.as_ref()?.stages.as_ref()
     }
 
     /// Its single-stage plans, those that differ only in `docs:` together.

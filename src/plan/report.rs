@@ -94,6 +94,13 @@ impl PlanReport {
             funnel: Some(Funnel::of(query)),
         })
     }
+
+    pub(super) fn multi_stage(query: &Query) -> Option<PlanReport> {
+        let rows = query.explain()?.operators.iter();
+        let rows = rows.map(|row| OperatorReport { name: row.name.clone(), text: row.text.clone(), depth: row.depth });
+        let plan = PlanReport::new(Engine::MultiStage, vec![VariantReport::new(None, rows.collect())]);
+        Some(PlanReport { sql: query.sql.as_deref().map(str::to_owned), ..plan })
+    }
 }
 
 impl VariantReport {

@@ -38,6 +38,10 @@ pub struct Response {
     pub trace: Option<Trace>,
     /// Also known to a build that cannot read the trace.
     pub has_trace: bool,
+    /// A multi-stage EXPLAIN.
+    pub explain: Option<super::multi_stage::Explain>,
+    #[cfg(feature = "logs")]
+    pub stages: Option<std::rc::Rc<super::stages::Stages>>,
     pub statistics: Statistics,
     /// Parts were cut off or left out, so what is absent may still exist.
     pub is_partial: bool,
@@ -52,7 +56,7 @@ impl Response {
 
     /// Whether it describes a query without running it.
     pub fn is_explain(&self) -> bool {
-        self.plan.is_some() || self.engine == Engine::Druid
+        self.plan.is_some() || self.explain.is_some() || self.engine == Engine::Druid
     }
 
     /// Whether it holds anything but statistics and a single-stage plan.

@@ -20,10 +20,12 @@ fn changes(comparison: &Comparison) -> Vec<[&str; 2]> {
 
 #[test]
 fn an_index_turns_the_scan_into_a_lookup_for_the_same_docs() {
-    let names = ["runs/lookup-before.explain", "runs/lookup-before.run", "runs/lookup-after.explain", "runs/lookup-after.run"];
+    let names =
+        ["runs/lookup-before.explain", "runs/lookup-before.run", "runs/lookup-after.explain", "runs/lookup-after.run"];
     let comparison = compare(&case(&names));
     assert_eq!(changes(&comparison), [["FILTER_FULL_SCAN", "FILTER_INVERTED_INDEX"]]);
-    let figures = |name| comparison.statistic(name).map(|figure| (figure.before.unwrap(), figure.after.unwrap(), figure.ratio));
+    let figures =
+        |name| comparison.statistic(name).map(|figure| (figure.before.unwrap(), figure.after.unwrap(), figure.ratio));
     assert_eq!(figures("numEntriesScannedInFilter"), Some((530_000, 0, Some(0.0))));
     assert_eq!(figures("numDocsScanned"), Some((5, 5, Some(1.0))));
     assert!(comparison.summary.contains("from 530,000 to 0"), "{}", comparison.summary);
@@ -35,7 +37,11 @@ fn swapping_the_join_fixes_its_finding() {
     let comparison = compare(&case);
     assert_eq!(comparison.swapped_joins, [["riders", "trips"]]);
     assert!(comparison.findings_fixed.iter().any(|finding| finding.id == "join-build-side"));
-    assert!(comparison.summary.starts_with("3.7× faster (1.24 s to 335 ms); the join now hashes `riders` instead of `trips`"));
+    assert!(
+        comparison
+            .summary
+            .starts_with("3.7× faster (1.24 s to 335 ms); the join now hashes `riders` instead of `trips`")
+    );
     assert_eq!((comparison.operators_added, comparison.operators_removed), (0, 0));
     let page = page(&case, &comparing());
     assert_eq!((page.verdict, page.tone), (comparison.summary, Paint::Good));

@@ -35,7 +35,8 @@ fn every_row_is_reported_verbatim_at_its_depth() {
             json!([text, (line.chars().count() - text.chars().count()) / width])
         };
         let expected: Vec<Value> = plan.lines().filter(|line| *line != "Execution Plan").map(row).collect();
-        let read: Vec<Value> = operators(&case(&[&name])).iter().map(|row| json!([row["text"], row["depth"]])).collect();
+        let read: Vec<Value> =
+            operators(&case(&[&name])).iter().map(|row| json!([row["text"], row["depth"]])).collect();
         assert_eq!(read, expected, "{name}");
     }
 }
@@ -67,7 +68,8 @@ fn a_plan_reads_the_same_however_it_was_copied() {
 #[test]
 fn the_json_form_gives_the_tree_of_the_text_form() {
     let [json, text] = ["mse/explain-as-json", "mse/explain-logical"].map(|name| operators(&case(&[name])));
-    let shape = |operators: &[Value]| operators.iter().map(|row| json!([row["name"], row["depth"]])).collect::<Vec<_>>();
+    let shape =
+        |operators: &[Value]| operators.iter().map(|row| json!([row["name"], row["depth"]])).collect::<Vec<_>>();
     assert_eq!(shape(&json), shape(&text));
     // The join, and the exchange, projection and scan of its right input.
     assert!([6, 11, 12, 13].iter().all(|at| json[*at] == text[*at]), "{json:#?}");
@@ -141,9 +143,10 @@ fn the_older_worker_plan_is_drawn_by_stage() {
     assert_eq!((operators.len(), deepest(&operators)), (16, 7));
     let nodes = nodes(&case, &Options::new());
     let sends = nodes.iter().filter(|node| node.is_remote);
-    let sends: Vec<String> = sends.map(|send| format!("{}: {}, {}", send.zone, send.badges[0].text, send.badges[1].text)).collect();
+    let sends: Vec<String> =
+        sends.map(|send| format!("{}: {}, {}", send.zone, send.badges[0].text, send.badges[1].text)).collect();
     assert_eq!(sends, ["stage 1: gather, 2 workers", "stage 2: shuffle, 2 workers", "stage 3: shuffle, 1 worker"]);
-    assert_eq!(support::findings(&case), ["info join-shuffle"]);
+    assert_eq!(support::findings(&case), ["info join-not-colocated"]);
 }
 
 #[test]

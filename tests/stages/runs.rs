@@ -38,7 +38,8 @@ fn derived_self_time_and_parallelism_equal_those_pinot_reports() {
         let (mut response, mut expected) = (support::json(&capture(name)), Vec::new());
         make_older(&mut response["stageStats"], &mut expected);
         let derived = operators(&support::pasted(&[&response.to_string()]));
-        let derived: Vec<Value> = derived.iter().map(|row| json!([row["selfExecutionTimeMs"], row["parallelism"]])).collect();
+        let derived: Vec<Value> =
+            derived.iter().map(|row| json!([row["selfExecutionTimeMs"], row["parallelism"]])).collect();
         assert_eq!(derived, expected, "{name}");
     }
 }
@@ -49,7 +50,7 @@ fn healthy_runs_give_no_warning_and_never_blame_a_receive() {
         let case = case(&[name]);
         assert_eq!(serious(&case), [""; 0], "{name}");
         let verdict = page(&case, &Options::new()).verdict;
-        assert!(verdict.contains("most work") && !verdict.contains("RECEIVE"), "{name}: {verdict}");
+        assert!(verdict.contains("The bottleneck is") && !verdict.contains("RECEIVE"), "{name}: {verdict}");
     }
 }
 
@@ -106,7 +107,9 @@ fn the_flame_graph_nests_and_heat_adds_up() {
         for pair in flame.unwrap().lanes.windows(2) {
             assert!(pair[1].spans.windows(2).all(|spans| spans[0].end <= spans[1].start + 1e-6), "{name}");
             for span in &pair[1].spans {
-                assert!(pair[0].spans.iter().any(|above| above.start <= span.start + 1e-6 && span.end <= above.end + 1e-6));
+                assert!(
+                    pair[0].spans.iter().any(|above| above.start <= span.start + 1e-6 && span.end <= above.end + 1e-6)
+                );
             }
         }
     }
@@ -119,8 +122,14 @@ fn the_older_flat_map_lists_its_stages() {
         "operatorStats":{"MailboxSendOperator_7_2_0@a:1":{"numRows":"5000","operatorExecutionTimeMs":"275"}}}}"#;
     for text in [format!(r#"{{"timeUsedMs":330,"stageStats":{stats}}}"#), stats.to_owned()] {
         let case = support::pasted(&[&text]);
-        let rows: Vec<Value> = operators(&case).iter().map(|row| json!([row["name"], row["stage"], row["executionTimeMs"], row["workMs"]])).collect();
-        assert_eq!(json!(rows), json!([["STAGE", 1, 310, null], ["STAGE", 2, 280, null], ["MailboxSendOperator", 2, 275, null]]));
+        let rows: Vec<Value> = operators(&case)
+            .iter()
+            .map(|row| json!([row["name"], row["stage"], row["executionTimeMs"], row["workMs"]]))
+            .collect();
+        assert_eq!(
+            json!(rows),
+            json!([["STAGE", 1, 310, null], ["STAGE", 2, 280, null], ["MailboxSendOperator", 2, 275, null]])
+        );
         assert!(page(&case, &Options::new()).verdict.contains("stage 2 took longest: 280 ms"));
     }
 }
@@ -130,14 +139,17 @@ fn odd_statistics_are_tolerated() {
     let paste = |stats: &str| support::pasted(&[&format!(r#"{{"timeUsedMs":5,"stageStats":{stats}}}"#)]);
     assert_eq!(report(&paste("{}"))["stages"], json!([]));
     assert!(report(&paste(r#"{"error":"no luck"}"#))["notes"][0]["message"].as_str().unwrap().ends_with("no luck"));
-    let untyped = r#"{"type":"PLUGIN","executionTimeMs":9,"children":[7,{"children":[{"type":"LEAF","executionTimeMs":4}]}]}"#;
+    let untyped =
+        r#"{"type":"PLUGIN","executionTimeMs":9,"children":[7,{"children":[{"type":"LEAF","executionTimeMs":4}]}]}"#;
     let own: Vec<Value> = operators(&paste(untyped)).iter().map(|row| row["selfExecutionTimeMs"].clone()).collect();
     assert_eq!(json!(own), json!([5, null, 4]));
 }
 
 #[test]
 fn a_plan_and_a_run_are_one_query_only_over_the_same_tables() {
-    let titles = |names| page(&case(names), &Options::new()).sections.into_iter().map(|section| section.title).collect::<Vec<_>>();
+    let titles = |names| {
+        page(&case(names), &Options::new()).sections.into_iter().map(|section| section.title).collect::<Vec<_>>()
+    };
     let has_both = |titles: Vec<String>| ["Plan", "Stages"].iter().all(|title| titles.iter().any(|own| own == title));
     assert!(has_both(titles(&["mse/explain-logical", "mse/run-join"])));
     assert!(!has_both(titles(&["mse/explain-logical-window", "mse/run-join"])));

@@ -11,7 +11,10 @@ pub fn wide_run(branches: usize, odd: &str) -> String {
         )
     };
     let branches: Vec<String> = (0..branches).map(branch).collect();
-    format!(r#"{{"timeUsedMs":99,"stageStats":{{"type":"UNION","parallelism":1,"children":[{}]}}}}"#, branches.join(","))
+    format!(
+        r#"{{"timeUsedMs":99,"stageStats":{{"type":"UNION","parallelism":1,"children":[{}]}}}}"#,
+        branches.join(",")
+    )
 }
 
 /// `levels` operators in a chain, each of which takes one millisecond of its own.

@@ -2,10 +2,17 @@
 
 use std::rc::Rc;
 
-use crate::Severity;
-use crate::figure::{Bar, Bars, Block, Cell, Column, Key, Paint, Row, Section, Stat, Table};
+use crate::figure::{
+    Bar, Bars, Block, Cell, Choice, Column, Control, Input, Key, Page, Paint, Row, Section, Stat, Table,
+};
 use crate::format::{self, UNKNOWN, Unit, number, percent, plural};
-use crate::plan::compare::{Change, Comparison, Operator, OperatorPair, PartKind, PartPair, Share, Statistic};
+use crate::plan::Model;
+use crate::plan::compare::{
+    AFTER, BEFORE, Change, Comparison, Operator, OperatorPair, PartKind, PartPair, Share, Sides, Statistic,
+    nothing_to_compare,
+};
+use crate::plan::findings::QUERY;
+use crate::{Error, Options, Severity};
 
 /// The statistics that get a tile, with their labels.
 const HEADLINES: [(&str, &str); 4] = [
@@ -18,7 +25,45 @@ const HEADLINES: [(&str, &str); 4] = [
 /// The most segment plans that get bars. The aligned table lists all.
 const MOST_SHARES: usize = 10;
 
-pub fn tone(comparison: &Comparison) -> Paint {
+/// The value of `plan.query` that opens the comparison.
+const TAB: &str = "compare";
+
+/// Adds the tab to a query's page, and shows the comparison in its place if that is chosen.
+///
+/// # Errors
+/// The option `compare` is set, but there is nothing to compare.
+pub fn offer(page: &mut Page, model: &Model, options: &Options) -> Result<(), Error> {
+    let Some(sides) = Sides::choose(model, options) else {
+        return if options.flag("compare") { Err(nothing_to_compare()) } else { Ok(()) };
+    };
+    let is_open = options.get(QUERY).map_or(options.flag("compare"), |tab| tab == TAB);
+    if let Some(tabs) = page.tabs.iter_mut().chain(&mut page.controls).find(|control| control.key == QUERY) {
+        if let Input::Choice(choices) = &mut tabs.input {
+            choices.push(Choice::new(TAB, "Compare"));
+        }
+        if is_open {
+            tabs.value = TAB.to_owned();
+        }
+    }
+    if !is_open {
+        return Ok(());
+    }
+    let choices = || sides.candidates.iter().enumerate().map(|(at, side)| Choice::new(at, side.label)).collect();
+    page.controls.retain(|control| control.key == QUERY);
+    page.controls.push(Control::choice(BEFORE, "Before", sides.before, choices()).also(Options::new().with(AFTER, "")));
+    page.controls.push(Control::choice(AFTER, "After", sides.after, choices()));
+    (page.verdict, page.tone, page.sections) = match sides.compare().map(Rc::new) {
+        Ok(comparison) => (comparison.summary.clone(), tone(&comparison), sections(&comparison)),
+        Err(_) => (
+            "These two cannot be compared: choose two plans of one engine, or two runs.".into(),
+            Paint::Neutral,
+            Vec::new(),
+        ),
+    };
+    Ok(())
+}
+
+fn tone(comparison: &Comparison) -> Paint {
     let is_serious = |severity: Option<Severity>| severity.is_some_and(|severity| severity < Severity::Info);
     let later = comparison.findings_new.iter().chain(&comparison.findings_remaining);
     match later.filter_map(|finding| finding.after).min() {
@@ -28,7 +73,7 @@ pub fn tone(comparison: &Comparison) -> Paint {
     }
 }
 
-pub fn sections(comparison: &Rc<Comparison>) -> Vec<Section> {
+fn sections(comparison: &Rc<Comparison>) -> Vec<Section> {
     let mut overview =
         Section::new("Before and after").caption(format!("From `{}` to `{}`.", comparison.before, comparison.after));
     let tiles: Vec<Stat> =

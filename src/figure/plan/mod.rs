@@ -1,17 +1,19 @@
 //! The Plan view: one query at a time, its verdict, plans, segments and cost.
 
 mod alike;
-pub mod compare;
+#[cfg(feature = "logs")]
+mod compare;
 #[cfg(feature = "logs")]
 mod druid;
 mod funnel;
 #[cfg(feature = "logs")]
 mod log;
-pub mod multi_stage;
+mod multi_stage;
 mod operators;
 mod plans;
 mod run;
-pub mod stages;
+#[cfg(feature = "logs")]
+mod stages;
 #[cfg(feature = "logs")]
 mod trace;
 mod verdict;
@@ -34,6 +36,8 @@ pub fn page(model: &Model, options: &Options, findings: &[Finding]) -> Result<Pa
         page.controls.push(toggle.also(fresh_picture().with(QUERY, "")));
     }
     #[cfg(feature = "logs")]
+    compare::offer(&mut page, model, options)?;
+    #[cfg(feature = "logs")]
     let page = log::beside_responses(page, model, options, findings);
     Ok(page)
 }
@@ -55,7 +59,10 @@ fn query_page(query: &Query, queries: &[Query], options: &Options) -> Page {
     }
     page.sections.extend(run::exceptions(query));
     page.sections.extend(run::cost(query));
+    #[cfg(feature = "logs")]
+    page.sections.extend(query.stages().into_iter().flat_map(|stages| stages::sections(stages, options)));
     page.sections.extend(plans::sections(query, options));
+    page.sections.extend(query.explain().map(|explain| multi_stage::section(explain, options)));
     #[cfg(feature = "logs")]
     page.sections.extend(query.druid().into_iter().flat_map(|plan| druid::sections(plan, options)));
     #[cfg(feature = "logs")]

@@ -16,6 +16,9 @@ pub fn of(query: &Query) -> String {
     }
     let sentences = [
         run(query),
+        query.explain().filter(|_| query.run.is_none()).map(super::multi_stage::verdict),
+        #[cfg(feature = "logs")]
+        query.stages().and_then(|stages| super::stages::verdict(stages)),
         #[cfg(feature = "logs")]
         query.trace().map(super::trace::verdict),
         query.plan().and_then(|plan| method(query, plan)),

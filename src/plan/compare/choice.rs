@@ -20,14 +20,6 @@ pub struct Candidate<'a> {
     run: Option<&'a Rc<Response>>,
 }
 
-/// A response that was given again. It counts once, but it is still a side of a comparison.
-pub struct Repeat {
-    pub label: String,
-    pub paste: usize,
-    /// The index of the response that it repeats.
-    pub of: usize,
-}
-
 pub struct Sides<'a> {
     /// In the order they were pasted.
     pub candidates: Vec<Candidate<'a>>,
@@ -40,7 +32,8 @@ impl<'a> Sides<'a> {
     pub fn choose(model: &'a Model, options: &Options) -> Option<Sides<'a>> {
         let candidates = candidates(model, options);
         let partner = |of: usize| {
-            let mut others = (0..candidates.len()).filter(|at| *at != of && candidates[of].shared(&candidates[*at]) != [false; 2]);
+            let mut others =
+                (0..candidates.len()).filter(|at| *at != of && candidates[of].shared(&candidates[*at]) != [false; 2]);
             others.clone().find(|at| candidates[*at].paste > candidates[of].paste).or(others.next())
         };
         let chosen = |key| options.get(key)?.parse().ok().filter(|at| *at < candidates.len());
@@ -64,8 +57,10 @@ impl<'a> Sides<'a> {
         let mut comparison = Comparison::new(&before.side(shared), &after.side(shared));
         for candidate in [before, after] {
             let left_out = [(candidate.explained, "EXPLAIN"), (candidate.run, "run")].into_iter().zip(shared);
-            let left_out = left_out.filter(|((own, _), is_shared)| own.is_some() && !is_shared).map(|((_, what), _)| what);
-            let caveat = |what| format!("The {what} in `{}` is left out: the other side has none like it.", candidate.label);
+            let left_out =
+                left_out.filter(|((own, _), is_shared)| own.is_some() && !is_shared).map(|((_, what), _)| what);
+            let caveat =
+                |what| format!("The {what} in `{}` is left out: the other side has none like it.", candidate.label);
             comparison.caveats.extend(left_out.map(caveat));
         }
         Ok(comparison)
@@ -73,8 +68,9 @@ impl<'a> Sides<'a> {
 }
 
 pub fn nothing_to_compare() -> Error {
-    Error::new("there is nothing to compare: that takes two plans of one engine, or two runs")
-        .with_hint("Give the response of EXPLAIN PLAN FOR, or of the query itself, from before and from after the change.")
+    Error::new("there is nothing to compare: that takes two plans of one engine, or two runs").with_hint(
+        "Give the response of EXPLAIN PLAN FOR, or of the query itself, from before and from after the change.",
+    )
 }
 
 fn candidates<'a>(model: &'a Model, options: &Options) -> Vec<Candidate<'a>> {
@@ -85,11 +81,17 @@ fn candidates<'a>(model: &'a Model, options: &Options) -> Vec<Candidate<'a>> {
     let mut candidates: Vec<Candidate> = model.queries(options).iter().map(of).collect();
     for repeat in &model.repeats {
         let response = &model.responses[repeat.of];
-        let holds = |candidate: &&Candidate| [candidate.explained, candidate.run].iter().flatten().any(|own| Rc::ptr_eq(own, response));
-        let Some(original) = candidates.iter().find(holds).filter(|original| original.paste != repeat.paste) else { continue };
-        let copy = Candidate { label: &repeat.label, paste: repeat.paste, query: original.query, explained: None, run: None };
+        let holds = |candidate: &&Candidate| {
+            [candidate.explained, candidate.run].iter().flatten().any(|own| Rc::ptr_eq(own, response))
+        };
+        let Some(original) = candidates.iter().find(holds).filter(|original| original.paste != repeat.paste) else {
+            continue;
+        };
+        let copy =
+            Candidate { label: &repeat.label, paste: repeat.paste, query: original.query, explained: None, run: None };
         // It joins the other half of its query, if that came in the same paste.
-        let lacks_it = |candidate: &Candidate| if response.is_explain() { candidate.explained } else { candidate.run }.is_none();
+        let lacks_it =
+            |candidate: &Candidate| if response.is_explain() { candidate.explained } else { candidate.run }.is_none();
         let at = candidates.iter().position(|candidate| candidate.paste == repeat.paste && lacks_it(candidate));
         let at = at.unwrap_or_else(|| {
             candidates.push(copy);
@@ -112,7 +114,8 @@ impl Candidate<'_> {
         let mut query = Query::default();
         query.explained = self.explained.filter(|_| has_plan).cloned();
         query.run = self.run.filter(|_| has_run).cloned();
-        (query.sql, query.table, query.configs) = (self.query.sql.clone(), self.query.table.clone(), self.query.configs.clone());
+        (query.sql, query.table, query.configs) =
+            (self.query.sql.clone(), self.query.table.clone(), self.query.configs.clone());
         Side::of(&query, self.label)
     }
 }

@@ -1,14 +1,17 @@
 //! Two plans or two runs, side by side.
 
 mod align;
+mod choice;
 mod parts;
 mod side;
 mod summary;
 
 use serde::Serialize;
 
+pub use choice::{AFTER, BEFORE, Sides, nothing_to_compare};
 pub use parts::{Change, OperatorPair, PartPair, Share};
-pub use side::{Operator, Part, PartKind, Side};
+use side::Side;
+pub use side::{Operator, PartKind};
 
 use crate::{Finding, Severity};
 
@@ -56,7 +59,7 @@ pub struct FindingChange {
 }
 
 impl Comparison {
-    pub fn new(before: &Side, after: &Side) -> Comparison {
+    fn new(before: &Side, after: &Side) -> Comparison {
         let parts = parts::pair(&before.parts, &after.parts);
         let total = |change| parts.iter().flat_map(|part| &part.operators).filter(|pair| pair.change == change).count();
         let mut comparison = Comparison {
@@ -110,10 +113,10 @@ fn statistics(before: &Side, after: &Side) -> Vec<Statistic> {
         return Vec::new();
     }
     let only_after = after.statistics.iter().filter(|(name, _)| before.statistic(name).is_none());
-    let statistic = |(name, _): &(&str, i64)| {
+    let statistic = |(name, _): &(String, i64)| {
         let (before, after) = (before.statistic(name), after.statistic(name));
         let ratio = before.filter(|before| *before != 0).zip(after).map(|(before, after)| after as f64 / before as f64);
-        Statistic { name: (*name).to_owned(), before, after, ratio }
+        Statistic { name: name.clone(), before, after, ratio }
     };
     before.statistics.iter().chain(only_after).map(statistic).collect()
 }

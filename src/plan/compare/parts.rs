@@ -46,13 +46,18 @@ impl PartPair {
     }
 }
 
-/// Only kinds that both sides have are compared: a plan that was not pasted is not a plan that was removed.
+/// A tree that was not pasted was not removed, so a kind that one side lacks is left out. Only segment plans can
+/// really vanish, as when the broker prunes every segment.
 pub fn pair(before: &[Part], after: &[Part]) -> Vec<PartPair> {
     let mut pairs = Vec::new();
+    let are_single_stage = [before, after].iter().all(|parts| parts.iter().any(|part| part.kind == PartKind::Head));
     for kind in PartKind::ALL {
-        let [before, after] =
-            [before, after].map(|parts| parts.iter().filter(|part| part.kind == kind).collect::<Vec<_>>());
-        if before.is_empty() || after.is_empty() {
+        let [before, after] = [before, after].map(|parts| {
+            let mut parts: Vec<&Part> = parts.iter().filter(|part| part.kind == kind).collect();
+            parts.sort_by_key(|part| std::cmp::Reverse(part.segments));
+            parts
+        });
+        if (before.is_empty() || after.is_empty()) && !(kind == PartKind::Segments && are_single_stage) {
             continue;
         }
         let totals = [&before, &after]

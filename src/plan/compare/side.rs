@@ -7,6 +7,7 @@ use crate::format::plural;
 use crate::plan::multi_stage::{Explain, Form};
 use crate::plan::outline::fingerprint;
 use crate::plan::stages::Stages;
+use crate::plan::{Query, Value, single_stage};
 
 #[derive(Clone, Debug, Default)]
 pub struct Side {
@@ -17,7 +18,7 @@ pub struct Side {
     /// The tables under each join, left first.
     pub joins: Vec<[String; 2]>,
     /// Empty unless the query was run.
-    pub statistics: Vec<(&'static str, i64)>,
+    pub statistics: Vec<(String, i64)>,
     pub findings: Vec<Finding>,
 }
 
@@ -67,16 +68,53 @@ impl Operator {
 }
 
 impl Side {
+    pub fn of(query: &Query, label: &str) -> Side {
+        let hidden_segments = query.hidden_segments().unwrap_or(0);
+        let mut side =
+            Side { label: label.to_owned(), hidden_segments, findings: query.findings().to_vec(), ..Side::default() };
+        side.add_single_stage(query);
+        query.explain().into_iter().for_each(|explain| side.add_explain(explain));
+        query.stages().into_iter().for_each(|stages| side.add_stages(stages));
+        side.parts.extend(query.druid().map(|plan| {
+            let operators = plan.operators.iter().map(|row| Operator::new(&row.name, row.text(), row.depth));
+            Part { kind: PartKind::Plan, segments: None, operators: operators.collect() }
+        }));
+        for (name, value) in query.run.iter().flat_map(|run| run.statistics.fields()) {
+            // The freshness is a point in time, so its ratio means nothing.
+            if let Value::Count(count) = value
+                && name != "minConsumingFreshnessTimeMs"
+            {
+                side.statistics.push((name.to_owned(), i64::try_from(*count).unwrap_or(i64::MAX)));
+            }
+        }
+        side
+    }
+
+    fn add_single_stage(&mut self, query: &Query) {
+        let Some(plan) = query.plan() else { return };
+        let operator = |row: &single_stage::Operator| Operator {
+            identity: fingerprint(&row.shape()),
+            ..Operator::new(row.name(), row.text.clone(), row.depth)
+        };
+        self.parts.push(Part {
+            kind: PartKind::Head,
+            segments: None,
+            operators: plan.head.iter().map(operator).collect(),
+        });
+        self.parts.extend(query.groups().iter().map(|group| {
+            let operators = plan.variants[group.members[0]].operators.iter().map(operator).collect();
+            Part { kind: PartKind::Segments, segments: group.segments, operators }
+        }));
+    }
+
     pub fn statistic(&self, name: &str) -> Option<i64> {
-        self.statistics.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
+        self.statistics.iter().find(|(known, _)| known == name).map(|(_, value)| *value)
     }
 
     /// Segment plans become parts of their own, since servers print them in any order.
-    pub fn add_explain(&mut self, explain: &Explain) {
+    fn add_explain(&mut self, explain: &Explain) {
         let mut is_in_segment = vec![false; explain.operators.len()];
-        let mut plans: Vec<_> = explain.leaves().into_iter().flat_map(|leaf| leaf.plans).collect();
-        plans.sort_by_key(|plan| std::cmp::Reverse(plan.segments));
-        for plan in plans {
+        for plan in explain.leaves().into_iter().flat_map(|leaf| leaf.plans) {
             plan.roots.iter().for_each(|root| is_in_segment[explain.outline.subtree(*root)].fill(true));
             let top = explain.operators[plan.roots[0]].depth;
             let operators = explain.outline.subtree(plan.roots[0]).map(|at| planned(explain, at, top)).collect();
@@ -93,7 +131,7 @@ impl Side {
         self.add_joins(&mut joins.filter_map(|join| Some(explain.outline.pair(join)?.map(table))));
     }
 
-    pub fn add_stages(&mut self, stages: &Stages) {
+    fn add_stages(&mut self, stages: &Stages) {
         let operators = stages.operators.iter().map(|operator| {
             let workers =
                 operator.workers.filter(|_| operator.is_send()).map(|workers| plural(workers as u64, "worker"));

@@ -1,6 +1,6 @@
 //! A comparison in words.
 
-use super::{Comparison, PartKind, Side, Statistic};
+use super::{Comparison, Side, Statistic};
 use crate::Severity;
 use crate::format::{count, duration, list, number, plural};
 
@@ -94,7 +94,7 @@ impl Statistic {
 
 pub fn caveats(before: &Side, after: &Side) -> Vec<String> {
     let mut caveats = Vec::new();
-    for (name, side, other) in [("earlier", before, after), ("later", after, before)] {
+    for (name, side) in [("earlier", before), ("later", after)] {
         if side.findings.iter().any(|finding| finding.severity == Severity::Error) {
             caveats.push(format!("The {name} query failed or lost rows, so its figures are for part of the work."));
         }
@@ -102,11 +102,6 @@ pub fn caveats(before: &Side, after: &Side) -> Vec<String> {
             let hidden = plural(side.hidden_segments, "segment");
             caveats
                 .push(format!("The {name} EXPLAIN hides the plans of {hidden}: ask with `explainPlanVerbose=true`."));
-        }
-        let has_plan = |side: &Side| side.parts.iter().any(|part| part.kind != PartKind::Run);
-        if has_plan(side) && !has_plan(other) || !side.statistics.is_empty() && other.statistics.is_empty() {
-            let what = if has_plan(side) && !has_plan(other) { "an EXPLAIN" } else { "a run" };
-            caveats.push(format!("Only the {name} side has {what}, so some findings can show on that side alone."));
         }
     }
     caveats

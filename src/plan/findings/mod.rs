@@ -16,6 +16,9 @@ type Check = fn(&Query, &mut Vec<Finding>);
 
 /// In the order they run.
 const CHECKS: &[Check] = &[
+    super::multi_stage::findings::check,
+    #[cfg(feature = "logs")]
+    super::stages::findings::check,
     #[cfg(feature = "logs")]
     super::trace::planning::check,
     #[cfg(feature = "logs")]
@@ -24,6 +27,9 @@ const CHECKS: &[Check] = &[
 
 pub fn rules() -> Vec<Rule> {
     let lists: &[&[Rule]] = &[
+        &super::multi_stage::findings::RULES,
+        #[cfg(feature = "logs")]
+        &super::stages::findings::RULES,
         #[cfg(feature = "logs")]
         &[super::trace::planning::RULE],
         #[cfg(feature = "logs")]

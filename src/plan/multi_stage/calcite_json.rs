@@ -9,10 +9,6 @@ use crate::paste::json::Json;
 /// Expressions nested deeper than this are shown as `…`.
 const DEEPEST_EXPRESSION: u32 = 24;
 
-pub fn is_plan(text: &str) -> bool {
-    text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with("\"rels\""))
-}
-
 pub fn read(text: &str) -> Result<Vec<Operator>, ReadError> {
     let document = Json::parse(text)?;
     let list = document.get("rels").unwrap_or(document);

@@ -2,6 +2,8 @@
 
 mod calcite_json;
 mod calcite_text;
+pub mod findings;
+mod marks;
 mod segments;
 mod workers;
 
@@ -9,6 +11,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
+pub use marks::{Marks, Picture};
 pub use segments::{Leaf, SegmentPlan};
 pub use workers::Worker;
 
@@ -51,12 +54,21 @@ pub struct Operator {
 }
 
 impl Explain {
-    /// Reads the first plan in a `PLAN` cell or in pasted text.
+    /// Reads the first plan in a `PLAN` cell or other text.
     ///
     /// # Errors
     /// It is a plan in a form that cannot be drawn (`AS DOT`, `AS XML`), or damaged `AS JSON` output.
     pub fn read(text: &str) -> Result<Option<Explain>, ReadError> {
+        // What a worker plan without stages prints.
+        if text == "EMPTY" {
+            return Ok(Explain::new(vec![Operator { name: text.into(), text: text.into(), ..Operator::default() }]));
+        }
         Ok(Explain::read_all(text)?.into_iter().next())
+    }
+
+    /// Whether `text` starts as the output of `AS JSON` does.
+    pub fn is_json(text: &str) -> bool {
+        text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with("\"rels\""))
     }
 
     /// Reads every plan in pasted text, passing over the prose between them.
@@ -64,7 +76,7 @@ impl Explain {
     /// # Errors
     /// As for [`Explain::read`].
     pub fn read_all(text: &str) -> Result<Vec<Explain>, ReadError> {
-        if calcite_json::is_plan(text) {
+        if Explain::is_json(text) {
             return Ok(Explain::new(calcite_json::read(text)?).into_iter().collect());
         }
         if !["Logical", "Physical", "LeafStage", "MAIL_", calcite_text::HEADING].iter().any(|mark| text.contains(mark))
@@ -94,11 +106,10 @@ impl Explain {
         Some(Explain { form, operators, outline })
     }
 
-    /// Takes what only the query tells. Under `useSpools` equal stages run once, yet a logical plan prints each.
-    pub fn apply_sql(&mut self, sql: &str) {
-        let squeezed: String = sql.chars().filter(|letter| !" '\"".contains(*letter)).collect();
+    /// For a query with `useSpools`, under which equal stages run once although a logical plan prints each.
+    pub fn mark_equal_stages(&mut self) {
         let is_bare = self.operators.iter().all(|operator| operator.attributes.is_empty());
-        if self.form != Form::Logical || is_bare || !squeezed.to_ascii_lowercase().contains("usespools=true") {
+        if self.form != Form::Logical || is_bare {
             return;
         }
         let shapes = self.outline.shapes(&|at| self.operators[at].likeness());

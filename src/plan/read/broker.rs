@@ -1,12 +1,12 @@
 //! A broker's JSON response, whole or in fragments, and what the console's Copy button makes of it.
 
-use super::{Found, assemble, is_known_operator, mentions, servers};
+use super::{Found, assemble, is_known_operator, mentions, multi_stage, servers};
 use crate::paste::json::{Cursor, Json};
 use crate::paste::{Document, ReadError};
 use crate::plan::exception::Exception;
 use crate::plan::single_stage::Row;
 use crate::plan::statistics::telling_fields;
-use crate::plan::{Engine, Response};
+use crate::plan::Response;
 
 /// How many lists and objects a client may have wrapped a response in.
 const DEEPEST_WRAPPING: usize = 3;
@@ -74,7 +74,7 @@ fn read_value(value: Json, depth: usize, document: &Document, found: &mut Found)
                     response.trace = crate::plan::trace::read_member(*value);
                 }
             }
-            "stageStats" => response.engine = Engine::MultiStage,
+            "stageStats" => multi_stage::stage_stats(*value, &mut response, &mut found.notes),
             // Result rows are never kept.
             "rows" | "records" | "columns" | "selectionResults" | "aggregationResults" | "segmentStatistics"
             | "sql" => {}
@@ -111,6 +111,9 @@ fn read_table(table: Json, response: &mut Response, notes: &mut Vec<String>) -> 
         }
         None => has_operators(),
     };
+    if names.iter().any(|name| name.starts_with("PLAN")) && let Some(row) = rows.items().next() {
+        multi_stage::cells(&row.items().map(Json::to_text).collect::<Vec<_>>(), row.offset, response, notes)?;
+    }
     if is_single_stage {
         let plan_rows = plan_rows(rows, "resultTable.rows", response.is_partial)?;
         if !plan_rows.is_empty() {

@@ -6,6 +6,7 @@ mod figures;
 mod grid;
 #[cfg(feature = "logs")]
 mod others;
+mod multi_stage;
 mod servers;
 
 use std::rc::Rc;
@@ -56,8 +57,14 @@ pub fn document(model: &mut Model, document: &Document, notes: &mut Vec<String>)
 }
 
 fn read_json(document: &Document, found: &mut Found) -> Result<(), ReadError> {
+    if multi_stage::bare_statistics(document, found)? {
+        return Ok(());
+    }
     if broker::may_be_in(document.prefix()) {
         broker::read(document, found)?;
+    }
+    if found.responses.is_empty() {
+        multi_stage::bare_plans(document, found)?;
     }
     if found.responses.is_empty() && mentions_operator(document.prefix()) {
         grid::read(document, found)?;
@@ -66,6 +73,7 @@ fn read_json(document: &Document, found: &mut Found) -> Result<(), ReadError> {
 }
 
 fn read_text(document: &Document, found: &mut Found) -> Result<(), ReadError> {
+    multi_stage::bare_plans(document, found)?;
     if mentions_operator(document.text) {
         grid::read(document, found)?;
         drawn::read(document, found);
@@ -127,9 +135,11 @@ impl Found {
             _ if has(|response| response.plan.is_some()) => "single-stage plan",
             #[cfg(feature = "logs")]
             _ if has(|response| response.druid.is_some()) => others::DRUID_LABEL,
+            _ if has(|response| response.explain.is_some()) => "multi-stage plan",
             _ if has(Response::is_explain) => "plan",
             Some((_, response)) if has_figures(&response.statistics) => "query statistics",
             _ if has(|response| response.has_trace) => "trace",
+            Some((_, response)) if response.engine == super::Engine::MultiStage && response.statistics.is_empty() => "stage statistics",
             Some(_) => "query error",
         };
         Some(label.to_owned())

@@ -8,6 +8,7 @@ mod timing;
 use super::outline::Outline;
 use crate::format;
 use crate::paste::json::Json;
+use crate::plan::{Engine, Response};
 
 pub const SEND: &str = "MAILBOX_SEND";
 pub const RECEIVE: &str = "MAILBOX_RECEIVE";
@@ -68,11 +69,6 @@ impl Stages {
         Some(stages)
     }
 
-    /// Whether JSON that starts with `prefix` is stage statistics without the response around them.
-    pub fn is_bare(prefix: &str) -> bool {
-        read::is_bare(prefix)
-    }
-
     /// The operator whose workers each worked longest. Waiting never counts.
     pub fn bottleneck(&self) -> Option<usize> {
         let work = |at: usize| self.operators[at].work().unwrap_or(0.0);
@@ -126,6 +122,19 @@ impl Stages {
         None
     }
 
+    /// The figures of the leaf that reads `table` in `stage`, as if it were a single-stage query.
+    pub fn leaf_response(&self, table: &str, stage: u32) -> Option<Response> {
+        let leaf = self.operators.iter().find(|leaf| leaf.stage == Some(stage) && leaf.table() == Some(table))?;
+        let mut response = Response::default();
+        response.engine = Engine::MultiStage;
+        // Pinot leaves zeros out.
+        let zeros = ["numDocsScanned", "numEntriesScannedInFilter", "numEntriesScannedPostFilter"];
+        zeros.iter().for_each(|key| response.statistics.set_written(key, "0"));
+        leaf.fields.iter().for_each(|(key, value)| response.statistics.set_written(key, value));
+        response.statistics.set_written("timeUsedMs", &(leaf.work()? as u64).to_string());
+        Some(response)
+    }
+
     /// What the reader should know about the figures.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
@@ -156,6 +165,12 @@ impl Operator {
 
     pub fn flag(&self, key: &str) -> bool {
         self.field(key) == Some("true")
+    }
+
+    /// The flags that say that it dropped rows or groups.
+    pub fn limits_reached(&self) -> impl Iterator<Item = &str> {
+        let set = self.fields.iter().filter(|(_, value)| value == "true").map(|(key, _)| key.as_str());
+        set.filter(|key| key.ends_with("Reached") && !key.contains("Warning"))
     }
 
     pub fn table(&self) -> Option<&str> {

@@ -6,18 +6,6 @@ use super::{Operator, Stages};
 use crate::paste::ReadError;
 use crate::paste::json::{Cursor, Json};
 
-pub fn is_bare(prefix: &str) -> bool {
-    let mut cursor = Cursor::new(prefix);
-    let Ok(Some(first)) = cursor.enter_object().and_then(|()| cursor.next_key()) else { return false };
-    let has = |keys: &[&str]| keys.iter().any(|key| prefix.contains(key));
-    match &*first {
-        "type" | "children" | "executionTimeMs" | "emittedRows" | "clockTimeMs" => {
-            has(&["\"emittedRows\"", "\"executionTimeMs\""]) && has(&["\"MAILBOX_", "\"LEAF\"", "\"emittedRows\""])
-        }
-        stage => stage.parse::<u32>().is_ok() && has(&["\"stageExec"]),
-    }
-}
-
 pub fn read(stats: Json) -> Option<Stages> {
     let mut cursor = stats.cursor();
     cursor.enter_object().ok()?;

@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
-use super::Stages;
+use crate::plan::Response;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StagesReport {
+    /// Names its entry of `queries[]`.
+    pub request_id: Option<String>,
     /// In pre-order. A spooled stage is listed in full once.
     pub operators: Vec<OperatorReport>,
     /// The position in `operators` of the one with the most work per worker.
@@ -35,7 +37,9 @@ pub struct OperatorReport {
 }
 
 impl StagesReport {
-    pub fn new(stages: &Stages) -> StagesReport {
+    pub fn of(response: &Response) -> Option<StagesReport> {
+        let stages = response.stages.as_ref()?;
+        let request_id = response.statistics.text("requestId").map(str::to_owned);
         let whole = |value: Option<f64>| value.map(|value| value as i64);
         let operators = stages.operators.iter().map(|operator| OperatorReport {
             name: operator.name.clone(),
@@ -50,6 +54,6 @@ impl StagesReport {
             wait_ms: operator.self_time.map(|_| operator.per_worker(operator.wait)),
             shared_with: operator.shared_with,
         });
-        StagesReport { operators: operators.collect(), bottleneck: stages.bottleneck() }
+        Some(StagesReport { request_id, operators: operators.collect(), bottleneck: stages.bottleneck() })
     }
 }

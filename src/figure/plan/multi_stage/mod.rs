@@ -7,7 +7,7 @@ use crate::figure::plan::alike::fold_alike;
 use crate::figure::{Badge, Block, Key, Node, Paint, Section, Tree};
 use crate::format::{self, plural};
 use crate::plan::multi_stage::{Explain, Form, Operator};
-use crate::plan::stages::findings::{Marks, Picture};
+use crate::plan::multi_stage::{Marks, Picture};
 
 /// Says what the plan is made of.
 pub fn verdict(explain: &Explain) -> String {
@@ -24,7 +24,7 @@ pub fn verdict(explain: &Explain) -> String {
     verdict + "."
 }
 
-pub fn sections(explain: &Explain, options: &Options) -> Vec<Section> {
+pub fn section(explain: &Explain, options: &Options) -> Section {
     let caption = match explain.form {
         Form::Workers => "Rows flow up; dashed edges leave a stage. Each stage is drawn once, for all its workers.",
         _ => "Rows flow up; dashed edges leave a stage. Stages are numbered as a run numbers them.",
@@ -36,7 +36,7 @@ pub fn sections(explain: &Explain, options: &Options) -> Vec<Section> {
                      to `EXPLAIN PLAN FOR`; for times and row counts, paste the response of the query itself.";
         section = section.with(Block::Callout(Paint::Neutral, limit.to_owned()));
     }
-    vec![section]
+    section
 }
 
 fn tree(explain: &Explain, marks: &Marks) -> Tree {

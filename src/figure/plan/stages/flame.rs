@@ -2,7 +2,7 @@
 
 use crate::figure::{Axis, Block, Key, Lane, Lanes, Paint, Section, Span};
 use crate::format::{Unit, duration, percent};
-use crate::plan::stages::findings::{Marks, Picture};
+use crate::plan::multi_stage::{Marks, Picture};
 use crate::plan::stages::{RECEIVE, Stages};
 
 const MOST_LANES: usize = 40;

@@ -9,8 +9,8 @@ use std::rc::Rc;
 use crate::Options;
 use crate::figure::{Bar, Bars, Block, Key, Paint, Section};
 use crate::format::{UNKNOWN, duration, percent, plural};
+use crate::plan::multi_stage::{Marks, Picture};
 use crate::plan::stages::Stages;
-use crate::plan::stages::findings::{Marks, Picture};
 
 /// The most stages that get a bar. The table lists all.
 const MOST_BARS: usize = 24;

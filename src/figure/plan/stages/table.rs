@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::figure::{Cell, Column, Paint, Row, Table};
 use crate::format::Unit;
-use crate::plan::stages::findings::{Marks, Picture};
+use crate::plan::multi_stage::{Marks, Picture};
 use crate::plan::stages::{Operator, Stages};
 
 /// A column's title and unit, and its value for an operator.

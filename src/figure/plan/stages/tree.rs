@@ -3,8 +3,8 @@
 use crate::figure::plan::alike::fold_alike;
 use crate::figure::{Badge, Key, Node, Paint, Tree};
 use crate::format::{self, UNKNOWN, compact, duration, plural};
+use crate::plan::multi_stage::Marks;
 use crate::plan::outline::{fingerprint, mix};
-use crate::plan::stages::findings::Marks;
 use crate::plan::stages::{Operator, RECEIVE, Stages};
 
 pub fn tree(stages: &Stages, marks: &Marks) -> Tree {
@@ -41,10 +41,7 @@ fn card(operator: &Operator, is_bottleneck: bool) -> Node {
             "A spool: this stage is drawn above. It runs once and sends its rows to several stages.".into();
         return Node { name: format!("{} again (spool)", operator.zone()), is_marker: true, explanation, ..node };
     }
-    let is_cut = operator
-        .fields
-        .iter()
-        .any(|(key, value)| key.ends_with("Reached") && !key.contains("Warning") && value == "true");
+    let is_cut = operator.limits_reached().next().is_some();
     let (paint, timing) = match (operator.work(), operator.time) {
         _ if is_cut => (Paint::Error, "cut short".to_owned()),
         (Some(_), _) if operator.name == RECEIVE => {

@@ -1,4 +1,4 @@
-use super::{Picture, Query, by_cost, mark};
+use super::{Facts, by_cost, mark};
 use crate::finding::Rule;
 use crate::format::{duration, number};
 use crate::plan::stages::Stages;
@@ -24,8 +24,8 @@ pub(super) struct Sides<'a> {
     tables: [Option<&'a str>; 2],
 }
 
-pub fn check(query: &Query) -> Option<Finding> {
-    let stages = query.stages.filter(|_| may_swap(query) != Some(false))?;
+pub(super) fn check(facts: &Facts) -> Option<Finding> {
+    let stages = facts.stages.filter(|_| may_swap(facts) != Some(false))?;
     let work = |at: usize| stages.operators[at].work().unwrap_or(0.0);
     let joins = (0..stages.operators.len()).filter_map(|at| Some((at, lopsided(stages, at)?)));
     let (at, sides) = joins.max_by(|a, b| work(a.0).total_cmp(&work(b.0)))?;
@@ -40,11 +40,11 @@ pub fn check(query: &Query) -> Option<Finding> {
         Some(table) => format!("The join hashes its big side, `{table}`: swap its inputs"),
         None => "The join hashes its big side: swap its inputs".to_owned(),
     };
-    let mut finding = RULE.finding(by_cost(work(at)), title).evidence(evidence + ".").fix(sides.advice(query));
+    let mut finding = RULE.finding(by_cost(work(at)), title).evidence(evidence + ".").fix(sides.advice(facts));
     if let [Some(small), Some(big)] = sides.tables {
         finding = finding.snippet("Join order", format!("FROM {} JOIN {}", identifier(big), identifier(small)));
     }
-    Some(mark(finding, Picture::Run, &[at, sides.inputs[1]]))
+    Some(mark(finding, &[at, sides.inputs[1]]))
 }
 
 fn identifier(name: &str) -> String {
@@ -76,14 +76,14 @@ fn is_stopped_early(stages: &Stages, join: usize) -> bool {
 }
 
 /// Whether every join is an inner one. Statistics do not say; a plan or the query does.
-pub(super) fn may_swap(query: &Query) -> Option<bool> {
-    let operators = query.explain.iter().flat_map(|explain| &explain.operators);
+pub(super) fn may_swap(facts: &Facts) -> Option<bool> {
+    let operators = facts.explain.iter().flat_map(|explain| &explain.operators);
     let types: Vec<&str> = operators.filter_map(|operator| operator.attribute("joinType")).collect();
     if !types.is_empty() {
         let inner = types.iter().filter(|kind| **kind == "inner").count();
         return (inner == 0 || inner == types.len()).then_some(inner > 0);
     }
-    let sql = query.sql?.to_ascii_uppercase();
+    let sql = facts.sql?.to_ascii_uppercase();
     let words: Vec<&str> = sql.split_whitespace().collect();
     let is_outer = |word: &str| ["LEFT", "RIGHT", "FULL", "OUTER", "ASOF"].contains(&word);
     let mut joins = words.windows(2).filter(|pair| pair[1] == "JOIN").peekable();
@@ -100,9 +100,9 @@ impl Sides<'_> {
         format!("The right input, which is hashed, has {}; the left has {}.", side(1), side(0))
     }
 
-    pub(super) fn advice(&self, query: &Query) -> String {
+    pub(super) fn advice(&self, facts: &Facts) -> String {
         let small = self.tables[0].map_or("the smaller input".to_owned(), |table| format!("`{table}`"));
-        let caveat = if may_swap(query).is_some() { "" } else { ", if it is an inner join" };
+        let caveat = if may_swap(facts).is_some() { "" } else { ", if it is an inner join" };
         format!("Swap the sides to put {small} on the right of the `JOIN`{caveat}.")
     }
 }
@@ -121,13 +121,13 @@ mod tests {
     }
 
     fn fires(stats: &str, plan: &str, sql: Option<&str>) -> bool {
-        ids(stats, plan, Query { sql, ..Query::default() }).iter().any(|id| id.ends_with(RULE.id))
+        ids(stats, plan, Facts { sql, ..Facts::default() }).iter().any(|id| id.ends_with(RULE.id))
     }
 
     #[test]
     fn warns_only_when_it_costs_time() {
-        assert_eq!(ids(&stats(10, 900_000, 900), "", Query::default()), ["warning join-build-side"]);
-        assert_eq!(ids(&stats(10, 900_000, 40), "", Query::default()), ["info join-build-side"]);
+        assert_eq!(ids(&stats(10, 900_000, 900), "", Facts::default()), ["warning join-build-side"]);
+        assert_eq!(ids(&stats(10, 900_000, 40), "", Facts::default()), ["info join-build-side"]);
         assert!(!fires(&stats(900_000, 10, 900), "", None) && !fires(&stats(10, 9_000, 900), "", None));
     }
 

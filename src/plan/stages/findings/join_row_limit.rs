@@ -1,4 +1,4 @@
-use super::{Picture, Query, RowLimit, join_build_side, mark};
+use super::{Facts, RowLimit, join_build_side, mark};
 use crate::finding::Rule;
 use crate::{Finding, Severity, View};
 
@@ -17,21 +17,21 @@ pub(super) const LIMIT: RowLimit = RowLimit {
     phrases: &["hash table for join operator", "cannot process join", "maxrowsinjoin"],
 };
 
-pub fn check(query: &Query) -> Option<Finding> {
-    let breach = LIMIT.breach(query)?;
+pub(super) fn check(facts: &Facts) -> Option<Finding> {
+    let breach = LIMIT.breach(facts)?;
     let title = match breach.is_fatal {
         true => "The query failed: a join reached its row limit",
         false => "The result is wrong: a join was cut short at its row limit",
     };
-    let lopsided = query.stages.zip(breach.operator).and_then(|(stages, at)| join_build_side::lopsided(stages, at));
-    let first = match lopsided.filter(|_| join_build_side::may_swap(query) != Some(false)) {
-        Some(sides) => format!("{} {} Otherwise filter", sides.evidence(), sides.advice(query)),
+    let lopsided = facts.stages.zip(breach.operator).and_then(|(stages, at)| join_build_side::lopsided(stages, at));
+    let first = match lopsided.filter(|_| join_build_side::may_swap(facts) != Some(false)) {
+        Some(sides) => format!("{} {} Otherwise filter", sides.evidence(), sides.advice(facts)),
         None => "The right input is held in memory, so in an inner join put the smaller one there. Filter".to_owned(),
     };
     let fix =
         format!("{first} before the join, or raise the option `maxRowsInJoin` if the servers have memory to spare.");
     let finding = RULE.finding(Severity::Error, title).evidence(breach.evidence).fix(fix);
-    Some(mark(finding.snippet("Raise the limit", breach.raise), Picture::Run, breach.operator.as_slice()))
+    Some(mark(finding.snippet("Raise the limit", breach.raise), breach.operator.as_slice()))
 }
 
 #[cfg(test)]
@@ -43,17 +43,17 @@ mod tests {
     fn fires_on_the_flag_under_either_name_and_silences_advice_on_speed() {
         let (small, big) = (input(2, "a", 10, 1, "", ""), input(3, "b", 900_000, 1, "", ""));
         let stats = join(r#""maxRowsInJoinReached":true,"maxRowsInJoin":500,"executionTimeMs":9000,"#, &small, &big);
-        let found = findings(&stats, "", Query::default());
+        let found = findings(&stats, "", Facts::default());
         assert_eq!((found.len(), found[0].snippets[0].text.as_str()), (1, "SET maxRowsInJoin=1000;"));
         assert!(found[0].fix.contains("`a` on the right"));
         assert_eq!(
-            ids("", "", Query { flags: vec!["numJoinLimitReached"], ..Query::default() }),
+            ids("", "", Facts { flags: vec!["numJoinLimitReached"], ..Facts::default() }),
             ["error join-row-limit"]
         );
     }
 
     #[test]
     fn is_silent_for_another_resource_limit() {
-        assert!(ids("", "", Query { errors: vec!["Query killed: out of memory"], ..Query::default() }).is_empty());
+        assert!(ids("", "", Facts { errors: vec!["Query killed: out of memory"], ..Facts::default() }).is_empty());
     }
 }

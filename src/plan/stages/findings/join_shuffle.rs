@@ -1,16 +1,15 @@
-use super::{Picture, Query, by_cost, mark};
+use super::{Facts, by_cost, mark};
 use crate::finding::Rule;
-use crate::format::{bytes, duration, percent, plural};
-use crate::plan::multi_stage::Explain;
-use crate::plan::stages::{Operator, Stages};
-use crate::{Finding, Severity, View};
+use crate::format::{bytes, duration, percent};
+use crate::plan::multi_stage::findings::advise_on_shuffle;
+use crate::plan::stages::Operator;
+use crate::{Finding, View};
 
 pub const RULE: Rule = Rule {
     id: "join-shuffle",
     view: View::Plan,
     rank: 64,
-    fires: "Sending a join's inputs (5 MiB or more) is at least a quarter of the query's work; or a worker plan shows \
-            both inputs going to every worker.",
+    fires: "Sending a join's inputs (5 MiB or more) is at least a quarter of the query's work.",
     silent: "The join hashes its big side, which is the cause; or the senders were only held back by the join. A lookup \
              join is offered only for a small right side, and each hint comes with what it needs to be correct.",
 };
@@ -21,11 +20,8 @@ const LEAST_MS: f64 = 100.0;
 /// A dimension table is held whole on every server.
 const MOST_LOOKUP_ROWS: f64 = 1_000_000.0;
 
-pub fn check(query: &Query) -> Option<Finding> {
-    query.stages.map_or_else(|| planned(query.explain?), measured)
-}
-
-fn measured(stages: &Stages) -> Option<Finding> {
+pub(super) fn check(facts: &Facts) -> Option<Finding> {
+    let stages = facts.stages?;
     let sends = |join: usize| {
         let [left, right] = stages.outline.pair(join).filter(|_| stages.operators[join].name == "HASH_JOIN")?;
         Some([stages.sender(left)?, stages.sender(right)?])
@@ -51,43 +47,7 @@ fn measured(stages: &Stages) -> Option<Finding> {
     );
     let finding = RULE.finding(by_cost(work(sends)), "Much of the time goes into shuffling a join's inputs");
     let is_right_small = stages.operators[sends[1]].rows.is_some_and(|rows| rows <= MOST_LOOKUP_ROWS);
-    Some(mark(advise(finding.evidence(evidence), is_right_small), Picture::Run, &sends))
-}
-
-/// Only a worker plan shows whether an exchange really moves rows: a `PARTITIONED` send keeps them where they are.
-fn planned(explain: &Explain) -> Option<Finding> {
-    let scatters = |receive: usize| {
-        explain.outline.children(receive).filter(|at| explain.operators[*at].is_shuffle()).find_map(|at| {
-            let send = &explain.operators[at];
-            let receivers = send.worker.as_ref()?.receivers;
-            (receivers > 1 && send.attribute("partitioned").is_none()).then_some(receivers)
-        })
-    };
-    let (join, inputs, workers) = explain.distinct().into_iter().find_map(|at| {
-        let inputs = explain.outline.pair(at).filter(|_| explain.operators[at].is_join())?;
-        Some((at, inputs, scatters(inputs[0]).and(scatters(inputs[1]))?))
-    })?;
-    let evidence = format!(
-        "Each sender of both inputs hashes its rows to all {} of stage {}. A plan does not show what that costs: run the \
-         query and paste its `stageStats`.",
-        plural(workers, "worker"),
-        explain.operators[join].stage
-    );
-    let finding =
-        RULE.finding(Severity::Info, "The join is not colocated: both inputs are shuffled").evidence(evidence);
-    Some(mark(advise(finding, true), Picture::Plan, &[join, inputs[0], inputs[1]]))
-}
-
-fn advise(mut finding: Finding, may_look_up: bool) -> Finding {
-    let mut fix = "Filter and drop columns before the join.".to_owned();
-    if may_look_up {
-        fix += " If the right side is a dimension table joined on its primary key, hint `join_strategy='lookup'`.";
-        finding = finding.snippet("Lookup join, for a dimension table", "/*+ joinOptions(join_strategy='lookup') */");
-    }
-    fix += " If both tables are partitioned alike on the join key, hint `is_colocated_by_join_keys`; on tables that are \
-            not, it gives wrong results.";
-    let colocated = "/*+ joinOptions(is_colocated_by_join_keys='true') */";
-    finding.fix(fix).snippet("Colocated join, for tables partitioned alike", colocated)
+    Some(mark(advise_on_shuffle(finding.evidence(evidence), is_right_small), &sends))
 }
 
 #[cfg(test)]
@@ -102,8 +62,8 @@ mod tests {
 
     #[test]
     fn offers_a_lookup_join_only_for_a_small_right_side() {
-        let [small, large] = [1_000, 8_000_000].map(|rows| findings(&stats(rows, "", 1 << 30), "", Query::default()));
-        assert_eq!((small.len(), small[0].id.as_str(), small[0].severity), (1, RULE.id, Severity::Warning));
+        let [small, large] = [1_000, 8_000_000].map(|rows| findings(&stats(rows, "", 1 << 30), "", Facts::default()));
+        assert_eq!((small.len(), small[0].id.as_str(), small[0].severity), (1, RULE.id, crate::Severity::Warning));
         assert!(small[0].fix.contains("lookup") && !large[0].fix.contains("lookup"));
     }
 
@@ -111,7 +71,7 @@ mod tests {
     fn is_silent_for_few_bytes_a_held_send_or_a_hashed_big_side() {
         let held = stats(1_000, r#""downstreamWaitMs":790,"#, 1 << 30);
         for stats in [stats(1_000, "", 1_000), held, stats(90_000_000, "", 1 << 30)] {
-            assert!(!ids(&stats, "", Query::default()).concat().contains(RULE.id));
+            assert!(!ids(&stats, "", Facts::default()).concat().contains(RULE.id));
         }
     }
 }

@@ -1,18 +1,16 @@
-//! What an expert would say of a multi-stage plan and its run.
+//! What an expert would say of a multi-stage run.
 
 mod join_build_side;
 mod join_row_limit;
 mod join_shuffle;
-mod marks;
-mod redundant_exchange;
 mod slow_stage;
 mod window_row_limit;
 
-pub use marks::{Marks, Picture};
-
 use super::Stages;
 use crate::finding::Rule;
-use crate::plan::multi_stage::Explain;
+use crate::plan::findings::HIGHLIGHT;
+use crate::plan::multi_stage::{Explain, Marks, Picture};
+use crate::plan::{self, Value};
 use crate::{Finding, Severity};
 
 /// Below this much work per worker, advice is only `info`. Waits and sums grow with the number of workers, so no
@@ -21,39 +19,47 @@ const COSTLY_MS: f64 = 500.0;
 
 /// What the pastes tell about one query.
 #[derive(Clone, Default)]
-pub struct Query<'a> {
-    pub stages: Option<&'a Stages>,
-    pub explain: Option<&'a Explain>,
-    pub sql: Option<&'a str>,
+struct Facts<'a> {
+    stages: Option<&'a Stages>,
+    explain: Option<&'a Explain>,
+    sql: Option<&'a str>,
     /// The response's fields that are `true`.
-    pub flags: Vec<&'a str>,
+    flags: Vec<&'a str>,
     /// The messages of its exceptions.
-    pub errors: Vec<&'a str>,
+    errors: Vec<&'a str>,
+    /// An earlier warning already points at what a leaf does.
+    is_scan_explained: bool,
 }
 
-pub fn rules() -> Vec<Rule> {
-    vec![
-        join_row_limit::RULE,
-        window_row_limit::RULE,
-        join_build_side::RULE,
-        join_shuffle::RULE,
-        slow_stage::RULE,
-        redundant_exchange::RULE,
-    ]
+pub const RULES: [Rule; 5] =
+    [join_row_limit::RULE, window_row_limit::RULE, join_build_side::RULE, join_shuffle::RULE, slow_stage::RULE];
+
+pub fn check(query: &plan::Query, found: &mut Vec<Finding>) {
+    let Some(figures) = query.run.as_ref().map(|run| &run.statistics) else { return };
+    let facts = Facts {
+        stages: query.stages().map(|stages| &**stages),
+        explain: query.explain(),
+        sql: query.sql.as_deref(),
+        flags: figures.fields().filter(|(_, value)| **value == Value::Flag(true)).map(|(key, _)| key).collect(),
+        errors: figures.exceptions().iter().map(|exception| exception.message.as_str()).collect(),
+        is_scan_explained: found
+            .iter()
+            .any(|earlier| earlier.severity == Severity::Warning && earlier.focus.get(HIGHLIGHT).is_some()),
+    };
+    found.extend(diagnose(&facts));
 }
 
 /// One cause gives one finding: each rule for speed speaks only if the more specific ones have not.
-pub fn check(query: &Query) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = join_row_limit::check(query).into_iter().collect();
-    findings.extend(window_row_limit::check(query));
+fn diagnose(facts: &Facts) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = join_row_limit::check(facts).into_iter().collect();
+    findings.extend(window_row_limit::check(facts));
     // The figures of a query that was cut short do not show what it costs.
     if findings.is_empty() {
-        let specific = join_build_side::check(query).or_else(|| join_shuffle::check(query));
+        let specific = join_build_side::check(facts).or_else(|| join_shuffle::check(facts));
         let explains_cost = specific.as_ref().is_some_and(|finding| finding.severity == Severity::Warning);
         findings.extend(specific);
-        findings.extend(slow_stage::check(query).filter(|_| !explains_cost));
+        findings.extend(slow_stage::check(facts).filter(|_| !explains_cost));
     }
-    findings.extend(redundant_exchange::check(query));
     findings
 }
 
@@ -67,9 +73,8 @@ pub fn explains_flag(key: &str) -> bool {
     join_row_limit::LIMIT.flags.contains(&key) || window_row_limit::LIMIT.flags.contains(&key)
 }
 
-fn mark(mut finding: Finding, picture: Picture, operators: &[usize]) -> Finding {
-    finding.focus.apply(&Marks::action(picture, operators));
-    finding
+fn mark(finding: Finding, operators: &[usize]) -> Finding {
+    Marks::point(finding, Picture::Run, operators)
 }
 
 fn by_cost(millis: f64) -> Severity {
@@ -102,15 +107,15 @@ impl RowLimit {
         self.phrases.iter().any(|phrase| message.contains(phrase))
     }
 
-    fn breach(&self, query: &Query) -> Option<Breach> {
-        let operators = query.stages.map_or(&[][..], |stages| &stages.operators);
+    fn breach(&self, facts: &Facts) -> Option<Breach> {
+        let operators = facts.stages.map_or(&[][..], |stages| &stages.operators);
         let flagged = operators.iter().position(|operator| self.flags.iter().any(|flag| operator.flag(flag)));
         let number_after = |message: &str, lead: &str| {
             let rest = message.split_once(lead)?.1;
             rest.split(|letter: char| !letter.is_ascii_digit()).next()?.parse::<u32>().ok()
         };
         let rows = |limit: Option<f64>| limit.map(|rows| format!(" of {} rows", crate::format::number(rows)));
-        let error = query.errors.iter().find(|message| self.is_in(message));
+        let error = facts.errors.iter().find(|message| self.is_in(message));
         let (operator, limit, evidence) = if let Some(message) = error {
             let limit = number_after(message, "limit: ").map(f64::from);
             let stage = number_after(message, "from stage ");
@@ -120,7 +125,7 @@ impl RowLimit {
             (flagged.or(sender), limit, format!("Pinot stopped the query at the limit{limit_text}{place}."))
         } else {
             let is_set =
-                |flag: &&&str| query.flags.contains(flag) || flagged.is_some_and(|at| operators[at].flag(flag));
+                |flag: &&&str| facts.flags.contains(flag) || flagged.is_some_and(|at| operators[at].flag(flag));
             let flag = self.flags.iter().find(is_set)?;
             let limit = flagged.and_then(|at| operators[at].number(self.option));
             let place = flagged.map(|at| format!(" for {}", operators[at].title())).unwrap_or_default();
@@ -152,14 +157,14 @@ mod fixture {
     }
 
     /// The findings for these statistics and this plan, either of which may be empty.
-    pub fn findings(stats: &str, plan: &str, query: Query) -> Vec<Finding> {
+    pub(super) fn findings(stats: &str, plan: &str, facts: Facts) -> Vec<Finding> {
         let stages = Json::parse(stats).ok().and_then(Stages::read);
         assert_eq!(stages.is_none(), stats.is_empty());
-        check(&Query { stages: stages.as_ref(), explain: Explain::read(plan).unwrap().as_ref(), ..query })
+        diagnose(&Facts { stages: stages.as_ref(), explain: Explain::read(plan).unwrap().as_ref(), ..facts })
     }
 
     /// As `severity id`.
-    pub fn ids(stats: &str, plan: &str, query: Query) -> Vec<String> {
-        findings(stats, plan, query).iter().map(|found| format!("{} {}", found.severity.key(), found.id)).collect()
+    pub(super) fn ids(stats: &str, plan: &str, facts: Facts) -> Vec<String> {
+        findings(stats, plan, facts).iter().map(|found| format!("{} {}", found.severity.key(), found.id)).collect()
     }
 }

@@ -1,4 +1,4 @@
-use super::{COSTLY_MS, Picture, Query, mark};
+use super::{COSTLY_MS, Facts, mark};
 use crate::finding::Rule;
 use crate::format::{duration, number, percent};
 use crate::plan::stages::{LEAF, Operator, SEND, Stages};
@@ -17,11 +17,14 @@ pub const RULE: Rule = Rule {
 /// Below this share of all work, speeding the operator up would change little.
 const DOMINANT_SHARE: f64 = 0.3;
 
-pub fn check(query: &Query) -> Option<Finding> {
-    let stages = query.stages?;
+pub(super) fn check(facts: &Facts) -> Option<Finding> {
+    let stages = facts.stages?;
     let at = stages.bottleneck()?;
     let operator = &stages.operators[at];
     let work = operator.work().filter(|work| *work >= COSTLY_MS)?;
+    if operator.name == LEAF && facts.is_scan_explained {
+        return None;
+    }
     let share = work / stages.total_work();
     let mut evidence = format!("It works for {} per worker, {} of all work.", duration(work), percent(share));
     evidence.extend(waits(stages, at));
@@ -29,7 +32,7 @@ pub fn check(query: &Query) -> Option<Finding> {
         if share >= DOMINANT_SHARE { Severity::Warning } else { Severity::Info },
         format!("The slowest step is {}", operator.title()),
     );
-    Some(mark(advise(finding.evidence(evidence), operator, query), Picture::Run, &[at]))
+    Some(mark(advise(finding.evidence(evidence), operator, facts), &[at]))
 }
 
 /// Who waits for the stage of `slow`: its consumer, and the senders that it holds back.
@@ -55,7 +58,7 @@ fn waits(stages: &Stages, slow: usize) -> Vec<String> {
     sentences
 }
 
-fn advise(mut finding: Finding, operator: &Operator, query: &Query) -> Finding {
+fn advise(mut finding: Finding, operator: &Operator, facts: &Facts) -> Finding {
     let figure = |key| operator.number(key).unwrap_or(0.0);
     let fix = match operator.name.as_str() {
         LEAF => {
@@ -70,12 +73,9 @@ fn advise(mut finding: Finding, operator: &Operator, query: &Query) -> Finding {
                 ),
                 false => format!(" It read {} docs.", number(docs)),
             };
-            let sql = query.sql.filter(|sql| !sql.to_ascii_uppercase().contains("EXPLAIN")).unwrap_or("<query>");
-            let (settings, select) = sql
-                .trim_end_matches([';', ' ', '\n'])
-                .rsplit_once(';')
-                .unwrap_or(("SET useMultistageEngine=true", sql));
-            let explain = format!("{settings}; SET explainAskingServers=true; EXPLAIN PLAN FOR {}", select.trim());
+            let select = facts.sql.map_or("<query>", crate::plan::sql::bare);
+            let explain =
+                format!("SET useMultistageEngine=true; SET explainAskingServers=true; EXPLAIN PLAN FOR {select}");
             finding = finding.snippet("Show the segment operators", explain);
             match is_scanning {
                 true => "The filter scans. Find the predicate that lacks an index with `explainAskingServers=true`.",
@@ -103,7 +103,7 @@ mod tests {
 
     #[test]
     fn follows_a_long_wait_to_the_sender() {
-        let found = findings(&input(1, "t", 5, 4_000, r#""executionTimeMs":9000,"#, ""), "", Query::default());
+        let found = findings(&input(1, "t", 5, 4_000, r#""executionTimeMs":9000,"#, ""), "", Facts::default());
         assert_eq!(found[0].title, "The slowest step is `LEAF` on `t` in stage 1");
         assert!(found[0].evidence.contains("9 s in `MAILBOX_RECEIVE` in the broker is waiting"));
     }
@@ -112,7 +112,7 @@ mod tests {
     fn charges_a_held_send_to_its_consumer_but_excuses_the_left_input() {
         let held = |stage| input(stage, "t", 5, 1, r#""downstreamWaitMs":3000,"#, r#""selfExecutionTimeMs":3100,"#);
         let evidence = |left: &str, right: &str| {
-            let found = findings(&join(r#""executionTimeMs":2000,"#, left, right), "", Query::default()).remove(0);
+            let found = findings(&join(r#""executionTimeMs":2000,"#, left, right), "", Facts::default()).remove(0);
             assert!(found.title.contains("HASH_JOIN"));
             found.evidence
         };
@@ -122,7 +122,7 @@ mod tests {
 
     #[test]
     fn is_silent_for_waiting_alone_and_for_sums_over_many_workers() {
-        assert!(ids(&input(1, "t", 5, 4, r#""executionTimeMs":9000,"#, ""), "", Query::default()).is_empty());
-        assert!(ids(r#"{"type":"LEAF","executionTimeMs":6400,"parallelism":64}"#, "", Query::default()).is_empty());
+        assert!(ids(&input(1, "t", 5, 4, r#""executionTimeMs":9000,"#, ""), "", Facts::default()).is_empty());
+        assert!(ids(r#"{"type":"LEAF","executionTimeMs":6400,"parallelism":64}"#, "", Facts::default()).is_empty());
     }
 }

@@ -1,4 +1,4 @@
-use super::{Picture, Query, RowLimit, mark};
+use super::{Facts, RowLimit, mark};
 use crate::finding::Rule;
 use crate::{Finding, Severity, View};
 
@@ -17,8 +17,8 @@ pub(super) const LIMIT: RowLimit = RowLimit {
     phrases: &["window cache", "maxrowsinwindow"],
 };
 
-pub fn check(query: &Query) -> Option<Finding> {
-    let breach = LIMIT.breach(query)?;
+pub(super) fn check(facts: &Facts) -> Option<Finding> {
+    let breach = LIMIT.breach(facts)?;
     let title = match breach.is_fatal {
         true => "The query failed: a window function reached its row limit",
         false => "The result is wrong: a window function was cut short at its row limit",
@@ -26,7 +26,7 @@ pub fn check(query: &Query) -> Option<Finding> {
     let fix = "Filter or aggregate before the window, or raise the option `maxRowsInWindow` if the servers have memory \
                to spare.";
     let finding = RULE.finding(Severity::Error, title).evidence(breach.evidence).fix(fix);
-    Some(mark(finding.snippet("Raise the limit", breach.raise), Picture::Run, breach.operator.as_slice()))
+    Some(mark(finding.snippet("Raise the limit", breach.raise), breach.operator.as_slice()))
 }
 
 #[cfg(test)]
@@ -36,15 +36,15 @@ mod tests {
 
     #[test]
     fn fires_on_the_flag_or_the_error() {
-        let flagged = Query { flags: vec!["maxRowsInWindowReached"], ..Query::default() };
+        let flagged = Facts { flags: vec!["maxRowsInWindowReached"], ..Facts::default() };
         assert_eq!(ids("", "", flagged), ["error window-row-limit"]);
         let message = "Cannot build in memory window cache for WINDOW operator, reach number of rows limit: 100";
-        let found = findings("", "", Query { errors: vec![message], ..Query::default() });
+        let found = findings("", "", Facts { errors: vec![message], ..Facts::default() });
         assert_eq!((found.len(), found[0].snippets[0].text.as_str()), (1, "SET maxRowsInWindow=200;"));
     }
 
     #[test]
     fn is_silent_below_the_limit() {
-        assert!(ids(r#"{"type":"WINDOW","maxRowsInWindow":12681}"#, "", Query::default()).is_empty());
+        assert!(ids(r#"{"type":"WINDOW","maxRowsInWindow":12681}"#, "", Facts::default()).is_empty());
     }
 }

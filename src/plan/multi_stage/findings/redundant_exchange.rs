@@ -1,7 +1,6 @@
-use super::{Picture, Query, mark};
 use crate::finding::Rule;
 use crate::format::plural;
-use crate::plan::multi_stage::{Explain, Form};
+use crate::plan::multi_stage::{Explain, Form, Marks, Picture};
 use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
@@ -13,8 +12,7 @@ pub const RULE: Rule = Rule {
              that one of them keeps rows in place.",
 };
 
-pub fn check(query: &Query) -> Option<Finding> {
-    let explain = query.explain?;
+pub fn check(explain: &Explain) -> Option<Finding> {
     let pairs: Vec<[usize; 2]> = explain.distinct().into_iter().filter_map(|inner| stacked(explain, inner)).collect();
     let [outer, inner] = pairs.first()?.map(|at| &explain.operators[at]);
     let more = match pairs.len() {
@@ -34,7 +32,7 @@ pub fn check(query: &Query) -> Option<Finding> {
     let finding = RULE.finding(Severity::Warning, "A redundant exchange shuffles the same rows twice");
     let finding =
         finding.evidence(evidence).fix(fix).snippet("Try the physical optimizer", "SET usePhysicalOptimizer=true;");
-    Some(mark(finding, Picture::Plan, &pairs.concat()))
+    Some(Marks::point(finding, Picture::Plan, &pairs.concat()))
 }
 
 fn stacked(explain: &Explain, inner: usize) -> Option<[usize; 2]> {
@@ -51,13 +49,16 @@ fn stacked(explain: &Explain, inner: usize) -> Option<[usize; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::fixture::*;
     use super::*;
 
     const HASH: &str = "PinotLogicalExchange(distribution=[hash[1]])";
 
+    fn is_found(plan: &str) -> bool {
+        check(&Explain::read(plan).unwrap().unwrap()).is_some()
+    }
+
     fn fires(below: &str) -> bool {
-        ids("", &format!("{HASH}\n  {below}"), Query::default()) == ["warning redundant-exchange"]
+        is_found(&format!("{HASH}\n  {below}"))
     }
 
     #[test]
@@ -72,7 +73,6 @@ mod tests {
     fn reads_a_worker_plan() {
         let plan = "[1]@a:1|[0] MAIL_SEND(HASH_DISTRIBUTED)->{[0]@a:1|[0]}\n└── [1]@a:1|[0] MAIL_RECEIVE(HASH_DISTRIBUTED)\n    \
                     └── [2]@a:1|[0] MAIL_SEND(HASH_DISTRIBUTED)->{[1]@a:1|[0]}";
-        assert_eq!(ids("", plan, Query::default()), ["warning redundant-exchange"]);
-        assert!(ids("", &plan.replacen(")->", ")[PARTITIONED]->", 1), Query::default()).is_empty());
+        assert!(is_found(plan) && !is_found(&plan.replacen(")->", ")[PARTITIONED]->", 1)));
     }
 }

@@ -1,8 +1,7 @@
 //! Which operators a finding, or a click, points at.
 
-use crate::Options;
-
-const KEY: &str = "plan.operators";
+use crate::plan::findings::HIGHLIGHT;
+use crate::{Finding, Options};
 
 /// The tree that positions refer to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,27 +10,31 @@ pub enum Picture {
     Run,
 }
 
-/// Positions of operators, ascending.
+/// Positions of operators.
 #[derive(Clone, Debug, Default)]
-pub struct Marks(Vec<usize>);
+pub struct Marks(foldhash::HashSet<u64>);
 
 impl Marks {
+    /// Makes `operators` the evidence of `finding`.
+    pub fn point(mut finding: Finding, picture: Picture, operators: &[usize]) -> Finding {
+        finding.focus.apply(&Marks::action(picture, operators));
+        finding
+    }
+
     /// The change of options that highlights `operators`.
     pub fn action(picture: Picture, operators: &[usize]) -> Options {
         let positions = operators.iter().map(usize::to_string);
-        Options::new().with_list(KEY, std::iter::once(picture.key().to_owned()).chain(positions))
+        Options::new().with_list(HIGHLIGHT, std::iter::once(picture.key().to_owned()).chain(positions))
     }
 
     pub fn read(options: &Options, picture: Picture) -> Marks {
-        let mut words = options.list(KEY);
+        let mut words = options.list(HIGHLIGHT);
         let is_meant = words.next() == Some(picture.key());
-        let mut positions: Vec<usize> = words.filter(|_| is_meant).filter_map(|word| word.parse().ok()).collect();
-        positions.sort_unstable();
-        Marks(positions)
+        Marks(words.filter(|_| is_meant).filter_map(|word| word.parse().ok()).collect())
     }
 
     pub fn has(&self, operator: usize) -> bool {
-        self.0.binary_search(&operator).is_ok()
+        self.0.contains(&(operator as u64))
     }
 
     pub fn is_empty(&self) -> bool {

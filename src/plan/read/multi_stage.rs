@@ -1,0 +1,120 @@
+//! Multi-stage plans and stage statistics, in a response or on their own.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+use super::{Found, mentions};
+use crate::paste::json::{Cursor, Json};
+use crate::paste::{Document, Kind, ReadError, table};
+use crate::plan::multi_stage::Explain;
+use crate::plan::{Engine, Response};
+
+/// Reads a subtree of `stageStats` that was pasted without its response, and tells whether the document is one.
+pub fn bare_statistics(document: &Document, found: &mut Found) -> Result<bool, ReadError> {
+    let is_one = document.kind == Kind::Json && is_bare_statistics(document.prefix());
+    if is_one {
+        let mut response = Response::new(document);
+        stage_stats(Json::parse(document.text)?, &mut response, &mut found.notes);
+        found.responses.extend((!response.is_empty()).then_some((0, response)));
+    }
+    Ok(is_one)
+}
+
+/// Reads plans that were pasted without a response around them: as text, or in the cells of a table.
+pub fn bare_plans(document: &Document, found: &mut Found) -> Result<(), ReadError> {
+    let is_text = document.kind == Kind::Text || Explain::is_json(document.text);
+    let plans = if is_text { Explain::read_all(document.text)? } else { Vec::new() };
+    let in_cells = plans.is_empty() && mentions(document.prefix(), &["Execution Plan", "MAIL_RECEIVE", "relOp"]);
+    let mut from = 0;
+    for explain in plans {
+        // Placed by its first row, so that SQL above it is taken for its own.
+        let root = &explain.operators[0].name;
+        from += document.text[from..].find(root.as_str()).unwrap_or(0);
+        let mut response = Response::new(document);
+        adopt(explain, &mut response, &mut found.notes);
+        found.responses.push((from, response));
+    }
+    if !in_cells {
+        return Ok(());
+    }
+    let mut outcome = Ok(());
+    table::rows(document, &mut |row| {
+        let mut response = Response::new(document);
+        outcome = cells(row.cells, row.offset, &mut response, &mut found.notes);
+        found.responses.extend(response.is_explain().then_some((row.offset, response)));
+        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    outcome
+}
+
+/// Reads the one row of an EXPLAIN: the query, its plan and perhaps the planner's timings.
+pub fn cells(
+    cells: &[Cow<str>],
+    offset: usize,
+    response: &mut Response,
+    notes: &mut Vec<String>,
+) -> Result<(), ReadError> {
+    let is_sql = |cell: &str| {
+        crate::plan::sql::has_word(&cell[..cell.floor_char_boundary(4096)], "EXPLAIN")
+            && !cell.starts_with("Execution Plan")
+    };
+    let sql = cells.iter().position(|cell| is_sql(cell)).filter(|_| cells.len() > 1);
+    for (_, cell) in cells.iter().enumerate().filter(|(at, _)| Some(*at) != sql) {
+        // The cell is unescaped, so neither its offsets nor a repair of the document apply to it.
+        if let Some(explain) = Explain::read(cell).map_err(|error| ReadError { offset, is_syntax: false, ..error })? {
+            response.sql = sql.map(|at| cells[at].to_string());
+            adopt(explain, response, notes);
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn adopt(mut explain: Explain, response: &mut Response, notes: &mut Vec<String>) {
+    if response
+        .sql
+        .as_deref()
+        .and_then(|sql| crate::plan::sql::option(sql, "useSpools"))
+        .is_some_and(|on| on.eq_ignore_ascii_case("true"))
+    {
+        explain.mark_equal_stages();
+    }
+    if explain.leaves().iter().flat_map(|leaf| &leaf.plans).any(|plan| !plan.is_counted) {
+        notes.push("This multi-stage plan prints no segment counts; they are lower bounds, from `maxDocs`.".to_owned());
+    }
+    let rows: Vec<String> = explain.operators.iter().map(|row| format!("{}:{}", row.depth, row.text)).collect();
+    response.identify(&rows.concat());
+    (response.engine, response.explain) = (Engine::MultiStage, Some(explain));
+}
+
+/// Whether JSON that starts with `prefix` is stage statistics without the response around them.
+fn is_bare_statistics(prefix: &str) -> bool {
+    let mut cursor = Cursor::new(prefix);
+    let Ok(Some(first)) = cursor.enter_object().and_then(|()| cursor.next_key()) else { return false };
+    match first.parse::<u32>() {
+        Ok(_stage) => mentions(prefix, &["\"stageExec"]),
+        Err(_) => {
+            ["type", "children", "executionTimeMs", "emittedRows", "clockTimeMs", "allocatedMemoryBytes"]
+                .contains(&&*first)
+                && mentions(prefix, &["\"emittedRows\"", "\"executionTimeMs\""])
+        }
+    }
+}
+
+/// A build without `logs` only notes that there are some, so that the full one is loaded.
+#[cfg_attr(not(feature = "logs"), allow(unused_variables, clippy::ptr_arg))]
+pub fn stage_stats(stats: Json, response: &mut Response, notes: &mut Vec<String>) {
+    response.engine = Engine::MultiStage;
+    #[cfg(not(feature = "logs"))]
+    response.identify(stats.text);
+    #[cfg(feature = "logs")]
+    if let Some(stages) = crate::plan::stages::Stages::read(stats) {
+        response.identify(stats.text);
+        notes.extend(stages.notes());
+        // A subtree comes without the response's own flags.
+        for key in stages.operators.iter().flat_map(|operator| operator.limits_reached()) {
+            response.statistics.set(key.to_owned(), crate::plan::Value::Flag(true));
+        }
+        response.stages = Some(stages.into());
+    }
+}
