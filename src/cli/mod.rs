@@ -5,6 +5,8 @@
 mod files;
 mod input;
 mod output;
+#[cfg(feature = "routing")]
+mod routing;
 pub mod terminal;
 
 use std::ffi::OsString;
@@ -36,6 +38,8 @@ pub fn run() -> ExitCode {
             inputs: Input::files(vec![before, after]),
             options: Options::open(View::Plan).with("compare", true),
         },
+        #[cfg(feature = "routing")]
+        Some(Command::Routing(arguments)) => arguments.request(),
         Some(Command::Completions { shell }) => return exit(completions(shell)),
     };
     exit(answer(request, &analysis, &output))
@@ -79,6 +83,9 @@ enum Command {
         /// The plan or run after it
         after: PathBuf,
     },
+    /// Show who serves a Pinot table's segments, and which servers may be stopped
+    #[cfg(feature = "routing")]
+    Routing(Box<routing::Arguments>),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

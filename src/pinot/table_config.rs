@@ -24,6 +24,8 @@ pub struct TableConfig {
     pub use_fixed_replica: Option<bool>,
     /// `routing.segmentPrunerTypes`, in lower case.
     pub pruners: Vec<String>,
+    /// Batch segments are pushed every hour, which moves a hybrid table's time boundary.
+    pub is_pushed_hourly: bool,
     pub is_upsert: bool,
     pub is_dedup: bool,
     /// Both the lists of `tableIndexConfig` and the entries of `fieldConfigList`.
@@ -108,10 +110,12 @@ impl TableConfig {
 
     fn read_section(&mut self, key: &str, section: Json) {
         let text = |key| section.get(key).map(|value| value.to_text().into_owned());
+        let is_hourly = |value: Option<Json>| value.is_some_and(|value| value.to_text().eq_ignore_ascii_case("HOURLY"));
         let flag = |key| section.get(key).and_then(Json::as_bool);
         match key {
             "segmentsConfig" => {
                 self.time_column = text("timeColumnName");
+                self.is_pushed_hourly |= is_hourly(section.get("segmentPushFrequency"));
                 let copies = |key| text(key)?.parse().ok();
                 // Only stream tables have the older key, and there it wins.
                 self.replication = copies("replicasPerPartition").or(copies("replication"));
@@ -128,6 +132,7 @@ impl TableConfig {
             "tableIndexConfig" => self.read_index_config(section),
             "fieldConfigList" => section.items().for_each(|field| self.read_field(field)),
             "ingestionConfig" => {
+                self.is_pushed_hourly |= is_hourly(section.at(&["batchIngestionConfig", "segmentIngestionFrequency"]));
                 let maps = section.at(&["streamIngestionConfig", "streamConfigMaps"]);
                 self.streams.extend(maps.into_iter().flat_map(Json::items).map(Stream::of));
             }

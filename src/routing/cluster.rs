@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::inputs::{Inputs, Instance, Metadata, TableId, TableType};
+use super::inputs::{Inputs, Instance, Metadata, ReplicaFailure, TableId, TableType};
 use super::lists::Names;
 use super::pairing::{self, Slots};
+use super::server_names;
 use super::side::Side;
 use crate::format;
 use crate::pinot::table_config::TableConfig;
@@ -15,6 +16,10 @@ pub struct Cluster {
     pub sides: Vec<Rc<Side>>,
     /// Those of every side and every instance config, in Java's order.
     pub servers: Names,
+    /// By server, for pictures.
+    pub short_names: Vec<String>,
+    /// The servers' indexes in the order in which people count them.
+    pub natural_order: Vec<u32>,
     /// By server, where its config was pasted.
     pub instances: Vec<Option<Instance>>,
     /// By server, where the live instances were pasted.
@@ -23,13 +28,14 @@ pub struct Cluster {
     pub server_of: Vec<Vec<usize>>,
     /// The sides in which nothing said which state is which.
     pub guessed: Vec<usize>,
+    pub failures: Vec<ReplicaFailure>,
     pub notes: Vec<String>,
 }
 
 impl Cluster {
     /// `swapped` lists the sides whose two states change places.
     pub fn assemble(inputs: &Inputs, swapped: &[usize]) -> Cluster {
-        let mut cluster = Cluster::default();
+        let mut cluster = Cluster { failures: inputs.failures.clone(), ..Cluster::default() };
         let all_slots = pairing::pair_up(&inputs.states);
         let is_only_table = all_slots.len() == 1 || all_slots.len() == 2 && is_hybrid(&all_slots[0], &all_slots[1]);
         let mut sides = Vec::new();
@@ -72,6 +78,8 @@ impl Cluster {
         let configured = inputs.instances.iter().map(|instance| instance.name.as_str());
         self.servers =
             self.sides.iter().flat_map(|side| side.servers.iter()).chain(configured).collect::<Names>().sorted();
+        self.short_names = server_names::short(&self.servers);
+        self.natural_order = server_names::natural_order(&self.servers);
         let index = |name: &str| self.servers.find(name).unwrap_or_default();
         self.server_of = self.sides.iter().map(|side| side.servers.iter().map(index).collect()).collect();
         self.instances = vec![None; self.servers.len()];

@@ -214,5 +214,7 @@ pub struct ReplicaFailure {
     pub table: TableId,
     pub segment: String,
     pub server: String,
+    /// The ideal state wants it to consume.
+    pub is_consuming: bool,
     pub cause: Option<String>,
 }

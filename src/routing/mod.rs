@@ -1,14 +1,29 @@
 //! Who serves what, and may I take this server down?
 
+pub mod analysis;
 pub mod assignment;
+mod assumptions;
+pub mod classes;
 pub mod cluster;
+pub mod explain;
+mod findings;
 pub mod inputs;
+pub mod keys;
 pub mod lists;
+pub mod multi_stage;
 mod order;
 mod pairing;
+mod prune;
 mod read;
+pub mod rebalance;
+pub mod rebuild;
 pub mod report;
+pub mod restart;
 pub mod segment_name;
+pub mod select;
+mod server_names;
+pub mod settings;
+pub mod sharing;
 pub mod side;
 
 use std::cell::{OnceCell, RefCell};
@@ -16,17 +31,20 @@ use std::rc::Rc;
 
 pub use assignment::State;
 pub use cluster::Cluster;
+pub use findings::rules;
 pub use inputs::{Metadata, Slot, TableType};
 pub use read::label::forcing;
 pub use side::{Replica, Side};
 
-use crate::finding::{Assessment, Rule};
+use self::analysis::Analysis;
+use self::keys::SWAP;
+use self::report::{MaintenanceReport, RoutingReport};
+use self::settings::{Broker, Outage, Query};
+use crate::finding::Assessment;
 use crate::paste::{Claim, Document, ReadError, Reader};
 use crate::pinot::table_config::TableConfig;
+use crate::report::Note;
 use crate::{Error, Options, Report};
-
-/// The option that lists the sides whose ideal state and external view change places.
-pub const SWAP: &str = "routing.swap";
 
 #[derive(Default)]
 pub struct Model {
@@ -35,6 +53,14 @@ pub struct Model {
     cluster: OnceCell<Rc<Cluster>>,
     /// The cluster as last swapped, and the sides that were.
     swapped: RefCell<Option<(Vec<usize>, Rc<Cluster>)>>,
+    cache: RefCell<Option<Cache>>,
+}
+
+/// The last answers, so that a click redoes only what it changes.
+struct Cache {
+    pasted: Rc<Analysis>,
+    assessment: Assessment,
+    what_if: Rc<Analysis>,
 }
 
 impl Reader for Model {
@@ -49,8 +75,15 @@ impl Reader for Model {
 }
 
 impl Model {
+    /// Table configs and segment metadata are not enough: alone, they are meant for another view.
     pub fn is_empty(&self) -> bool {
-        true
+        let inputs::Inputs { states, instances, selections, failures, .. } = &self.inputs;
+        states.is_empty() && instances.is_empty() && selections.is_empty() && failures.is_empty()
+    }
+
+    /// What was pasted, before it is sorted into tables.
+    pub fn inputs(&self) -> &inputs::Inputs {
+        &self.inputs
     }
 
     /// The pasted tables. Assembled once, so asking is cheap.
@@ -76,15 +109,53 @@ impl Model {
         &self.inputs.configs
     }
 
-    pub fn assess(&self, _options: &Options, _assessment: &mut Assessment) -> Result<(), Error> {
+    /// The routing as pasted, and with the what-if of `options`. The two are one when no server is taken down.
+    ///
+    /// # Errors
+    /// An option's value cannot be used.
+    pub fn analyse(&self, options: &Options) -> Result<(Rc<Analysis>, Rc<Analysis>), Error> {
+        let cluster = self.cluster(options);
+        let (broker, outages) = (Broker::read(options, &cluster)?, Outage::read(options, &cluster)?);
+        let mut cache = self.cache.borrow_mut();
+        cache.take_if(|cache| !Rc::ptr_eq(&cache.pasted.cluster, &cluster) || cache.pasted.broker != broker);
+        let cache = cache.get_or_insert_with(|| {
+            let pasted = Rc::new(Analysis::new(cluster, broker));
+            let assessment = Assessment { findings: findings::of_cluster(&pasted), notes: assumptions::notes(&pasted) };
+            Cache { what_if: pasted.clone(), pasted, assessment }
+        });
+        if cache.pasted.outages == outages {
+            cache.what_if = cache.pasted.clone();
+        } else if cache.what_if.outages != outages {
+            cache.what_if = Rc::new(cache.pasted.with(outages));
+        }
+        Ok((cache.pasted.clone(), cache.what_if.clone()))
+    }
+
+    pub fn assess(&self, options: &Options, assessment: &mut Assessment) -> Result<(), Error> {
+        if self.is_empty() {
+            return Ok(());
+        }
+        let (pasted, what_if) = self.analyse(options)?;
+        assessment.findings.extend(findings::of_what_if(&pasted, &what_if));
+        if let Some(cache) = &*self.cache.borrow() {
+            assessment.findings.extend_from_slice(&cache.assessment.findings);
+            assessment.notes.extend_from_slice(&cache.assessment.notes);
+        }
         Ok(())
     }
 
-    pub fn report(&self, _options: &Options, _report: &mut Report) -> Result<(), Error> {
+    pub fn report(&self, options: &Options, report: &mut Report) -> Result<(), Error> {
+        if self.inputs.states.is_empty() {
+            return Ok(());
+        }
+        let ((_, analysis), query) = (self.analyse(options)?, Query::read(options)?);
+        for side in 0..analysis.routings.len() {
+            let selection = query.request_id.map(|_| analysis.select(side, &query));
+            let notes = selection.iter().flat_map(|selection| &selection.notes);
+            report.notes.extend(notes.map(|message| Note { message: message.clone() }));
+            report.routing.push(RoutingReport::of(&analysis, side, selection, options.flag("verbose")));
+        }
+        report.maintenance = Some(MaintenanceReport::of(&analysis, settings::at_least_one(options, "minReplicas")?));
         Ok(())
     }
-}
-
-pub fn rules() -> Vec<Rule> {
-    Vec::new()
 }

@@ -36,7 +36,7 @@ pub fn stream_partition(name: &str) -> Option<i32> {
 pub fn guess_table(name: &str) -> Option<&str> {
     let ends_name = |rest: &str| rest.starts_with(|next: char| next.is_ascii_digit()) || rest.starts_with("OFFLINE");
     let (end, _) = name.match_indices('_').find(|(at, _)| ends_name(&name[at + 1..]))?;
-    Some(&name[..end]).filter(|table| !table.is_empty() && !table.starts_with("merged_"))
+    Some(&name[..end]).filter(|table| !table.is_empty() && !name.starts_with("merged_"))
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use super::assignment::{Assignment, Entry, State};
 use super::inputs::{BrokerSelection, InstancePartitions, Metadata, PastedState, TableId, TableType};
 use super::lists::{Interner, Lists, Names};
 use super::order;
+use super::segment_name::StreamName;
 use crate::pinot::table_config::TableConfig;
 
 /// A table, or one half of a hybrid table. Segments and servers are named by their index here.
@@ -113,6 +114,12 @@ impl Side {
 
     pub fn server(&self, server: u32) -> &str {
         &self.servers[server as usize]
+    }
+
+    /// When a broker takes a segment to have been created: by its metadata or, without any, by its name.
+    pub fn created(&self, segment: usize) -> Option<i64> {
+        let inferred = || StreamName::parse(&self.segments[segment])?.created();
+        self.metadata.get(segment).and_then(|metadata| metadata.created).or_else(inferred)
     }
 
     /// Whether some of `names`, judging by a sample, are its segments.

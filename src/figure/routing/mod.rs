@@ -1,6 +1,156 @@
-use super::Page;
-use crate::{Error, Finding, Options, routing::Model};
+//! The routing view: who may be stopped, who holds what, and why a segment is or is not served.
 
-pub fn page(_model: &Model, _options: &Options, _findings: &[Finding]) -> Result<Page, Error> {
-    Ok(Page::default())
+mod inputs;
+mod load;
+mod matrix;
+mod query;
+mod restart;
+mod segments;
+mod servers;
+mod sharing;
+mod summary;
+
+use std::rc::Rc;
+
+use super::{Choice, Control, Page, Section};
+use crate::routing::Model;
+use crate::routing::analysis::Analysis;
+use crate::routing::keys::{self, TAB, TABLE};
+use crate::routing::rebuild::Routing;
+use crate::routing::settings::Selector;
+use crate::{Error, Finding, Options};
+
+/// What every part of the page is drawn from.
+struct Scene<'a> {
+    options: &'a Options,
+    pasted: Rc<Analysis>,
+    /// With the what-if's servers down.
+    now: Rc<Analysis>,
+    /// The side on show, its routing now, and its servers' short names.
+    side: usize,
+    routing: Rc<Routing>,
+    names: Rc<[String]>,
+    tab: &'a str,
+}
+
+pub fn page(model: &Model, options: &Options, findings: &[Finding]) -> Result<Page, Error> {
+    let (pasted, now) = model.analyse(options)?;
+    if now.routings.is_empty() {
+        return Ok(inputs::without_states(model, &now));
+    }
+    let side = chosen_side(&now, options);
+    let tabs = tabs(&now.routings[side]);
+    let tab = options.get(TAB).filter(|tab| tabs.iter().any(|known| known.value == *tab)).unwrap_or(first_tab(options));
+    let names = now.cluster.server_of[side].iter().map(|server| now.cluster.short_names[*server].clone()).collect();
+    let scene = Scene { options, routing: now.routings[side].clone(), pasted, now, side, names, tab };
+
+    let mut sections = match tab {
+        "segments" => segments::sections(&scene),
+        "query" => query::sections(&scene)?,
+        "restart" => restart::sections(&scene)?,
+        "sharing" => sharing::sections(&scene),
+        "rebalance" => load::rebalance(&scene),
+        "inputs" => inputs::sections(&scene, model),
+        _ => overview(&scene)?,
+    };
+    sections.retain(|section| !section.blocks.is_empty());
+    let (verdict, tone) = summary::verdict(&scene, findings);
+    let tabs = Some(Control::choice(TAB, "Part", tab, tabs));
+    Ok(Page { verdict, tone, tabs, controls: controls(&scene), sections })
+}
+
+fn overview(scene: &Scene) -> Result<Vec<Section>, Error> {
+    let mut sections = vec![summary::figures(scene)];
+    // The terminal shows only this tab, so it has to answer `--request-id`.
+    if scene.options.get(TAB).is_none() && scene.options.get("requestId").is_some() {
+        sections.push(query::picks(scene)?);
+    }
+    sections.extend([servers::section(scene), summary::tables(scene), matrix::section(scene)]);
+    if [keys::CELL, keys::SERVER, keys::SEGMENT].iter().any(|key| scene.options.get(key).is_some()) {
+        sections.extend(segments::sections(scene));
+    }
+    sections.extend([load::section(scene).half(), inputs::slots(scene).half()]);
+    Ok(sections)
+}
+
+fn tabs(routing: &Routing) -> Vec<Choice> {
+    let tabs = [
+        ("overview", "Servers"),
+        ("segments", "Segments"),
+        ("restart", "Restart plan"),
+        ("query", "One query"),
+        ("sharing", "Shared lists"),
+        ("rebalance", "Rebalance"),
+        ("inputs", "Inputs"),
+    ];
+    let tabs = tabs.into_iter().filter(|(tab, _)| *tab != "rebalance" || routing.side.target.is_some());
+    tabs.map(|(tab, label)| Choice::new(tab, label)).collect()
+}
+
+/// The tab that answers a link from another view, or a flag.
+fn first_tab(options: &Options) -> &'static str {
+    let is_set = |key| options.get(key).is_some();
+    match () {
+        () if is_set(keys::CELL) => "overview",
+        () if is_set(keys::SEGMENT) || is_set(keys::SERVER) => "segments",
+        () if is_set("minReplicas") => "restart",
+        () => "overview",
+    }
+}
+
+/// The chosen side if it has the linked segment or server, else one that does, else the one worst off.
+fn chosen_side(analysis: &Analysis, options: &Options) -> usize {
+    let rank = |routing: &Routing| {
+        let side = &routing.side;
+        (
+            options.get(keys::SEGMENT).is_some_and(|name| side.segments.find(name).is_some()),
+            options.get(keys::SERVER).is_some_and(|name| side.servers.find(name).is_some()),
+            options.get(TABLE) == Some(&side.label),
+            routing.health.unavailable,
+            routing.health.degraded,
+        )
+    };
+    let sides = analysis.routings.iter().enumerate().rev();
+    sides.max_by_key(|(_, routing)| rank(routing)).map_or(0, |(side, _)| side)
+}
+
+fn controls(scene: &Scene) -> Vec<Control> {
+    let mut controls = Vec::new();
+    if scene.now.routings.len() > 1 {
+        let tables = scene.now.cluster.sides.iter().map(|side| Choice::new(&side.label, &side.label)).collect();
+        controls.push(Control::choice(TABLE, "Table", &scene.routing.side.label, tables).also(keys::no_selection()));
+    }
+    let configured = scene.routing.side.config.as_deref().map(Selector::of);
+    let default =
+        configured.map_or("not known (balanced)".to_owned(), |selector| format!("as configured ({})", selector.key()));
+    let mut selectors = vec![Choice::new("", default)];
+    selectors.extend(Selector::ALL.map(|selector| Choice::new(selector.key(), selector.key())));
+    controls.push(Control::choice(
+        "selector",
+        "Selector",
+        scene.now.broker.selector.map_or("", Selector::key),
+        selectors,
+    ));
+    controls.extend(servers::reset(scene));
+    controls
+}
+
+impl Scene<'_> {
+    /// An action that keeps the tab and the table on show, whatever else it changes.
+    fn staying(&self) -> Options {
+        Options::new().with(TAB, self.tab).with(TABLE, &self.routing.side.label)
+    }
+
+    /// The side's servers in the order in which people count them.
+    fn servers_in_order(&self) -> Vec<usize> {
+        let cluster = &self.now.cluster;
+        let mut local = vec![None; cluster.servers.len()];
+        cluster.server_of[self.side].iter().enumerate().for_each(|(server, global)| local[*global] = Some(server));
+        cluster.natural_order.iter().filter_map(|global| local[*global as usize]).collect()
+    }
+
+    /// ` of orders_OFFLINE`, when there are several tables to tell apart.
+    fn of_table(&self) -> String {
+        if self.now.routings.len() > 1 { format!(" of {}", self.routing.side.label) } else { String::new() }
+    }
 }

@@ -18,6 +18,7 @@ pub fn read(reading: &mut Reading) -> Result<Label, ReadError> {
             table: table.clone(),
             segment: replica.segment.to_string(),
             server: replica.server.to_string(),
+            is_consuming: replica.ideal_state == "CONSUMING",
             cause: replica.error.as_ref().map(|error| error.cause().to_owned()),
         }));
         if debug.lists_every_replica() {

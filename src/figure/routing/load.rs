@@ -1,0 +1,104 @@
+//! Where the load is, where a what-if sends it, and what a rebalance would move.
+
+use super::Scene;
+use crate::figure::{Bar, Bars, Block, Cell, Choice, Column, Control, Key, Paint, Row, Section, Stat, Table};
+use crate::format::{self, Unit};
+use crate::routing::keys::MEASURE;
+use crate::routing::rebalance::Rebalance;
+
+const MEASURES: [(&str, Unit); 3] = [("segments", Unit::Number), ("documents", Unit::Number), ("bytes", Unit::Bytes)];
+/// More servers than this go into a table.
+const MOST_BARS: usize = 24;
+
+/// One server's share of something, before and after a change.
+pub struct Share {
+    pub server: String,
+    pub before: f64,
+    pub after: f64,
+}
+
+pub fn section(scene: &Scene) -> Section {
+    let (routing, pasted) = (&scene.routing, &scene.pasted.routings[scene.side]);
+    let known = |measure: usize| if measure == 0 { routing.health.routed } else { routing.classes.sized[measure - 1] };
+    let chosen = MEASURES.iter().position(|(key, _)| scene.options.get(MEASURE) == Some(key));
+    let measure = chosen.filter(|measure| known(*measure) > 0).unwrap_or(0);
+    let (noun, unit) = MEASURES[measure];
+    let mut caption = format!("Each server's {noun} in an unpruned query, averaged over request ids. Not CPU time.");
+    if known(measure) < routing.health.routed {
+        caption += &format!(
+            " Without a figure, and left out: {}.",
+            format::plural(routing.health.routed - known(measure), "segment")
+        );
+    }
+    let mut section = Section::new(format!("Mean load{}", scene.of_table())).caption(caption);
+    let choices = MEASURES.iter().enumerate().filter(|(measure, _)| known(*measure) > 0);
+    let choices: Vec<_> = choices.map(|(_, (key, _))| Choice::new(key, *key)).collect();
+    if choices.len() > 1 {
+        section = section.with(Block::Controls(vec![Control::choice(MEASURE, "By", noun, choices)]));
+    }
+    let share = |server: usize| Share {
+        server: scene.names[server].clone(),
+        before: pasted.servers[server].load[measure],
+        after: routing.servers[server].load[measure],
+    };
+    section.blocks.extend(shares("Mean load", scene.servers_in_order().into_iter().map(share).collect(), unit));
+    section
+}
+
+/// Bars, with what each gained and lost; a table of them when there are many.
+pub fn shares(title: &str, mut shares: Vec<Share>, unit: Unit) -> Option<Block> {
+    let most = shares.iter().map(|share| share.before.max(share.after)).reduce(f64::max)?.max(f64::MIN_POSITIVE);
+    let change = move |share: &Share| Some(share.after - share.before).filter(|change| change.abs() > most * 1e-9);
+    let is_changed = shares.iter().any(|share| change(share).is_some());
+    if shares.len() > MOST_BARS {
+        shares.sort_by(|left, right| right.after.total_cmp(&left.after));
+        let mut columns = vec![Column::text("Server"), Column::number(title)];
+        columns.extend(is_changed.then(|| Column::number("Change")));
+        return Some(Block::Table(Table::lazy(title, columns, shares.len(), move |row| {
+            let share = &shares[row];
+            let paint = if change(share) > Some(0.0) { Paint::Warning } else { Paint::Accent };
+            let mut cells =
+                vec![Cell::code(&share.server), Cell::number(share.after, unit).bar(share.after / most).paint(paint)];
+            cells.extend(is_changed.then(|| Cell::number(change(share).unwrap_or(0.0), unit)));
+            Row::new(cells)
+        })));
+    }
+    let bar = |share: &Share| {
+        let (kept, difference) = (share.before.min(share.after), change(share));
+        let mut bar = Bar { label: share.server.clone(), value: unit.format(share.after), ..Bar::default() };
+        bar.parts.push(((kept / most) as f32, Paint::Accent));
+        if let Some(difference) = difference {
+            bar.parts
+                .push(((difference.abs() / most) as f32, if difference > 0.0 { Paint::Warning } else { Paint::Muted }));
+            bar.value += &format!(" (was {})", unit.format(share.before));
+        }
+        bar
+    };
+    let legend = [(Paint::Accent, "kept"), (Paint::Warning, "gained"), (Paint::Muted, "lost")];
+    let legend = legend.into_iter().filter(|_| is_changed).map(|(paint, label)| Key::new(paint, label)).collect();
+    let busy = shares.iter().filter(|share| share.after > 0.0).count();
+    let mean = shares.iter().map(|share| share.after).sum::<f64>() / busy as f64;
+    let is_uneven = shares.iter().any(|share| share.after > mean * 1.001);
+    let marker = is_uneven.then(|| ((mean / most) as f32, "even share".to_owned()));
+    Some(Block::Bars(Bars { bars: shares.iter().map(bar).collect(), legend, marker }))
+}
+
+pub fn rebalance(scene: &Scene) -> Vec<Section> {
+    let Some(Rebalance { servers, moved_whole }) = Rebalance::of(&scene.routing.side) else { return Vec::new() };
+    let emptied = servers.iter().filter(|server| server.before > 0 && server.after() == 0).count();
+    let mut section = Section::new("What the rebalance would do")
+        .caption("Segments on each server once the ideal state equals the pasted target.")
+        .with(Block::Stats(vec![
+            Stat::new("Replicas to load", format::count(servers.iter().map(|server| server.added).sum::<usize>())),
+            Stat::new("Replicas to drop", format::count(servers.iter().map(|server| server.removed).sum::<usize>())),
+            Stat::new("Segments moved whole", format::count(moved_whole)).detail("they keep none of their servers"),
+            Stat::new("Servers emptied", format::count(emptied)),
+        ]));
+    let share = |server: &crate::routing::rebalance::ServerChange| Share {
+        server: server.name.clone(),
+        before: server.before as f64,
+        after: server.after() as f64,
+    };
+    section.blocks.extend(shares("Segments", servers.iter().map(share).collect(), Unit::Number));
+    vec![section]
+}

@@ -1,0 +1,89 @@
+//! The rolling-restart plan.
+
+use super::Scene;
+use crate::figure::{Block, Cell, Choice, Column, Control, Download, Paint, Row, Section, Table};
+use crate::format::{self, Unit};
+use crate::routing::restart::RestartPlan;
+use crate::routing::{keys, settings};
+use crate::{Error, Options};
+
+const FILE_NAME: &str = "restart-plan.txt";
+
+pub fn sections(scene: &Scene) -> Result<Vec<Section>, Error> {
+    let (now, keep) = (&scene.now, settings::at_least_one(scene.options, "minReplicas")?);
+    let plan = RestartPlan::of(now, keep);
+    let mut choices: Vec<_> = (1..=3).map(|count| Choice::new(count, count.to_string())).collect();
+    choices.extend((keep > 3).then(|| Choice::new(keep, keep.to_string())));
+    let control = Control::choice("minReplicas", "Replicas that must keep serving", keep, choices);
+    let mut section = Section::new("Rolling restart")
+        .caption(format!(
+            "Checked for {}. Start a batch only when the last is back and its segments are up. Click a batch to try it as a what-if.",
+            format::list(&now.cluster.sides.iter().map(|side| format!("`{}`", side.label)).collect::<Vec<_>>(), 4)
+        ))
+        .with(Block::Controls(vec![control]))
+        .with(headline(&plan, keep));
+    let full_names = |batch: &[usize]| batch.iter().map(|server| &now.cluster.servers[*server]).collect::<Vec<_>>();
+    let row = |(index, batch): (usize, &Vec<usize>)| {
+        let names: Vec<&str> = batch.iter().map(|server| now.cluster.short_names[*server].as_str()).collect();
+        let stopped = now.servers_with(|outage| outage == settings::Outage::Stopped);
+        let action = Options::new()
+            .with(keys::TAB, "overview")
+            .with_list(keys::DOWN, full_names(&[&stopped[..], batch].concat()));
+        let number = |count: usize| Cell::number(count as f64, Unit::Number);
+        Row::new(vec![number(index + 1), number(batch.len()), Cell::code(names.join("  "))]).action(action)
+    };
+    if !plan.batches.is_empty() {
+        let columns = vec![Column::number("Batch"), Column::number("Servers"), Column::text("Stop together")];
+        let lines = plan.batches.iter().map(|batch| full_names(batch).join(" ") + "\n");
+        let text = if scene.options.get("download") == Some(FILE_NAME) { lines.collect() } else { String::new() };
+        section = section
+            .with(Block::Table(
+                Table::new("Batches", columns, plan.batches.iter().enumerate().map(row).collect()).ordered(),
+            ))
+            .with(Block::Download(Download {
+                label: "Save the plan, a batch on each line".to_owned(),
+                file_name: FILE_NAME.to_owned(),
+                text,
+            }));
+    }
+    Ok(vec![section, blocked(scene, &plan, keep)])
+}
+
+fn headline(plan: &RestartPlan, keep: usize) -> Block {
+    let batches = plan.batches.len();
+    let kept = format::plural(keep, "replica");
+    if batches == 0 {
+        return Block::Callout(Paint::Error, format!("No server can be stopped while every segment keeps {kept}."));
+    }
+    let servers = format::plural(plan.batches.iter().map(Vec::len).sum::<usize>(), "server");
+    let least = match plan.lower_bound {
+        least if least == batches => "No plan has fewer.".to_owned(),
+        least => format!("It is the shortest found; none can have fewer than {least}."),
+    };
+    let text = format!(
+        "{servers} in {batches} {}, none leaving a served segment with fewer than {kept}. {least}",
+        if batches == 1 { "batch" } else { "batches" }
+    );
+    Block::Callout(if plan.blocked.is_empty() { Paint::Good } else { Paint::Warning }, text)
+}
+
+fn blocked(scene: &Scene, plan: &RestartPlan, keep: usize) -> Section {
+    let now = &scene.now;
+    let section = Section::new("Never safe to stop").caption(format!(
+        "Even alone, each of these leaves a segment with fewer than {}. Restore or add replicas first, or accept the downtime.",
+        format::plural(keep, "replica")
+    ));
+    let row = |(server, sides): &(usize, Vec<usize>)| {
+        let name = &now.cluster.servers[*server];
+        let its_segments =
+            keys::no_selection().with(keys::TAB, "segments").with(keys::TABLE, &now.cluster.sides[sides[0]].label);
+        Row::new(vec![Cell::code(name), Cell::text(format::list(&now.labels(sides), 4))])
+            .action(its_segments.with(keys::SERVER, name))
+    };
+    let table = Table::new(
+        "Never safe to stop",
+        ["Server", "Needed by"].map(Column::text).to_vec(),
+        plan.blocked.iter().map(row).collect(),
+    );
+    if plan.blocked.is_empty() { section } else { section.with(Block::Table(table)) }
+}

@@ -1,0 +1,101 @@
+//! "May I stop this server?", for every server, and the what-if that a click starts.
+
+use super::Scene;
+use crate::Options;
+use crate::figure::{Block, Cell, Choice, Column, Control, Paint, Row, Section, Table};
+use crate::format::{self, Unit};
+use crate::routing::analysis::{Analysis, StopCheck};
+use crate::routing::keys::{self, CRASHED, DOWN};
+use crate::routing::settings::Outage;
+
+const MODE: &str = "routing.outage";
+
+pub fn section(scene: &Scene) -> Section {
+    let (now, staying) = (scene.now.clone(), scene.staying());
+    let outage = if scene.options.get(MODE) == Some("crash") { Outage::Crashed } else { Outage::Stopped };
+    let modes = vec![Choice::new("stop", "Graceful stop"), Choice::new("crash", "Crash")];
+    let mode = Control::choice(MODE, "A click is a", if outage == Outage::Crashed { "crash" } else { "stop" }, modes);
+    let checks = now.stop_checks();
+    // Those in the way come first, in an order that clicks do not change.
+    let needed_before: Vec<bool> = scene.pasted.stop_checks().iter().map(|check| !check.is_safe()).collect();
+    let in_order = now.cluster.natural_order.iter().map(|server| *server as usize);
+    let (needed, free): (Vec<_>, Vec<_>) = in_order.partition(|server| needed_before[*server]);
+    let order = [needed, free].concat();
+    let mut columns = ["Server", "State", "If stopped now"].map(Column::text).to_vec();
+    columns.extend([Column::number("Segments"), Column::text("Checked for")]);
+    let table = Table::lazy("Servers", columns, order.len(), move |row| {
+        let (server, check) = (order[row], &checks[order[row]]);
+        let segments = Cell::number(check.segments as f64, Unit::Number);
+        let its_segments =
+            keys::no_selection().with(keys::TAB, "segments").with(keys::SERVER, &now.cluster.servers[server]);
+        let cells = vec![
+            Cell::code(&now.cluster.servers[server]),
+            state(&now, server, check),
+            answer(&now, server, check),
+            if check.segments > 0 { segments.link(its_segments) } else { segments },
+            Cell::text(format::list(&now.labels(&check.sides), 3)),
+        ];
+        Row::new(cells)
+            .action(toggle(&now, server, outage, staying.clone()))
+            .selected(now.outages[server] != Outage::None)
+    });
+    let tables = format::plural(scene.now.routings.len(), "pasted table");
+    Section::new("May I stop this server?")
+        .caption(format!("Checked for {tables}; a server may hold others. Click servers to take them down together, and again to bring them back."))
+        .with(Block::Controls(vec![mode]))
+        .with(Block::Table(table))
+}
+
+/// The button that ends a what-if.
+pub fn reset(scene: &Scene) -> Option<Control> {
+    let down = scene.now.outages.iter().filter(|outage| **outage != Outage::None).count();
+    let cleared = [DOWN, CRASHED, "down", "crashed"].iter().fold(Options::new(), |options, key| options.with(key, ""));
+    (down > 0).then(|| Control::button(&format!("Bring back {}", format::plural(down, "server")), cleared))
+}
+
+/// Takes `server` down, or brings it back. Servers that a flag named move into the page's own lists.
+fn toggle(now: &Analysis, server: usize, outage: Outage, action: Options) -> Options {
+    let toggled = if now.outages[server] == Outage::None { outage } else { Outage::None };
+    let list = |wanted: Outage| {
+        let outages =
+            now.outages.iter().enumerate().map(move |(at, outage)| (at, if at == server { toggled } else { *outage }));
+        outages.filter(move |(_, outage)| *outage == wanted).map(|(at, _)| &now.cluster.servers[at])
+    };
+    action
+        .with("down", "")
+        .with("crashed", "")
+        .with_list(DOWN, list(Outage::Stopped))
+        .with_list(CRASHED, list(Outage::Crashed))
+}
+
+fn state(now: &Analysis, server: usize, check: &StopCheck) -> Cell {
+    let flag = now.cluster.instances[server].as_ref().and_then(|instance| instance.disabled_by);
+    let (text, paint) = match (now.outages[server], flag) {
+        (Outage::Stopped, _) => ("stopped (what-if)".to_owned(), Paint::Accent),
+        (Outage::Crashed, _) => ("crashed (what-if)".to_owned(), Paint::Accent),
+        _ if now.cluster.is_live[server] == Some(false) => ("not live".to_owned(), Paint::Error),
+        (_, Some(flag)) => (format!("disabled: {flag}"), Paint::Warning),
+        _ if check.segments == 0 => ("no segments".to_owned(), Paint::Muted),
+        _ if check.up == 0 => ("no segment is up".to_owned(), Paint::Error),
+        _ if check.up < check.segments => {
+            (format!("{} not up", format::count(check.segments - check.up)), Paint::Warning)
+        }
+        _ => ("up".to_owned(), Paint::Neutral),
+    };
+    Cell::text(text).paint(paint)
+}
+
+fn answer(now: &Analysis, server: usize, check: &StopCheck) -> Cell {
+    let tables = || match now.routings.len() {
+        1 => String::new(),
+        _ => format!(" in {}", format::list(&now.labels(&check.blocking), 2)),
+    };
+    match () {
+        () if now.outages[server] != Outage::None => Cell::text("already down").paint(Paint::Muted),
+        () if check.sides.is_empty() => Cell::text("in no pasted table").paint(Paint::Muted),
+        () if check.is_safe() => Cell::text("safe").paint(Paint::Good),
+        () if check.sole == 0 => Cell::text(format!("not safe: queries fail{}", tables())).paint(Paint::Error),
+        () => Cell::text(format!("not safe: {} lost{}", format::plural(check.sole, "segment"), tables()))
+            .paint(Paint::Error),
+    }
+}

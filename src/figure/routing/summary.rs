@@ -1,0 +1,132 @@
+//! The answer in one line, the headline figures, and the list of tables.
+
+use super::Scene;
+use crate::figure::{Block, Cell, Column, Paint, Row, Section, Stat, Table};
+use crate::format::{self, Unit};
+use crate::routing::keys;
+use crate::routing::rebuild::Health;
+use crate::{Finding, Severity, View};
+
+pub fn verdict(scene: &Scene, findings: &[Finding]) -> (String, Paint) {
+    let now = &scene.now;
+    let total = |count: fn(&Health) -> usize| now.routings.iter().map(|routing| count(&routing.health)).sum::<usize>();
+    let (routed, unavailable) = (total(|health| health.routed), total(|health| health.unavailable));
+    let so_far =
+        if now.cluster.sides.iter().any(|side| side.is_partial()) { " in the part that was pasted" } else { "" };
+    let down = now.down();
+    if !down.is_empty() {
+        let names: Vec<&str> = down.iter().map(|server| now.cluster.short_names[*server].as_str()).collect();
+        let (down, losses) = (format::list(&names, 3), now.losses(&scene.pasted));
+        let on_last = total(|health| health.on_last_replica);
+        return match (losses.iter().map(|loss| loss.segments).sum::<usize>(), losses.is_empty()) {
+            (0, true) if on_last == 0 => (format!("Safe: nothing is lost with {down} down{so_far}."), Paint::Good),
+            (0, true) => {
+                let margin = format::plural(on_last, "segment");
+                (
+                    format!("Safe: nothing is lost with {down} down{so_far}, which leaves {margin} with one replica."),
+                    Paint::Good,
+                )
+            }
+            (0, false) => {
+                (format!("Not safe: with {down} down no replica group is whole, and queries fail."), Paint::Error)
+            }
+            (lost, _) => (
+                format!("Not safe: {} would be unavailable with {down} down.", format::plural(lost, "segment")),
+                Paint::Error,
+            ),
+        };
+    }
+    let checks = now.stop_checks();
+    let used = checks.iter().filter(|check| !check.sides.is_empty());
+    let stopping = match (used.clone().filter(|check| !check.is_safe()).count(), used.count()) {
+        (_, 0) => String::new(),
+        (0, _) => " Any one server can be stopped.".to_owned(),
+        (needed, used) if needed == used => " No server can be stopped safely.".to_owned(),
+        (needed, used) => {
+            format!(" {} of {} cannot be stopped safely.", format::count(needed), format::plural(used, "server"))
+        }
+    };
+    let worst = findings.iter().find(|finding| finding.view == View::Routing).map(|finding| finding.severity);
+    let unserved = total(|health| health.offline + health.skipped);
+    let segments = format::plural(routed, "segment");
+    let serving = match (unavailable, unserved) {
+        (0, 0) if routed == 0 => "No segment is routed".to_owned(),
+        (0, 0) if worst == Some(Severity::Error) => {
+            format!("Each of {segments} has a server, but queries are affected")
+        }
+        (0, 0) => format!("Every segment is served ({})", format::count(routed)),
+        (0, unserved) => format!("Queries leave out {} without an error", format::plural(unserved, "segment")),
+        (1, _) => format!("1 of {segments} is unavailable"),
+        _ => format!("{} of {segments} are unavailable", format::count(unavailable)),
+    };
+    let tone = match worst {
+        _ if unavailable > 0 => Paint::Error,
+        Some(severity) if severity != Severity::Info => severity.into(),
+        _ if unserved > 0 || routed == 0 || !so_far.is_empty() => Paint::Neutral,
+        _ => Paint::Good,
+    };
+    (format!("{serving}{so_far}.{stopping}"), tone)
+}
+
+pub fn figures(scene: &Scene) -> Section {
+    let (routing, health) = (&scene.routing, &scene.routing.health);
+    let apart = [(health.new, "new"), (health.offline, "OFFLINE"), (health.replaced, "replaced")];
+    let apart =
+        apart.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{} {word}", format::count(*count)));
+    let apart = apart.collect::<Vec<_>>().join(", ");
+    let if_any = |count: usize, paint| if count > 0 { paint } else { Paint::Neutral };
+    let serving = routing.servers.iter().filter(|server| server.candidate > 0).count();
+    let replicas = match health.at_min_percent {
+        0 => Stat::new("Replicas serving", "not measured").detail("no segment has two"),
+        segments => Stat::new("Replicas serving", format!("{}%", health.percent_of_replicas))
+            .detail(if health.percent_of_replicas == 100 {
+                "of every segment".to_owned()
+            } else {
+                format!("at worst, in {}", format::plural(segments, "segment"))
+            })
+            .paint(if_any(100 - health.percent_of_replicas, Paint::Warning)),
+    };
+    Section::new(&routing.side.label).with(Block::Stats(vec![
+        Stat::new("Segments", format::count(routing.side.segments.len())).detail(if apart.is_empty() {
+            "all routed".to_owned()
+        } else {
+            apart
+        }),
+        Stat::new("Unavailable", format::count(health.unavailable))
+            .detail("no replica serves them")
+            .paint(if_any(health.unavailable, Paint::Error)),
+        Stat::new("On one replica", format::count(health.on_last_replica))
+            .detail("no margin left")
+            .paint(if_any(health.on_last_replica, Paint::Warning)),
+        replicas,
+        Stat::new("Servers serving", format::count(serving))
+            .detail(format!("of {}", format::count(routing.servers.len()))),
+    ]))
+}
+
+/// Every side, when there are several.
+pub fn tables(scene: &Scene) -> Section {
+    let section = Section::new("Tables").caption("Each is routed by itself. Click one to see it in the pictures.");
+    let (now, shown) = (scene.now.clone(), scene.side);
+    if now.routings.len() < 2 {
+        return section;
+    }
+    let mut columns = vec![Column::text("Table"), Column::text("Selector")];
+    columns.extend(["Segments", "Unavailable", "On one replica", "Replicas serving"].map(Column::number));
+    let table = Table::lazy("Tables", columns, now.routings.len(), move |side| {
+        let (routing, health) = (&now.routings[side], &now.routings[side].health);
+        let count = |count: usize, paint| {
+            Cell::number(count as f64, Unit::Number).paint(if count > 0 { paint } else { Paint::Muted })
+        };
+        let cells = vec![
+            Cell::code(&routing.side.label),
+            Cell::text(routing.policy.selector.key()),
+            count(routing.side.segments.len(), Paint::Neutral),
+            count(health.unavailable, Paint::Error),
+            count(health.on_last_replica, Paint::Warning),
+            Cell::number(health.percent_of_replicas as f64 / 100.0, Unit::Share),
+        ];
+        Row::new(cells).action(keys::no_selection().with(keys::TABLE, &routing.side.label)).selected(side == shown)
+    });
+    section.with(Block::Table(table))
+}
