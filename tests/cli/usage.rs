@@ -74,9 +74,9 @@ fn a_closed_pipe_is_no_failure() {
 
 #[test]
 fn escapes_reach_neither_json_nor_errors() {
-    let planted = capture(PLAN).replace("COMBINE_", "\u{9b}2J\u{202e}\u{7f}COMBINE_");
-    let out = run(&mut segscope(&["--json"]), &planted).out;
-    assert!(out.contains(r"\u009b2J\u202e\u007fCOMBINE_") && serde_json::from_str::<serde_json::Value>(&out).is_ok());
+    let planted = capture(PLAN).replace("LYS", "\u{9b}2J\u{202e}\u{7f}");
+    let out = run(&mut segscope(&["--json", "-v"]), &planted).out;
+    assert!(out.contains(r"\u009b2J\u202e\u007f") && serde_json::from_str::<serde_json::Value>(&out).is_ok());
     for errors in [
         refusal(&["\x1b[2J\u{202e}.json"], ""),
         refusal(&[], "{\"a\" \x1b]0;x\u{202e}"),

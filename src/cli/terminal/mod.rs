@@ -1,5 +1,6 @@
 //! Screens as coloured text: verdict, findings, sections, notes.
 
+mod chart;
 mod line;
 mod picture;
 mod table;
@@ -125,9 +126,13 @@ impl Terminal {
 
     fn stats(&mut self, stats: &[Stat]) {
         let label_width = self.label_width(stats.iter().map(|stat| &stat.label));
+        let value_width = self.label_width(stats.iter().filter(|stat| !stat.detail.is_empty()).map(|stat| &stat.value));
         for stat in stats {
             let value_style = if stat.value == format::UNKNOWN { DIM } else { style(stat.paint).bold() };
-            let value = Line::of(value_style, &stat.value).add(PLAIN, "  ").then(Line::sentence(DIM, &stat.detail));
+            let value = Line::of(value_style, &stat.value)
+                .pad(value_width)
+                .add(PLAIN, "  ")
+                .then(Line::sentence(DIM, &stat.detail));
             self.hang(label(&stat.label, label_width), &value);
         }
     }

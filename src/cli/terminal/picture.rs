@@ -1,16 +1,16 @@
-//! Bars, charts, lanes and heatmaps in block characters. Each paint has its own texture, for when there is no colour.
+//! Bars, lanes and heatmaps in block characters. Each paint has its own texture, for when there is no colour.
 
 use super::line::{DIM, Line, PLAIN, style};
 use super::{INDENT, PROSE_WIDTH, Terminal};
 use crate::figure::draw::extent::{self, Extent, fraction};
-use crate::figure::{Bars, Chart, Heatmap, Key, Lanes, Mark, Marker, Paint, Scale, Series};
+use crate::figure::{Bars, Heatmap, Key, Lanes, Marker, Paint, Scale};
 use crate::format::{self, Unit};
 
 const USUAL_ROWS: usize = 30;
 const LONGEST_BAR: usize = 40;
-const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const SHORTEST_LABELLED_SPAN: usize = 8;
 const SHADES: [char; 5] = ['·', '░', '▒', '▓', '█'];
-const EMPTY: (anstyle::Style, char) = (PLAIN, ' ');
+pub(super) const EMPTY: (anstyle::Style, char) = (PLAIN, ' ');
 
 impl Terminal {
     pub(super) fn bars(&mut self, bars: &Bars) {
@@ -35,29 +35,6 @@ impl Terminal {
         self.legend(&bars.legend, &marker.collect::<String>());
     }
 
-    /// One strip for each series, all on one scale.
-    pub(super) fn chart(&mut self, chart: &Chart) {
-        let x = extent::chart_x(chart);
-        let y = extent::chart_y(chart, x);
-        let name =
-            |series: &'_ Series| if series.name.is_empty() { chart.y.label.clone() } else { series.name.clone() };
-        let names: Vec<_> = chart.series.iter().take(self.shown(chart.series.len(), USUAL_ROWS)).map(name).collect();
-        let label_width = self.label_width(names.iter());
-        let room = self.room(label_width + "  peak 1,000,000 ms".len());
-        for (series, name) in chart.series.iter().zip(&names) {
-            let values = sample(series, x, extent::column_width(chart), room);
-            let level =
-                |value: &f64| if value.is_nan() { ' ' } else { LEVELS[cell_at(fraction(y, *value), LEVELS.len())] };
-            let strip = Line::of(style(series.paint), &values.iter().map(level).collect::<String>());
-            let visible = series.points.iter().filter(|point| (x.0..=x.1).contains(&point.0));
-            let peak = chart.y.unit.format(visible.map(|point| point.1).fold(f64::NAN, f64::max));
-            self.labelled(name, label_width, strip.add(DIM, &format!("  peak {peak}")));
-        }
-        self.axis(label_width, room, &chart.x.label, chart.x.unit, x);
-        self.markers(&chart.markers, chart.x.unit);
-        self.left_out(chart.series.len() - names.len(), "line");
-    }
-
     pub(super) fn lanes(&mut self, lanes: &Lanes) {
         let x = extent::lanes(lanes);
         let shown = &lanes.lanes[..self.shown(lanes.lanes.len(), USUAL_ROWS)];
@@ -67,8 +44,9 @@ impl Terminal {
             let mut cells = vec![EMPTY; room];
             for span in lane.spans.iter().filter(|span| span.end >= x.0 && span.start <= x.1) {
                 let covered = fill(&mut cells, fraction(x, span.start), fraction(x, span.end), span.paint);
-                if span.label.is_ascii() && !span.label.is_empty() && span.label.len() + 2 <= covered.len() {
-                    let label = span.label.chars().map(|character| (style(span.paint).invert(), character));
+                if span.label.is_ascii() && covered.len() >= SHORTEST_LABELLED_SPAN.min(span.label.len() + 2) {
+                    let label = format::clip(&span.label, covered.len() - 2);
+                    let label = label.chars().map(|character| (style(span.paint).invert(), character));
                     covered[1..].iter_mut().zip(label).for_each(|(cell, letter)| *cell = letter);
                 }
             }
@@ -111,7 +89,7 @@ impl Terminal {
     }
 
     /// The width left for a picture beside `taken` columns of text.
-    fn room(&self, taken: usize) -> usize {
+    pub(super) fn room(&self, taken: usize) -> usize {
         self.width.min(PROSE_WIDTH).saturating_sub(INDENT + 2 + taken).max(4)
     }
 
@@ -119,7 +97,7 @@ impl Terminal {
         self.row(Line::of(PLAIN, label).fit(width).add(PLAIN, "  ").then(body));
     }
 
-    fn axis(&mut self, label_width: usize, room: usize, label: &str, unit: Unit, (start, end): Extent) {
+    pub(super) fn axis(&mut self, label_width: usize, room: usize, label: &str, unit: Unit, (start, end): Extent) {
         self.ends(label_width, room, &unit.format(start), label, &unit.format(end));
     }
 
@@ -130,7 +108,7 @@ impl Terminal {
         self.labelled("", label_width, line);
     }
 
-    fn markers(&mut self, markers: &[Marker], unit: Unit) {
+    pub(super) fn markers(&mut self, markers: &[Marker], unit: Unit) {
         let marks: Vec<_> =
             markers.iter().map(|marker| format!("{} at {}", marker.label, unit.format(marker.at))).collect();
         self.prose(Line::blank(INDENT), DIM, &format::list(&marks, 6));
@@ -147,7 +125,7 @@ impl Terminal {
     }
 }
 
-fn texture(paint: Paint) -> (anstyle::Style, char) {
+pub(super) fn texture(paint: Paint) -> (anstyle::Style, char) {
     let character = match paint {
         Paint::Clear => ' ',
         Paint::Muted => '░',
@@ -174,7 +152,7 @@ fn shade(scale: &Scale, range: Extent, value: f64) -> (anstyle::Style, char) {
     }
 }
 
-fn cell_at(fraction: f64, cells: usize) -> usize {
+pub(super) fn cell_at(fraction: f64, cells: usize) -> usize {
     ((fraction * cells as f64) as usize).min(cells - 1)
 }
 
@@ -186,26 +164,4 @@ fn fill(cells: &mut [(anstyle::Style, char)], start: f64, end: f64, paint: Paint
     let covered = &mut cells[first..edge(end).clamp(first + 1, len)];
     covered.fill(texture(paint));
     covered
-}
-
-/// The largest value under each of `count` cells; lines and columns also cover the cells between their points.
-fn sample(series: &Series, x: Extent, column_width: f64, count: usize) -> Vec<f64> {
-    let mut values = vec![f64::NAN; count];
-    let half = if series.mark == Mark::Columns { column_width / 2.0 } else { 0.0 };
-    for (index, &(at, value)) in series.points.iter().enumerate() {
-        let (until, next) = match (series.mark, series.points.get(index + 1)) {
-            (Mark::Line | Mark::Dashed, Some(&next)) if !next.1.is_nan() => next,
-            (Mark::Step, Some(next)) => (next.0, value),
-            _ => (at + half, value),
-        };
-        if until < x.0 || at - half > x.1 {
-            continue;
-        }
-        let first = cell_at(fraction(x, at - half), count);
-        let length = cell_at(fraction(x, until), count).saturating_sub(first).max(1);
-        for (step, cell) in values[first..first + length].iter_mut().enumerate() {
-            *cell = cell.max(value + (next - value) * step as f64 / length as f64);
-        }
-    }
-    values
 }

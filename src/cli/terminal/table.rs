@@ -6,8 +6,8 @@ use crate::figure::{Cell, Table};
 
 const USUAL_ROWS: usize = 20;
 const GAP: usize = 2;
-/// Below this a clipped column says nothing, and it is better to drop the last ones.
-const NARROWEST_COLUMN: usize = 12;
+/// Room for a date and time. Below this it is better to drop the last columns than to clip them all.
+const NARROWEST_COLUMN: usize = 19;
 const DEEPEST_INDENT: usize = 24;
 
 impl Terminal {
