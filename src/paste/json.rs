@@ -1,13 +1,13 @@
 //! Reading JSON in place: a [`Cursor`] streams over large or deep documents, a [`Json`] looks things up in small ones.
 //!
-//! serde_json checks and unescapes the values. Derived deserializers are not used: they recurse, refuse a whole
+//! serde_json checks the values. Derived deserializers are not used: they recurse, refuse a whole
 //! document for one odd field, and each adds kilobytes to the wasm.
 
 use std::borrow::Cow;
 
 use serde_json::value::RawValue;
 
-use super::ReadError;
+use super::{ReadError, escape};
 
 /// One well-formed JSON value, as its text. A lookup in a value of another type finds nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -184,8 +184,7 @@ impl<'a> Cursor<'a> {
 
     fn escaped_string(&mut self) -> Result<String, ReadError> {
         let raw = self.value()?.text;
-        // Half a surrogate pair is well-formed JSON but no Rust string: keep it as written.
-        Ok(serde_json::from_str(raw).unwrap_or_else(|_| raw[1..raw.len() - 1].to_owned()))
+        Ok(escape::unescape(&raw[1..raw.len() - 1]))
     }
 
     /// Checks and steps over the next value, whatever its size or depth.

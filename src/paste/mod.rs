@@ -4,6 +4,7 @@ mod clean;
 pub(crate) mod decode;
 mod document;
 mod edited;
+mod escape;
 mod find;
 mod html;
 pub mod json;

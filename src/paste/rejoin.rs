@@ -37,7 +37,7 @@ fn width(line: &str) -> usize {
 }
 
 fn is_unfinished(line: &str, next: &str, edge: usize) -> bool {
-    let balance = |line: &str| line.matches(['(', '[']).count().cmp(&line.matches([')', ']']).count());
+    let balance = |line: &str| line.matches(['(', '[', '{']).count().cmp(&line.matches([')', ']', '}']).count());
     !starts_record(line, next)
         && !next.starts_with("  ")
         && ((balance(line).is_gt() && (balance(next).is_lt() || (width(next) == edge && !next.contains(['(', '[']))))

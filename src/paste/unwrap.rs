@@ -1,7 +1,7 @@
 //! Text that was wrapped in other text: escaped inside a string, or printed with a prefix on each line.
 
 use super::edited::Edited;
-use super::repair::unescape_first;
+use super::escape::unescape_first;
 use super::{first_line, head, offset_in};
 
 /// Unescapes from `start` to the quote that closes the string, and gives the end too.
@@ -56,7 +56,7 @@ pub fn strip_prefixes(text: &str, line_start: usize, start: usize) -> Option<(Ed
     for line in rest.split_inclusive('\n').take_while(|line| shared(line) >= length) {
         let Some(content) = line.get(length..) else { break };
         let is_json = |first: char| {
-            !first.is_alphabetic()
+            !first.is_ascii_alphabetic()
                 || ["true", "false", "null"].iter().any(|word| content.trim_start().starts_with(word))
         };
         if !content.trim_start().starts_with(is_json) {

@@ -28,7 +28,7 @@ pub fn at_bracket(text: &str, is_first_on_line: &dyn Fn() -> bool) -> Option<Sta
     }
     let is_json = if let Some(inside) = content.strip_prefix(OPENING_QUOTES) {
         // A doubled quote is CSV's, and its cell is the table reader's.
-        !(inside.starts_with('"') && inside[1..].starts_with(char::is_alphanumeric))
+        !(inside.starts_with('"') && inside[1..].starts_with(|first: char| first.is_ascii_alphanumeric()))
     } else {
         let after_word = &content[word(content).len()..];
         let is_remark = ["//", "/*", "#", "...", "…", "<-"].iter().any(|mark| content.starts_with(mark));

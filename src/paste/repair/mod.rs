@@ -10,7 +10,7 @@ mod string;
 
 pub use damage::{Damage, Damages};
 pub use lexer::word;
-pub use string::{OPENING_QUOTES, unescape_first};
+pub use string::OPENING_QUOTES;
 
 use super::edited::Edited;
 use super::head;

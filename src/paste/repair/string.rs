@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Damage;
 use super::lexer::{Lexer, Token};
-use crate::paste::{first_line, json};
+use crate::paste::{escape, first_line, json};
 
 pub const OPENING_QUOTES: [char; 6] = ['"', '\'', '“', '”', '„', '‘'];
 
@@ -14,7 +14,7 @@ pub fn read<'a>(lexer: &mut Lexer<'a>) -> (Token<'a>, usize) {
     if let Some(inside) = rest.strip_prefix('"')
         && let Some(end) = inside.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ' | 0xE2))
         && inside[end..].starts_with('"')
-        && !inside[end + 1..].starts_with(char::is_alphanumeric)
+        && !inside[end + 1..].starts_with(|first: char| first.is_ascii_alphanumeric())
     {
         return (Token::String(Cow::Borrowed(&rest[..end + 2])), end + 2);
     }
@@ -33,13 +33,7 @@ pub fn read<'a>(lexer: &mut Lexer<'a>) -> (Token<'a>, usize) {
     } else {
         lexer.damages.add(if quote.is_ascii() { Damage::Quoting } else { Damage::SmartQuotes });
     }
-    let mut text = String::new();
-    let mut unread = &*body;
-    while let Some((char, length)) = unescape_first(unread) {
-        text.push(char);
-        unread = &unread[length..];
-    }
-    (Token::String(Cow::Owned(json::quote(&text))), length)
+    (Token::String(Cow::Owned(json::quote(&escape::unescape(&body)))), length)
 }
 
 /// Where the closing quote of the string that `text` starts with begins and ends. `None` if it is cut off.
@@ -68,7 +62,7 @@ fn find_end(text: &str, quote: char) -> Option<(usize, usize)> {
                     .then_some((at, text.len() - after.len()));
             }
             _ if is_in_inner_quotes => is_in_inner_quotes = false,
-            _ if after.starts_with(char::is_alphanumeric) => is_in_inner_quotes = quote != '\'' && quote != '‘',
+            _ if after.starts_with(|first: char| first.is_ascii_alphanumeric()) => is_in_inner_quotes = quote != '\'' && quote != '‘',
             _ => return Some((at, text.len() - after.len())),
         }
     }
@@ -94,25 +88,3 @@ fn join_lines(text: &str, start: usize, end: usize) -> String {
     }
 }
 
-/// The first character of `text` with JSON's or Python's escape undone, and its length as written.
-pub fn unescape_first(text: &str) -> Option<(char, usize)> {
-    let first = text.chars().next()?;
-    let code = |from: usize, to: usize| u32::from_str_radix(text.get(from..to)?, 16).ok();
-    let coded = |length: usize| Some((char::from_u32(code(2, length)?)?, length));
-    let pair = || {
-        let units = [code(2, 6)? as u16, code(8, 12).filter(|_| text.get(6..8) == Some("\\u"))? as u16];
-        Some((char::decode_utf16(units).next()?.ok()?, 12))
-    };
-    let escape = match text.as_bytes() {
-        [b'\\', b'n', ..] => Some(('\n', 2)),
-        [b'\\', b't', ..] => Some(('\t', 2)),
-        [b'\\', b'r', ..] => Some(('\r', 2)),
-        [b'\\', b'b', ..] => Some(('\u{8}', 2)),
-        [b'\\', b'f', ..] => Some(('\u{C}', 2)),
-        [b'\\', b'x', ..] => coded(4),
-        [b'\\', b'u', ..] => coded(6).or_else(pair),
-        [b'\\', itself @ (b'"' | b'\'' | b'\\' | b'/'), ..] => Some((char::from(*itself), 2)),
-        _ => None,
-    };
-    escape.or(Some((first, first.len_utf8())))
-}
