@@ -1,0 +1,66 @@
+use super::advice::code;
+use super::scans::{Advice, Scan};
+use crate::View;
+use crate::paste::json::quote;
+use crate::plan::single_stage::Method;
+use crate::finding::Rule;
+use crate::plan::Query;
+
+pub const RULE: Rule = Rule {
+    id: "function-in-filter",
+    view: View::Plan,
+    rank: 68,
+    fires: "A filter tests a function of a column (`FILTER_EXPRESSION`), which hides the column from indexes and \
+            pruners. Only `info` behind an index lookup.",
+    silent: "It compares two columns. It never proposes an index on the column inside the function.",
+};
+
+pub fn check(query: &Query, scan: &Scan) -> Advice {
+    if scan.operator.method() != Method::Expression {
+        return Advice::Pass;
+    }
+    // Pinot rewrites `a > b` as `minus(a,b) > 0`, or as a comparison that must be true.
+    let compares = ["minus", "equals", "not_equals", "greater_than", "less_than"];
+    let is_comparison = scan.function().is_some_and(|function| compares.iter().any(|name| function.starts_with(name)));
+    if is_comparison && scan.columns().nth(1).is_some() {
+        return Advice::Withhold;
+    }
+    let derived = format!("{}_{}", scan.column(), scan.function().unwrap_or("derived"));
+    let index = if scan.predicate.kind == "RANGE" { "rangeIndexColumns" } else { "invertedIndexColumns" };
+    let config = format!(
+        "{{\n  \"ingestionConfig\": {{\"transformConfigs\": [{{\"columnName\": {name}, \"transformFunction\": {}}}]}},\n  \
+         \"tableIndexConfig\": {{\"{index}\": [{name}]}}\n}}",
+        quote(scan.subject()),
+        name = quote(&derived),
+    );
+    let finding = RULE
+        .finding(scan.severity(query), format!("{} is computed row by row, so no index can serve it", code(scan.subject())))
+        .evidence(scan.evidence(query))
+        .fix(format!(
+            "{}Compare the bare column {} if you can, moving the function to the literal's side. Otherwise derive a column in \
+             `ingestionConfig.transformConfigs`, add it to the schema, index it and filter on that.",
+            scan.caveat(query),
+            code(scan.column()),
+        ))
+        .snippet("Table config", config);
+    Advice::Give(finding)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::RULE;
+
+    #[test]
+    fn indexes_a_derived_column_and_not_the_inner_one() {
+let said = text(RULE, &[&explain(&[(9, &expression("upper(a) = 'X'"))], "")]);
+assert!(said.contains(r#""invertedIndexColumns": ["a_upper"]"#), "{said}");
+    }
+
+    #[test]
+    fn silent_for_two_columns_and_minor_behind_an_index() {
+assert!(ids(&[&explain(&[(9, &expression("minus(a,b) > '0'"))], "")]).is_empty());
+let filter = format!("FILTER_AND\n {OTHER_INDEX}\n {}", expression("upper(a) = 'X'"));
+assert_eq!(severity(RULE, &[&explain(&[(9, &filter)], "")]), Some(Info));
+    }
+}

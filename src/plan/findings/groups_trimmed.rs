@@ -1,0 +1,39 @@
+use crate::{Finding, Severity, View};
+use crate::finding::Rule;
+use crate::plan::Query;
+
+pub const RULE: Rule = Rule {
+    id: "groups-trimmed",
+    view: View::Plan,
+    rank: 20,
+    fires: "`groupsTrimmed` is true: segments or servers kept only their own top groups, so the overall top \
+            groups may be inexact.",
+    silent: "Groups were dropped outright (`groups-limit-reached`). If an approximate top-N is acceptable, it \
+            needs no action.",
+};
+
+pub fn check(query: &Query, found: &mut Vec<Finding>) {
+    if query.flag("groupsTrimmed") && !query.flag("numGroupsLimitReached") {
+        let finding = RULE
+            .finding(Severity::Warning, "The top groups may be inexact: groups were trimmed before the final merge")
+            .evidence("`groupsTrimmed` is true. A group that ranks low on one server loses that server's share of its total.")
+            .fix(
+                "If an approximate top-N will do, nothing. Otherwise raise the query options `minSegmentGroupTrimSize` and \
+                 `minServerGroupTrimSize`; -1 turns trimming off, at a cost in memory.",
+            )
+            .snippet("Keep more groups", "SET minSegmentGroupTrimSize=100000;\nSET minServerGroupTrimSize=100000;");
+        found.push(finding);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::RULE;
+
+    #[test]
+    fn fires_on_the_flag_alone() {
+assert_eq!(severity(RULE, &[&run(r#""groupsTrimmed":true"#)]), Some(Warning));
+assert_eq!(severity(RULE, &[&run(r#""groupsTrimmed":false"#)]), None);
+    }
+}

@@ -1,0 +1,50 @@
+use super::advice::{code, highlight};
+use super::nothing_matches;
+use crate::plan::sql;
+use crate::{Finding, Severity, View};
+use crate::finding::Rule;
+use crate::plan::Query;
+
+pub const RULE: Rule = Rule {
+    id: "is-null-matches-nothing",
+    view: View::Plan,
+    rank: 24,
+    fires: "The SQL tests `IS NULL` and every segment's filter is empty: the segments probably store no nulls.",
+    silent: "The SQL was not pasted (the plan omits the predicate), or the table config has \
+            `nullHandlingEnabled`.",
+};
+
+pub fn check(query: &Query, found: &mut Vec<Finding>) {
+    let columns = sql::columns_tested(query.sql.as_deref().unwrap_or_default(), "is null");
+    let Some(column) = columns.first().map(|column| code(column)) else { return };
+    let has_empty_filter = query.plan().is_some_and(|plan| plan.variants.iter().any(|variant| variant.is_empty()));
+    if !has_empty_filter || !nothing_matches::holds(query) || query.configs.iter().any(|config| config.stores_nulls) {
+        return;
+    }
+    let finding = RULE
+        .finding(Severity::Warning, format!("{column} IS NULL matches nothing: the segments may store no nulls"))
+        .evidence(
+            "Every segment's filter is `FILTER_EMPTY`. Without null handling Pinot stores a default value in place of a \
+             null, so `IS NULL` is never true. It is also what a column without nulls looks like.",
+        )
+        .fix(format!(
+            "If {column} should have nulls, set `nullHandlingEnabled` (or make it nullable in the schema) and ingest the data \
+             again; a reload cannot bring them back. Until then, compare with the column's default value."
+        ))
+        .snippet("Table config", r#"{"tableIndexConfig": {"nullHandlingEnabled": true}}"#);
+    found.push(highlight(finding, &["FILTER_EMPTY"]));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::RULE;
+
+    #[test]
+    fn needs_the_sql_and_a_table_without_nulls() {
+let (sql, empty) = ("SELECT a FROM t WHERE b IS NULL", explain(&[(9, EMPTY)], ""));
+assert_eq!(ids(&[sql, &empty]), [RULE.id]);
+assert_eq!(severity(RULE, &[&empty]), None);
+assert_eq!(severity(RULE, &[sql, &empty, &indexes(r#""nullHandlingEnabled":true"#)]), None);
+    }
+}

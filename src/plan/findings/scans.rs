@@ -1,0 +1,294 @@
+//! The columns that a query's plans scan, each with what the other plans do for it. A column gets one finding.
+
+use foldhash::HashMap;
+
+use super::advice::{self, FEW_DOCS, MANY_ENTRIES, code, highlight, measured};
+use super::{equality_scan, expression_filter, geo_scan, hidden_plans, index_on_some, json_scan, pattern_scan};
+use super::{range_scan, scan_under_or, sorted_on_some, star_tree_on_some, time_bucket};
+use crate::pinot::table_config::Index;
+use crate::plan::outline::Outline;
+use crate::plan::single_stage::{Method, Operator, PlanSet, Predicate, Variant, add};
+use crate::plan::{Query, sql};
+use crate::{Finding, Severity, format};
+
+/// A generated query can scan thousands of columns; the worst ones are enough to start with.
+const MOST_FINDINGS: usize = 10;
+
+/// What a rule says of a scan.
+#[expect(clippy::large_enum_variant, reason = "it is returned and matched at once")]
+pub enum Advice {
+    /// Not this rule's case.
+    Pass,
+    /// This rule's case, but its advice would be wrong here, and so would any later rule's.
+    Withhold,
+    Give(Finding),
+}
+
+type Rule = fn(&Query, &Scan) -> Advice;
+
+pub fn check(query: &Query, found: &mut Vec<Finding>) {
+    let Some(plan) = query.plan() else { return };
+    if star_tree_on_some::is_used(query) || query.option("skipIndexes").is_some() {
+        return;
+    }
+    let drift: &[Rule] = &[index_on_some::check, sorted_on_some::check];
+    let missing: &[Rule] = &[equality_scan::check, range_scan::check, pattern_scan::check, json_scan::check, time_bucket::check, geo_scan::check, expression_filter::check];
+    let first_of = |rules: &[Rule], scan| rules.iter().map(|rule| rule(query, scan)).find(|advice| !matches!(advice, Advice::Pass));
+    let scans = Scan::all(plan);
+    let (under_or, alone): (Vec<&Scan>, Vec<&Scan>) = scans.iter().partition(|scan| {
+        scan.reach == Reach::UnderOr && scan.plain_indexes().next().is_some() && first_of(drift, scan).is_none()
+    });
+    found.extend(scan_under_or::check(query, &under_or));
+    let advised = alone.into_iter().filter_map(|scan| match first_of(drift, scan).or_else(|| first_of(missing, scan))? {
+        Advice::Give(finding) => Some(highlight(finding, &[scan.subject()])),
+        Advice::Pass | Advice::Withhold => None,
+    });
+    found.extend(advised.take(MOST_FINDINGS));
+}
+
+/// How many of a segment's rows a scan reads, fewest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Those that an index lookup beside it left.
+    Narrowed,
+    Whole,
+    UnderOr,
+}
+
+/// A column or expression that is read row by row.
+pub struct Scan<'a> {
+    pub operator: &'a Operator,
+    /// One that other segments answer from an index, if there is such a one.
+    pub predicate: Predicate<'a>,
+    pub segments: Option<u64>,
+    /// The operator that other segments answer the predicate with, and how many they are.
+    pub indexed: Option<(&'a str, Option<u64>)>,
+    /// How many segments answer it from their sorted order, if any do.
+    pub sorted: Option<Option<u64>>,
+    /// The segments that can match and need not test the column at all.
+    pub untested: Option<u64>,
+    pub is_beside_sorted_column: bool,
+    reach: Reach,
+    /// Whether it is tested for equality, and for a range.
+    tests: [bool; 2],
+    /// Another scan of the query reads whole segments, and so explains the measured cost.
+    has_wider_rival: bool,
+    last_variant: usize,
+}
+
+/// The segments that have something, each variant counted once.
+#[derive(Default)]
+struct Tally<'a>(HashMap<(&'a str, bool), (&'a str, usize, Option<u64>)>);
+
+impl<'a> Tally<'a> {
+    fn count(&mut self, key: (&'a str, bool), name: &'a str, index: usize, variant: &Variant) {
+        let (_, last, segments) = self.0.entry(key).or_insert((name, index, variant.segments));
+        if std::mem::replace(last, index) != index {
+            *segments = add(*segments, variant.segments);
+        }
+    }
+
+    fn get(&self, key: (&'a str, bool)) -> Option<(&'a str, Option<u64>)> {
+        self.0.get(&key).map(|&(name, _, segments)| (name, segments))
+    }
+}
+
+impl<'a> Scan<'a> {
+    /// Those that read whole segments first.
+    fn all(plan: &'a PlanSet) -> Vec<Scan<'a>> {
+        // Index lookups by predicate and whether by sorted order; every test by its subject.
+        let (mut lookups, mut tested) = (Tally::default(), Tally::default());
+        for (index, variant) in plan.variants.iter().enumerate() {
+            for (row, predicate) in variant.operators.iter().filter_map(|row| Some((row, row.predicate()?))) {
+                tested.count((predicate.subject, false), row.name(), index, variant);
+                if row.method() == Method::Index {
+                    lookups.count((predicate.text, is_sorted(row)), row.name(), index, variant);
+                }
+            }
+        }
+        let can_match = plan.segments_where(&|variant| !variant.is_empty() && !variant.is_pruned());
+        let mut places: HashMap<&str, usize> = HashMap::default();
+        let mut scans: Vec<Scan> = Vec::new();
+        for (index, variant) in plan.variants.iter().enumerate() {
+            let is_beside_sorted_column = variant.operators.iter().any(is_sorted);
+            for (operator, reach) in variant.operators.iter().zip(reaches(variant)) {
+                let is_scan = matches!(operator.method(), Method::Scan | Method::Expression);
+                let Some(predicate) = operator.predicate().filter(|_| is_scan) else { continue };
+                let testing = tested.get((predicate.subject, false)).and_then(|(_, segments)| segments);
+                let scan = Scan {
+                    operator,
+                    predicate,
+                    segments: variant.segments,
+                    indexed: lookups.get((predicate.text, false)),
+                    sorted: lookups.get((predicate.text, true)).map(|(_, segments)| segments),
+                    untested: can_match.zip(testing).map(|(all, testing)| all.saturating_sub(testing)),
+                    is_beside_sorted_column,
+                    reach,
+                    tests: [is_equality(predicate.kind), predicate.kind == "RANGE"],
+                    has_wider_rival: false,
+                    last_variant: index,
+                };
+                let place = *places.entry(predicate.subject).or_insert(scans.len());
+                match scans.get_mut(place) {
+                    Some(known) => known.join(scan),
+                    None => scans.push(scan),
+                }
+            }
+        }
+        let (mut wide, narrow): (Vec<Scan>, Vec<Scan>) = scans.into_iter().partition(|scan| scan.reach > Reach::Narrowed);
+        let has_wider_rival = !wide.is_empty();
+        wide.extend(narrow.into_iter().map(|scan| Scan { has_wider_rival, ..scan }));
+        wide
+    }
+
+    fn join(&mut self, other: Scan<'a>) {
+        if std::mem::replace(&mut self.last_variant, other.last_variant) != other.last_variant {
+            self.segments = add(self.segments, other.segments);
+        }
+        if self.indexed.is_none() && other.indexed.is_some() {
+            (self.operator, self.predicate, self.indexed) = (other.operator, other.predicate, other.indexed);
+        }
+        self.reach = self.reach.max(other.reach);
+        self.tests = [self.tests[0] || other.tests[0], self.tests[1] || other.tests[1]];
+        self.is_beside_sorted_column &= other.is_beside_sorted_column;
+    }
+
+    pub fn subject(&self) -> &'a str {
+        self.predicate.subject
+    }
+
+    /// The outermost function of an expression.
+    pub fn function(&self) -> Option<&'a str> {
+        self.subject().split_once('(').map(|(function, _)| function).filter(|_| self.operator.method() == Method::Expression)
+    }
+
+    /// The columns inside an expression.
+    pub fn columns(&self) -> impl Iterator<Item = &'a str> {
+        let with_next = sql::tokens(self.subject()).zip(sql::tokens(self.subject()).skip(1));
+        with_next.filter(|(word, next)| sql::is_name(word) && *next != "(").map(|(word, _)| word)
+    }
+
+    /// The column itself, or the first one inside an expression.
+    pub fn column(&self) -> &'a str {
+        self.function().and(self.columns().next()).unwrap_or(self.subject())
+    }
+
+    /// The first value that it is compared with.
+    pub fn literal(&self) -> Option<&'a str> {
+        let after = self.predicate.text.split_once(self.subject())?.1.split_once('\'')?.1;
+        if self.predicate.kind == "EQ" { after.strip_suffix('\'') } else { after.split('\'').next() }
+    }
+
+    /// The kind of index that would answer the predicate as it is written.
+    pub fn wanted_index(&self) -> Option<Index> {
+        match (self.function(), self.predicate.kind) {
+            (Some("stdistance" | "stwithin" | "stcontains"), _) => {
+                (self.columns().count() == 1 && self.subject().matches('(').count() == 1).then_some(Index::H3)
+            }
+            _ if self.operator.method() == Method::Expression => None,
+            (_, "RANGE") => Some(Index::Range),
+            (_, "REGEXP_LIKE") => Some(Index::Fst),
+            (_, kind) => is_equality(kind).then_some(Index::Inverted),
+        }
+    }
+
+    /// The inverted and range indexes that its predicates want.
+    pub fn plain_indexes(&self) -> impl Iterator<Item = Index> {
+        let is_plain = self.operator.method() == Method::Scan;
+        [Index::Inverted, Index::Range].into_iter().zip(self.tests).filter(move |(_, is_wanted)| *is_wanted && is_plain).map(|(index, _)| index)
+    }
+
+    pub fn is_raw(&self, query: &Query) -> bool {
+        query.configs.iter().any(|config| config.raw_columns.iter().any(|raw| raw == self.column()))
+    }
+
+    pub fn may_be_only_consuming(&self, query: &Query) -> bool {
+        self.segments.is_some_and(|segments| segments <= advice::consuming(query))
+    }
+
+    pub fn is_measured_cheap(&self, query: &Query) -> bool {
+        measured(query, "numEntriesScannedInFilter").is_some_and(|entries| entries < MANY_ENTRIES)
+    }
+
+    /// An index gains little when the scan keeps most of what it reads. Segments that match whole add to the matches
+    /// without a scan, so they are taken out first.
+    pub fn mostly_matches(&self, query: &Query) -> bool {
+        let unscanned = advice::estimated_docs(query, self.untested).unwrap_or(0);
+        let figures = measured(query, "numDocsScanned").zip(measured(query, "numEntriesScannedInFilter"));
+        figures.is_some_and(|(docs, entries)| docs.saturating_sub(unscanned) > entries / 2)
+    }
+
+    pub fn severity(&self, query: &Query) -> Severity {
+        let is_costly = match measured(query, "numEntriesScannedInFilter") {
+            Some(entries) => entries >= MANY_ENTRIES && !self.has_wider_rival,
+            None => self.reach > Reach::Narrowed && advice::estimated_docs(query, self.segments).is_none_or(|docs| docs >= FEW_DOCS),
+        };
+        if is_costly { Severity::Warning } else { Severity::Info }
+    }
+
+    pub fn evidence(&self, query: &Query) -> String {
+        let reach = match self.reach {
+            Reach::Narrowed => " It reads only the rows that the index lookup beside it left.",
+            Reach::Whole => "",
+            Reach::UnderOr => " It is under an OR, so no other filter narrows it.",
+        };
+        let (text, name) = (code(self.predicate.text), self.operator.name());
+        format!("{text} is a `{name}` in {}.{reach}{}", advice::segments(self.segments), self.cost(query))
+    }
+
+    /// A sentence on what the run measured, after a space; or nothing.
+    pub fn cost(&self, query: &Query) -> String {
+        let Some(entries) = measured(query, "numEntriesScannedInFilter") else { return String::new() };
+        let matched = measured(query, "numDocsScanned").map(|docs| format!(" to match {}", format::plural(docs, "doc")));
+        format!(" The run scanned {}{}.", format::plural(entries, "entry"), matched.unwrap_or_default())
+    }
+
+    /// What to check before following the advice, before a space; or nothing.
+    pub fn caveat(&self, query: &Query) -> &'static str {
+        match measured(query, "numEntriesScannedInFilter") {
+            _ if hidden_plans::unaccounted(query) > 0 => "See the hidden plans first: if some use an index, a reload is enough. ",
+            None if self.reach == Reach::Narrowed => "Worth it only if a run shows a high `numEntriesScannedInFilter`. ",
+            _ => "",
+        }
+    }
+
+    pub fn config_snippet(&self, finding: Finding, query: &Query) -> Finding {
+        let wanted: Vec<_> = self.plain_indexes().map(|index| (index, self.subject())).collect();
+        if wanted.is_empty() { finding } else { finding.snippet("Table config", advice::index_config(query, &wanted)) }
+    }
+}
+
+fn is_equality(kind: &str) -> bool {
+    matches!(kind, "EQ" | "NOT_EQ" | "IN" | "NOT_IN")
+}
+
+fn is_sorted(row: &Operator) -> bool {
+    row.name() == "FILTER_SORTED_INDEX"
+}
+
+/// The reach of each operator of a plan.
+fn reaches(variant: &Variant) -> Vec<Reach> {
+    let rows = &variant.operators;
+    let outline = Outline::new(&mut rows.iter().map(|row| row.depth));
+    // The broker drops `FILTER_COMBINED`, whose children then hang from `DOC_ID_SET`.
+    let is_and = |at: usize| matches!(rows[at].name(), "FILTER_AND" | "FILTER_COMBINED" | "DOC_ID_SET");
+    let mut narrows = vec![false; rows.len()];
+    for at in (0..rows.len()).rev() {
+        narrows[at] = match rows[at].name() {
+            "FILTER_OR" => outline.children(at).all(|child| narrows[child]),
+            _ if is_and(at) => outline.children(at).any(|child| narrows[child]),
+            // An upsert table's mask of valid rows keeps nearly all of them.
+            name => rows[at].method() == Method::Index && name != "FILTER_BITMAP",
+        };
+    }
+    let mut reaches: Vec<Reach> = Vec::with_capacity(rows.len());
+    for at in 0..rows.len() {
+        reaches.push(match outline.parent(at) {
+            Some(parent) if rows[parent].name() == "FILTER_OR" => Reach::UnderOr,
+            Some(parent) if is_and(parent) && narrows[parent] => Reach::Narrowed,
+            Some(parent) => reaches[parent],
+            None => Reach::Whole,
+        });
+    }
+    reaches
+}

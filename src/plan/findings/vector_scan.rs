@@ -1,0 +1,44 @@
+use super::advice::{code, estimated_docs, field_config, highlight, reload_snippet, segments, FEW_DOCS};
+use crate::{Finding, Severity, View};
+use crate::finding::Rule;
+use crate::plan::Query;
+
+pub const RULE: Rule = Rule {
+    id: "vector-exact-scan",
+    view: View::Plan,
+    rank: 69,
+    fires: "`VECTOR_SIMILARITY_EXACT_SCAN` computes the distance to every vector. Only `info` when the segments \
+            are small.",
+    silent: "Never; but it needs no action if exact neighbours are wanted.",
+};
+
+const OPERATOR: &str = "VECTOR_SIMILARITY_EXACT_SCAN";
+
+pub fn check(query: &Query, found: &mut Vec<Finding>) {
+    let Some(plan) = query.plan() else { return };
+    let Some(row) = plan.variants.iter().find_map(|variant| variant.find(OPERATOR)) else { return };
+    let column = row.setting("vector identifier").unwrap_or("the vector column");
+    let scanning = plan.segments_where(&|variant| variant.find(OPERATOR).is_some());
+    let is_small = estimated_docs(query, scanning).is_some_and(|docs| docs < FEW_DOCS);
+    let reason = row.setting("fallbackReason").map(|reason| format!(" Its `fallbackReason` is {}.", code(reason)));
+    let finding = RULE
+        .finding(if is_small { Severity::Info } else { Severity::Warning }, format!("{} is searched by brute force", code(column)))
+        .evidence(format!("`{OPERATOR}` compares every vector in {}.{}", segments(scanning), reason.unwrap_or_default()))
+        .fix("Unless exact neighbours are wanted, give the column a `vector` index with its dimension and distance function, and reload.")
+        .snippet("Table config", field_config(column, r#""encodingType": "RAW", "indexes": {"vector": {"vectorIndexType": "HNSW", "vectorDimension": DIMENSION, "vectorDistanceFunction": "COSINE", "version": 1}}"#));
+    found.push(highlight(reload_snippet(finding, query), &[OPERATOR]));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::RULE;
+
+    #[test]
+    fn names_the_column_and_weighs_the_size() {
+let row = "VECTOR_SIMILARITY_EXACT_SCAN(operator:VECTOR_SIMILARITY, vector identifier:v, vector literal:[1.0, 2.0], fallbackReason:no_index)";
+let said = text(RULE, &[&explain(&[(9, row)], "")]);
+assert!(said.starts_with("`v` is searched") && said.contains("`no_index`"), "{said}");
+assert_eq!(severity(RULE, &[&explain(&[(9, row)], r#""totalDocs":900"#)]), Some(Info));
+    }
+}
