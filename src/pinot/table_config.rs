@@ -30,6 +30,8 @@ pub struct TableConfig {
     pub is_dedup: bool,
     /// Both the lists of `tableIndexConfig` and the entries of `fieldConfigList`.
     pub indexes: Vec<(Index, String)>,
+    /// Those of `indexes` that `tableIndexConfig` has in plain lists. Pinot refuses an index that is declared twice.
+    pub listed_indexes: Vec<(Index, String)>,
     /// Columns stored without a dictionary.
     pub raw_columns: Vec<String>,
     /// The keys of `segmentPartitionConfig.columnPartitionMap`.
@@ -88,6 +90,11 @@ impl TableConfig {
 
     pub fn columns_with(&self, index: Index) -> impl Iterator<Item = &str> {
         self.indexes.iter().filter(move |(kind, _)| *kind == index).map(|(_, column)| column.as_str())
+    }
+
+    /// The columns of `invertedIndexColumns` and its like.
+    pub fn listed(&self, index: Index) -> impl Iterator<Item = &str> {
+        self.listed_indexes.iter().filter(move |(kind, _)| *kind == index).map(|(_, column)| column.as_str())
     }
 
     fn of_side(side: Json, is_realtime: bool) -> TableConfig {
@@ -152,6 +159,8 @@ impl TableConfig {
             };
             if let Some(index) = index {
                 names(Some(value)).iter().for_each(|column| self.add_index(index, column));
+                let listed = value.items().filter_map(Json::as_str);
+                self.listed_indexes.extend(listed.map(|column| (index, column.into_owned())));
             }
             match &*key {
                 "noDictionaryColumns" | "noDictionaryConfig" => self.raw_columns.extend(names(Some(value))),

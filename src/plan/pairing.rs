@@ -163,7 +163,9 @@ fn figures_agree(explained: &Response, run: &Response) -> bool {
     // A multi-stage EXPLAIN has no figures, but it names its tables.
     let reads_same_tables = explained.explain.as_ref().map(|explain| explain.tables()).is_none_or(|planned| {
         let is_planned = |table: &String| planned.iter().any(|own| table.rsplit('.').next() == own.rsplit('.').next());
-        planned.is_empty() || tables[1].is_empty() || (planned.len() == tables[1].len() && tables[1].iter().all(is_planned))
+        planned.is_empty()
+            || tables[1].is_empty()
+            || (planned.len() == tables[1].len() && tables[1].iter().all(is_planned))
     });
     explained.engine == run.engine
         && reads_same_tables

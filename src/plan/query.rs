@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::exception::Exception;
 use super::single_stage::{Group, PlanSet};
 use super::{Engine, Response, Statistics, findings, sql};
 use crate::Finding;
@@ -118,6 +119,15 @@ impl Query {
     /// A figure of its run. An EXPLAIN's zeros say nothing about the cost.
     pub fn count(&self, key: &str) -> Option<u64> {
         self.run.as_ref()?.statistics.count(key)
+    }
+
+    /// Whether its run reports the flag `key` as true.
+    pub fn flag(&self, key: &str) -> bool {
+        self.run.as_ref().is_some_and(|run| run.statistics.flag(key) == Some(true))
+    }
+
+    pub fn exceptions(&self) -> &[Exception] {
+        self.outcome().map(Statistics::exceptions).unwrap_or_default()
     }
 
     /// The run's statistics, else the EXPLAIN's: what can have failed.

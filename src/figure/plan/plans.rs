@@ -25,7 +25,8 @@ pub fn sections(query: &Query, options: &Options) -> Vec<Section> {
         Picture { query, plan, evidence: Evidence(options.list(HIGHLIGHT).collect()), whole: query.segments() };
     let groups = query.groups();
     let are_several = plan.variants.len() > 1;
-    let picked = options.get(VARIANT).and_then(|place| place.parse::<usize>().ok()).filter(|place| *place < groups.len());
+    let picked =
+        options.get(VARIANT).and_then(|place| place.parse::<usize>().ok()).filter(|place| *place < groups.len());
     // Evidence may lie in any plan, and the overlay shows it in all.
     let shows_evidence = !picture.evidence.0.is_empty() && !options.flag("verbose") && picked.is_none();
     let is_overlay = are_several && (options.flag(OVERLAY) || shows_evidence);

@@ -32,7 +32,8 @@ pub fn docs_read(query: &Query) -> Option<u64> {
     let whole = |variant: &crate::plan::single_stage::Variant| {
         Some(variant.find("FILTER_MATCH_ENTIRE_SEGMENT")?.docs()?.saturating_mul(variant.segments?))
     };
-    measured(query, "numDocsScanned").or_else(|| query.plan()?.variants.iter().filter_map(whole).reduce(u64::saturating_add))
+    measured(query, "numDocsScanned")
+        .or_else(|| query.plan()?.variants.iter().filter_map(whole).reduce(u64::saturating_add))
 }
 
 /// The docs in so many segments of average size.
@@ -50,13 +51,19 @@ pub fn consuming(query: &Query) -> u64 {
 pub fn looked_up_column(query: &Query) -> Option<&str> {
     let rows = || query.plan().into_iter().flat_map(|plan| &plan.variants).flat_map(|variant| &variant.operators);
     let columns: Vec<&str> = match query.sql.as_deref() {
-        _ if rows().any(|row| matches!(row.name(), "FILTER_OR" | "FILTER_NOT") || row.name().ends_with("_FILTERED")) => return None,
+        _ if rows()
+            .any(|row| matches!(row.name(), "FILTER_OR" | "FILTER_NOT") || row.name().ends_with("_FILTERED")) =>
+        {
+            return None;
+        }
         Some(text) if query.plan().is_none() && !["or", "not", "join"].iter().any(|word| sql::has_word(text, word)) => {
             sql::columns_tested(text, "=")
         }
         _ => {
             let is_short = |list: &str| list.matches("','").nth(MOST_LOOKUP_VALUES - 1).is_none();
-            let lookups = rows().filter_map(|row| row.predicate()).filter(|test| test.kind == "EQ" || (test.kind == "IN" && is_short(test.text)));
+            let lookups = rows()
+                .filter_map(|row| row.predicate())
+                .filter(|test| test.kind == "EQ" || (test.kind == "IN" && is_short(test.text)));
             lookups.map(|test| test.subject).collect()
         }
     };
@@ -120,7 +127,11 @@ pub fn explain_snippet(finding: Finding, query: &Query) -> Finding {
 
 /// The lists of `tableIndexConfig` with `wanted` added. Each replaces the table's own, so it keeps that one's columns.
 pub fn index_config(query: &Query, wanted: &[(Index, &str)]) -> String {
-    let lists = [(Index::Inverted, "invertedIndexColumns"), (Index::Range, "rangeIndexColumns"), (Index::Bloom, "bloomFilterColumns")];
+    let lists = [
+        (Index::Inverted, "invertedIndexColumns"),
+        (Index::Range, "rangeIndexColumns"),
+        (Index::Bloom, "bloomFilterColumns"),
+    ];
     let entry = |(index, key): (Index, &str)| {
         let mut added = wanted.iter().filter(|(kind, _)| *kind == index).map(|(_, column)| *column).peekable();
         added.peek()?;

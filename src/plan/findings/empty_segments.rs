@@ -1,9 +1,9 @@
 use super::advice::{FEW_SEGMENTS, code, finding_on, highlight, index_config, looked_up_column, reload_snippet};
 use super::equality_scan;
-use crate::pinot::table_config::Index;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
+use crate::pinot::table_config::Index;
 use crate::plan::Query;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "bloom-filter-candidate",
@@ -16,16 +16,27 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
-    let Some(plan) = query.plan().filter(|plan| plan.variants.iter().any(|variant| !variant.is_empty() && !variant.is_pruned())) else { return };
+    let Some(plan) =
+        query.plan().filter(|plan| plan.variants.iter().any(|variant| !variant.is_empty() && !variant.is_pruned()))
+    else {
+        return;
+    };
     let Some(column) = looked_up_column(query) else { return };
-    let counted = query.explained.as_ref().and_then(|explained| explained.statistics.count("explainPlanNumEmptyFilterSegments"));
+    let counted =
+        query.explained.as_ref().and_then(|explained| explained.statistics.count("explainPlanNumEmptyFilterSegments"));
     let hidden = query.hidden_segments().unwrap_or(0);
     let empty = counted.filter(|_| hidden > 0).or(plan.segments_where(&|variant| variant.is_empty())).unwrap_or(0);
     let planned = plan.planned_segments().unwrap_or(0).saturating_add(hidden);
-    if empty < FEW_SEGMENTS || empty < planned / 2 || query.configs.iter().any(|config| config.has_index(Index::Bloom, column)) {
+    if empty < FEW_SEGMENTS
+        || empty < planned / 2
+        || query.configs.iter().any(|config| config.has_index(Index::Bloom, column))
+    {
         return;
     }
-    let mut fix = format!("Add {} to `bloomFilterColumns` and reload, so that servers prune them. The gain is small unless segments are many or their dictionaries are on slow disks.", code(column));
+    let mut fix = format!(
+        "Add {} to `bloomFilterColumns` and reload, so that servers prune them. The gain is small unless segments are many or their dictionaries are on slow disks.",
+        code(column)
+    );
     // One finding for a column: a scan that costs little gives way to this one.
     if let Some(at) = finding_on(found, column) {
         if found[at].id != equality_scan::RULE.id || found[at].severity != Severity::Info {
@@ -34,10 +45,17 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         found.remove(at);
         fix += " The segments that do hold the value are scanned; `invertedIndexColumns` would spare that.";
     }
-    let title = format!("{} of {} are opened only to find no such {}", format::count(empty), format::plural(planned, "segment"), code(column));
+    let title = format!(
+        "{} of {} are opened only to find no such {}",
+        format::count(empty),
+        format::plural(planned, "segment"),
+        code(column)
+    );
     let finding = RULE
         .finding(Severity::Info, title)
-        .evidence("Their filter is `FILTER_EMPTY`: the value lies within their min and max, but is not in their dictionary.")
+        .evidence(
+            "Their filter is `FILTER_EMPTY`: the value lies within their min and max, but is not in their dictionary.",
+        )
         .fix(fix)
         .snippet("Table config", index_config(query, &[(Index::Bloom, column)]));
     found.push(highlight(reload_snippet(finding, query), &[column, "FILTER_EMPTY"]));
@@ -50,17 +68,20 @@ mod tests {
 
     #[test]
     fn needs_many_misses_of_a_short_lookup() {
-let with = |misses, filter: &str| severity(RULE, &[&explain(&[(misses, EMPTY), (1, filter)], "")]);
-assert_eq!(with(23, INVERTED), Some(Info));
-assert_eq!(with(3, INVERTED), None);
-assert_eq!(with(23, &INVERTED.replace("EQ,predicate:a =", "NOT_EQ,predicate:a !=")), None);
-assert_eq!(with(23, &INVERTED.replace("EQ,predicate:a =", "RANGE,predicate:a >")), None);
-let long_list = format!("IN,predicate:a IN ({}'1')", "'2',".repeat(10));
-assert_eq!(with(23, &INVERTED.replace("EQ,predicate:a = '1'", &long_list)), None);
+        let with = |misses, filter: &str| severity(RULE, &[&explain(&[(misses, EMPTY), (1, filter)], "")]);
+        assert_eq!(with(23, INVERTED), Some(Info));
+        assert_eq!(with(3, INVERTED), None);
+        assert_eq!(with(23, &INVERTED.replace("EQ,predicate:a =", "NOT_EQ,predicate:a !=")), None);
+        assert_eq!(with(23, &INVERTED.replace("EQ,predicate:a =", "RANGE,predicate:a >")), None);
+        let long_list = format!("IN,predicate:a IN ({}'1')", "'2',".repeat(10));
+        assert_eq!(with(23, &INVERTED.replace("EQ,predicate:a = '1'", &long_list)), None);
     }
 
     #[test]
     fn silent_if_the_column_has_one() {
-assert_eq!(severity(RULE, &[&explain(&[(23, EMPTY), (1, INVERTED)], ""), &indexes(r#""bloomFilterColumns":["a"]"#)]), None);
+        assert_eq!(
+            severity(RULE, &[&explain(&[(23, EMPTY), (1, INVERTED)], ""), &indexes(r#""bloomFilterColumns":["a"]"#)]),
+            None
+        );
     }
 }

@@ -1,8 +1,8 @@
 use super::advice::{code, reload_snippet};
 use super::scans::{Advice, Scan};
 use crate::View;
-use crate::pinot::table_config::Index;
 use crate::finding::Rule;
+use crate::pinot::table_config::Index;
 use crate::plan::Query;
 
 pub const RULE: Rule = Rule {
@@ -28,7 +28,9 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
             "{column} is stored raw. Give it a dictionary first (take it out of `noDictionaryColumns`, or set its \
              `encodingType` to DICTIONARY), add it to `invertedIndexColumns`, then reload."
         ),
-        (false, true) => format!("Add {column} to `invertedIndexColumns` and reload. If it is stored raw, give it a dictionary first."),
+        (false, true) => format!(
+            "Add {column} to `invertedIndexColumns` and reload. If it is stored raw, give it a dictionary first."
+        ),
         (false, false) => format!("Add {column} to `invertedIndexColumns` and reload."),
     };
     let finding = RULE
@@ -45,28 +47,31 @@ mod tests {
 
     #[test]
     fn the_fix_keeps_the_columns_already_indexed() {
-let said = text(RULE, &[&explain(&[(9, SCAN)], ""), &indexes(r#""invertedIndexColumns":["z"]"#)]);
-assert!(said.contains(r#"{"tableIndexConfig": {"invertedIndexColumns": ["z", "a"]}}"#), "{said}");
+        let said = text(RULE, &[&explain(&[(9, SCAN)], ""), &indexes(r#""invertedIndexColumns":["z"]"#)]);
+        assert!(said.contains(r#"{"tableIndexConfig": {"invertedIndexColumns": ["z", "a"]}}"#), "{said}");
     }
 
     #[test]
     fn weighs_what_was_measured() {
-let plan = explain(&[(9, SCAN)], "");
-assert_eq!(severity(RULE, &[&plan]), Some(Warning));
-assert_eq!(ids(&[&plan, &scanned(9_000_000, 5)]), [RULE.id], "one diagnosis for both");
-assert_eq!(severity(RULE, &[&plan, &scanned(900, 5)]), Some(Info));
-assert_eq!(severity(RULE, &[&plan, &scanned(9_000_000, 8_000_000)]), None);
+        let plan = explain(&[(9, SCAN)], "");
+        assert_eq!(severity(RULE, &[&plan]), Some(Warning));
+        assert_eq!(ids(&[&plan, &scanned(9_000_000, 5)]), [RULE.id], "one diagnosis for both");
+        assert_eq!(severity(RULE, &[&plan, &scanned(900, 5)]), Some(Info));
+        assert_eq!(severity(RULE, &[&plan, &scanned(9_000_000, 8_000_000)]), None);
     }
 
     #[test]
     fn an_indexed_sibling_makes_it_minor() {
-assert_eq!(severity(RULE, &[&explain(&[(9, &format!("FILTER_AND\n {OTHER_INDEX}\n {SCAN}"))], "")]), Some(Info));
+        assert_eq!(
+            severity(RULE, &[&explain(&[(9, &format!("FILTER_AND\n {OTHER_INDEX}\n {SCAN}"))], "")]),
+            Some(Info)
+        );
     }
 
     #[test]
     fn heeds_raw_columns_and_skipped_indexes() {
-let plan = explain(&[(9, SCAN)], "");
-assert!(text(RULE, &[&plan, &indexes(r#""noDictionaryColumns":["a"]"#)]).contains("is stored raw"));
-assert_eq!(severity(RULE, &["SET skipIndexes='a=inverted'; SELECT SUM(m) FROM t WHERE a = 1", &plan]), None);
+        let plan = explain(&[(9, SCAN)], "");
+        assert!(text(RULE, &[&plan, &indexes(r#""noDictionaryColumns":["a"]"#)]).contains("is stored raw"));
+        assert_eq!(severity(RULE, &["SET skipIndexes='a=inverted'; SELECT SUM(m) FROM t WHERE a = 1", &plan]), None);
     }
 }

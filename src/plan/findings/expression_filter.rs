@@ -1,10 +1,10 @@
 use super::advice::code;
 use super::scans::{Advice, Scan};
 use crate::View;
-use crate::paste::json::quote;
-use crate::plan::single_stage::Method;
 use crate::finding::Rule;
+use crate::paste::json::quote;
 use crate::plan::Query;
+use crate::plan::single_stage::Method;
 
 pub const RULE: Rule = Rule {
     id: "function-in-filter",
@@ -53,14 +53,14 @@ mod tests {
 
     #[test]
     fn indexes_a_derived_column_and_not_the_inner_one() {
-let said = text(RULE, &[&explain(&[(9, &expression("upper(a) = 'X'"))], "")]);
-assert!(said.contains(r#""invertedIndexColumns": ["a_upper"]"#), "{said}");
+        let said = text(RULE, &[&explain(&[(9, &expression("upper(a) = 'X'"))], "")]);
+        assert!(said.contains(r#""invertedIndexColumns": ["a_upper"]"#), "{said}");
     }
 
     #[test]
     fn silent_for_two_columns_and_minor_behind_an_index() {
-assert!(ids(&[&explain(&[(9, &expression("minus(a,b) > '0'"))], "")]).is_empty());
-let filter = format!("FILTER_AND\n {OTHER_INDEX}\n {}", expression("upper(a) = 'X'"));
-assert_eq!(severity(RULE, &[&explain(&[(9, &filter)], "")]), Some(Info));
+        assert!(ids(&[&explain(&[(9, &expression("minus(a,b) > '0'"))], "")]).is_empty());
+        let filter = format!("FILTER_AND\n {OTHER_INDEX}\n {}", expression("upper(a) = 'X'"));
+        assert_eq!(severity(RULE, &[&explain(&[(9, &filter)], "")]), Some(Info));
     }
 }

@@ -1,9 +1,9 @@
 use super::advice::{code, controller_call, failure_title, quoted};
 use super::{has_row_limit, incomplete, queue_timeout, timed_out};
-use crate::plan::exception::Exception;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::plan::exception::Exception;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "query-error",
@@ -52,7 +52,10 @@ fn explain(query: &Query, exception: &Exception, times: usize) -> Finding {
         _ => meaning.cause.to_owned(),
     };
     let repeats = if times > 1 { format!(" It was reported {} times.", format::count(times)) } else { String::new() };
-    let finding = RULE.finding(Severity::Error, failure_title(query, &cause)).evidence(quoted(exception) + &repeats).fix(meaning.remedy);
+    let finding = RULE
+        .finding(Severity::Error, failure_title(query, &cause))
+        .evidence(quoted(exception) + &repeats)
+        .fix(meaning.remedy);
     match exception.code {
         Some(190) => finding.snippet("List the tables", "curl -s localhost:9000/tables"),
         Some(710) => finding.snippet("List the columns", controller_call(query, "", "tables", "/schema")),
@@ -67,17 +70,17 @@ mod tests {
 
     #[test]
     fn rows_with_an_exception_are_incomplete() {
-assert!(text(RULE, &[&failed(450, r#""numRowsResultSet":3"#)]).starts_with("The result is incomplete"));
-assert!(text(RULE, &[&failed(150, r#""numRowsResultSet":0"#)]).starts_with("The query failed: the SQL"));
+        assert!(text(RULE, &[&failed(450, r#""numRowsResultSet":3"#)]).starts_with("The result is incomplete"));
+        assert!(text(RULE, &[&failed(150, r#""numRowsResultSet":0"#)]).starts_with("The query failed: the SQL"));
     }
 
     #[test]
     fn an_unknown_code_is_still_an_error() {
-assert_eq!(severity(RULE, &[&failed(9999, "")]), Some(Error));
+        assert_eq!(severity(RULE, &[&failed(9999, "")]), Some(Error));
     }
 
     #[test]
     fn yields_to_a_specific_rule() {
-assert_eq!(severity(RULE, &[&failed(305, "")]), None);
+        assert_eq!(severity(RULE, &[&failed(305, "")]), None);
     }
 }

@@ -1,8 +1,8 @@
 use super::advice::{code, field_config, reload_snippet};
 use super::scans::{Advice, Scan};
 use crate::View;
-use crate::pinot::table_config::Index;
 use crate::finding::Rule;
+use crate::pinot::table_config::Index;
 use crate::plan::Query;
 
 pub const RULE: Rule = Rule {
@@ -38,10 +38,10 @@ mod tests {
 
     #[test]
     fn needs_one_column_against_a_literal() {
-let with = |test| severity(RULE, &[&explain(&[(9, &expression(test))], "")]);
-assert_eq!(with("stdistance(place,'80ab') < '500'"), Some(Warning));
-assert_eq!(with("stcontains('84ff',place) = '1'"), Some(Warning));
-assert_eq!(with("stdistance(home,work) < '500'"), None);
-assert_eq!(with("stdistance(stpoint(lon,lat),'80ab') < '500'"), None);
+        let with = |test| severity(RULE, &[&explain(&[(9, &expression(test))], "")]);
+        assert_eq!(with("stdistance(place,'80ab') < '500'"), Some(Warning));
+        assert_eq!(with("stcontains('84ff',place) = '1'"), Some(Warning));
+        assert_eq!(with("stdistance(home,work) < '500'"), None);
+        assert_eq!(with("stdistance(stpoint(lon,lat),'80ab') < '500'"), None);
     }
 }

@@ -1,6 +1,6 @@
-use crate::{Finding, Severity, View};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
     id: "groups-limit-reached",
@@ -38,11 +38,14 @@ mod tests {
 
     #[test]
     fn is_the_one_finding_of_a_partial_result() {
-assert_eq!(ids(&[&run(r#""numGroupsLimitReached":true,"partialResult":true,"groupsTrimmed":true"#)]), [RULE.id]);
+        assert_eq!(
+            ids(&[&run(r#""numGroupsLimitReached":true,"partialResult":true,"groupsTrimmed":true"#)]),
+            [RULE.id]
+        );
     }
 
     #[test]
     fn the_warning_level_loses_nothing() {
-assert!(ids(&[&run(r#""numGroupsLimitReached":false,"numGroupsWarningLimitReached":true"#)]).is_empty());
+        assert!(ids(&[&run(r#""numGroupsLimitReached":false,"numGroupsWarningLimitReached":true"#)]).is_empty());
     }
 }

@@ -1,6 +1,6 @@
-use crate::{Finding, Severity, View};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
     id: "groups-trimmed",
@@ -33,7 +33,7 @@ mod tests {
 
     #[test]
     fn fires_on_the_flag_alone() {
-assert_eq!(severity(RULE, &[&run(r#""groupsTrimmed":true"#)]), Some(Warning));
-assert_eq!(severity(RULE, &[&run(r#""groupsTrimmed":false"#)]), None);
+        assert_eq!(severity(RULE, &[&run(r#""groupsTrimmed":true"#)]), Some(Warning));
+        assert_eq!(severity(RULE, &[&run(r#""groupsTrimmed":false"#)]), None);
     }
 }

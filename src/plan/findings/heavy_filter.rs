@@ -1,8 +1,8 @@
 use super::advice::{MANY_ENTRIES, explain_snippet, measured};
-use crate::plan::single_stage::Method;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::plan::single_stage::Method;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "filter-scans-much",
@@ -16,14 +16,19 @@ pub const RULE: Rule = Rule {
 const ENTRIES_PER_MATCH: u64 = 20;
 
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
-    let Some((entries, docs)) = measured(query, "numEntriesScannedInFilter").zip(measured(query, "numDocsScanned")) else { return };
+    let Some((entries, docs)) = measured(query, "numEntriesScannedInFilter").zip(measured(query, "numDocsScanned"))
+    else {
+        return;
+    };
     let mut variants = query.plan().into_iter().flat_map(|plan| &plan.variants);
     let plan_shows_scan = variants.any(|variant| variant.uses(Method::Scan) || variant.uses(Method::Expression));
     if entries < MANY_ENTRIES || entries / ENTRIES_PER_MATCH < docs || plan_shows_scan {
         return;
     }
     let share = query.count("totalDocs").filter(|total| *total > 0).map(|total| match entries as f64 / total as f64 {
-        passes if passes > 1.05 => format!(" That is {} entries for every doc in the queried segments.", format::number(passes)),
+        passes if passes > 1.05 => {
+            format!(" That is {} entries for every doc in the queried segments.", format::number(passes))
+        }
         share => format!(" That is {} of the docs in the queried segments.", format::percent(share.min(1.0))),
     });
     let finding = RULE
@@ -40,8 +45,8 @@ mod tests {
 
     #[test]
     fn needs_many_entries_and_few_matches() {
-assert_eq!(severity(RULE, &[&scanned(530_000, 5)]), Some(Warning));
-assert_eq!(severity(RULE, &[&scanned(5_000, 1)]), None);
-assert_eq!(severity(RULE, &[&scanned(680_000, 307_573)]), None);
+        assert_eq!(severity(RULE, &[&scanned(530_000, 5)]), Some(Warning));
+        assert_eq!(severity(RULE, &[&scanned(5_000, 1)]), None);
+        assert_eq!(severity(RULE, &[&scanned(680_000, 307_573)]), None);
     }
 }

@@ -1,8 +1,8 @@
 use super::advice::explain_snippet;
-use crate::plan::single_stage::Method;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::plan::single_stage::Method;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "plans-hidden",
@@ -21,7 +21,8 @@ pub fn unaccounted(query: &Query) -> u64 {
         explained.statistics.count(key).unwrap_or(0).saturating_sub(shown)
     };
     // A plan with several filters counts as empty if any one of them is.
-    let has_several = plan.variants.iter().flat_map(|variant| &variant.operators).any(|row| row.name().ends_with("_FILTERED"));
+    let has_several =
+        plan.variants.iter().flat_map(|variant| &variant.operators).any(|row| row.name().ends_with("_FILTERED"));
     let trivial = hidden("explainPlanNumEmptyFilterSegments", Method::Empty)
         .saturating_add(hidden("explainPlanNumMatchAllFilterSegments", Method::MatchAll));
     query.hidden_segments().unwrap_or(0).saturating_sub(if has_several { 0 } else { trivial })
@@ -59,23 +60,23 @@ mod tests {
 
     #[test]
     fn comes_before_any_index() {
-let one_of_many = explain(&[(4, SCAN)], r#""numSegmentsQueried":24"#);
-assert_eq!(ids(&[&one_of_many]), [RULE.id, "needs-inverted-index"]);
-assert!(text(RULE, &[&one_of_many]).contains("20 of 24 segments"));
+        let one_of_many = explain(&[(4, SCAN)], r#""numSegmentsQueried":24"#);
+        assert_eq!(ids(&[&one_of_many]), [RULE.id, "needs-inverted-index"]);
+        assert!(text(RULE, &[&one_of_many]).contains("20 of 24 segments"));
     }
 
     #[test]
     fn hidden_empty_plans_are_harmless() {
-let counters = r#""numSegmentsQueried":24,"explainPlanNumEmptyFilterSegments":20"#;
-assert_eq!(severity(RULE, &[&explain(&[(4, INVERTED)], counters)]), Some(Info));
+        let counters = r#""numSegmentsQueried":24,"explainPlanNumEmptyFilterSegments":20"#;
+        assert_eq!(severity(RULE, &[&explain(&[(4, INVERTED)], counters)]), Some(Info));
     }
 
     #[test]
     fn silent_when_pruned_failed_or_cut() {
-let with = |counters| severity(RULE, &[&explain(&[(4, SCAN)], counters)]);
-assert_eq!(with(r#""numSegmentsQueried":24,"numSegmentsPrunedByServer":20"#), None);
-assert_eq!(with(r#""numSegmentsQueried":24,"numServersQueried":3,"numServersResponded":2"#), None);
-let elided = explain(&[(4, SCAN)], r#""numSegmentsQueried":24"#).replace("]]", "], ...]");
-assert_eq!(severity(RULE, &[&elided]), None);
+        let with = |counters| severity(RULE, &[&explain(&[(4, SCAN)], counters)]);
+        assert_eq!(with(r#""numSegmentsQueried":24,"numSegmentsPrunedByServer":20"#), None);
+        assert_eq!(with(r#""numSegmentsQueried":24,"numServersQueried":3,"numServersResponded":2"#), None);
+        let elided = explain(&[(4, SCAN)], r#""numSegmentsQueried":24"#).replace("]]", "], ...]");
+        assert_eq!(severity(RULE, &[&elided]), None);
     }
 }

@@ -1,8 +1,8 @@
 use super::advice::{controller_call, failure_title, quoted};
 use super::timed_out;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "result-incomplete",
@@ -18,7 +18,8 @@ pub const CODES: [i32; 6] = [305, 235, 230, 210, 425, 427];
 
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let Some(figures) = query.outcome() else { return };
-    let mut losses = figures.exceptions().iter().filter(|loss| loss.is_one_of(&CODES) && !timed_out::is_timeout(loss, figures));
+    let mut losses =
+        figures.exceptions().iter().filter(|loss| loss.is_one_of(&CODES) && !timed_out::is_timeout(loss, figures));
     let exception = losses.next();
     let is_timeout = figures.exceptions().iter().any(|other| timed_out::is_timeout(other, figures));
     let silent = if is_timeout { 0 } else { figures.silent_servers() };
@@ -63,19 +64,21 @@ mod tests {
 
     #[test]
     fn a_silent_server_is_enough() {
-let short = run(r#""numServersQueried":3,"numServersResponded":2,"numDocsScanned":1,"numEntriesScannedInFilter":9000000"#);
-assert_eq!(ids(&[&short]), [RULE.id], "and no advice comes from the partial counts");
-assert!(text(RULE, &[&short]).contains("1 of 3 servers"));
+        let short = run(
+            r#""numServersQueried":3,"numServersResponded":2,"numDocsScanned":1,"numEntriesScannedInFilter":9000000"#,
+        );
+        assert_eq!(ids(&[&short]), [RULE.id], "and no advice comes from the partial counts");
+        assert!(text(RULE, &[&short]).contains("1 of 3 servers"));
     }
 
     #[test]
     fn a_missing_segment_may_pass() {
-assert!(text(RULE, &[&failed(235, "")]).contains("passes while segments are being removed"));
+        assert!(text(RULE, &[&failed(235, "")]).contains("passes while segments are being removed"));
     }
 
     #[test]
     fn silent_when_all_answered_or_none() {
-assert_eq!(severity(RULE, &[&run(r#""numServersQueried":3,"numServersResponded":3"#)]), None);
-assert_eq!(severity(RULE, &[&failed(427, r#""numServersQueried":3,"numServersResponded":0"#)]), None);
+        assert_eq!(severity(RULE, &[&run(r#""numServersQueried":3,"numServersResponded":3"#)]), None);
+        assert_eq!(severity(RULE, &[&failed(427, r#""numServersQueried":3,"numServersResponded":0"#)]), None);
     }
 }

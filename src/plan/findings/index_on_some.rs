@@ -1,9 +1,9 @@
 use super::advice::{code, reload_snippet, segments};
 use super::scans::{Advice, Scan};
-use crate::pinot::table_config::Index;
-use crate::{Severity, View};
 use crate::finding::Rule;
+use crate::pinot::table_config::Index;
 use crate::plan::Query;
+use crate::{Severity, View};
 
 pub const RULE: Rule = Rule {
     id: "index-not-loaded",
@@ -19,7 +19,8 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     let wanted = scan.wanted_index();
     let is_configured = wanted.is_some_and(|index| {
         let needs_dictionary = matches!(index, Index::Inverted | Index::Fst);
-        query.configs.iter().any(|config| config.has_index(index, scan.column())) && !(needs_dictionary && scan.is_raw(query))
+        query.configs.iter().any(|config| config.has_index(index, scan.column()))
+            && !(needs_dictionary && scan.is_raw(query))
     });
     if scan.indexed.is_none() && !is_configured {
         return Advice::Pass;
@@ -59,24 +60,26 @@ mod tests {
 
     #[test]
     fn silences_the_advice_to_add_it() {
-assert_eq!(ids(&[&explain(&[(8, SCAN), (16, INVERTED)], "")]), [RULE.id]);
+        assert_eq!(ids(&[&explain(&[(8, SCAN), (16, INVERTED)], "")]), [RULE.id]);
     }
 
     #[test]
     fn a_config_shows_it_without_an_indexed_plan() {
-let said = text(RULE, &[&explain(&[(12, SCAN)], ""), &indexes(r#""invertedIndexColumns":["a"]"#)]);
-assert!(said.contains("is configured, but missing from 12 segments: reload") && said.contains("/segments/t/reload"));
+        let said = text(RULE, &[&explain(&[(12, SCAN)], ""), &indexes(r#""invertedIndexColumns":["a"]"#)]);
+        assert!(
+            said.contains("is configured, but missing from 12 segments: reload") && said.contains("/segments/t/reload")
+        );
     }
 
     #[test]
     fn a_config_without_the_index_warns_of_the_reload() {
-assert!(text(RULE, &[&explain(&[(8, SCAN), (16, INVERTED)], ""), &indexes("")]).contains("would remove it"));
+        assert!(text(RULE, &[&explain(&[(8, SCAN), (16, INVERTED)], ""), &indexes("")]).contains("would remove it"));
     }
 
     #[test]
     fn silent_for_consuming_or_sorted_segments() {
-let ranged = "FILTER_RANGE_INDEX(indexLookUp:range_index,operator:RANGE,predicate:a > '1')";
-assert!(ids(&[&explain(&[(4, RANGE_SCAN), (16, ranged)], r#""numConsumingSegmentsQueried":4"#)]).is_empty());
-assert_eq!(severity(RULE, &[&explain(&[(8, SCAN), (16, SORTED)], "")]), None);
+        let ranged = "FILTER_RANGE_INDEX(indexLookUp:range_index,operator:RANGE,predicate:a > '1')";
+        assert!(ids(&[&explain(&[(4, RANGE_SCAN), (16, ranged)], r#""numConsumingSegmentsQueried":4"#)]).is_empty());
+        assert_eq!(severity(RULE, &[&explain(&[(8, SCAN), (16, SORTED)], "")]), None);
     }
 }

@@ -1,7 +1,7 @@
 use super::advice::reload_snippet;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "segments-lack-column",
@@ -30,7 +30,7 @@ mod tests {
 
     #[test]
     fn fires_above_zero() {
-assert_eq!(severity(RULE, &[&run(r#""numSegmentsPrunedInvalid":4"#)]), Some(Error));
-assert_eq!(severity(RULE, &[&run(r#""numSegmentsPrunedInvalid":0"#)]), None);
+        assert_eq!(severity(RULE, &[&run(r#""numSegmentsPrunedInvalid":4"#)]), Some(Error));
+        assert_eq!(severity(RULE, &[&run(r#""numSegmentsPrunedInvalid":0"#)]), None);
     }
 }

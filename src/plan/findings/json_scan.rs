@@ -1,9 +1,9 @@
 use super::advice::{code, reload_snippet};
 use super::scans::{Advice, Scan};
 use crate::View;
+use crate::finding::Rule;
 use crate::paste::json::quote;
 use crate::pinot::table_config::Index;
-use crate::finding::Rule;
 use crate::plan::Query;
 
 pub const RULE: Rule = Rule {
@@ -25,13 +25,20 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     let is_indexed = query.configs.iter().any(|config| config.has_index(Index::Json, name));
     let rewrite = "rewrite the filter as `JSON_MATCH`. Check the result: it compares text and knows no default value";
     let fix = match (is_map, is_indexed) {
-        (true, true) => format!("Reload the table: {column} has a JSON index in its config, but these segments do not use it."),
+        (true, true) => {
+            format!("Reload the table: {column} has a JSON index in its config, but these segments do not use it.")
+        }
         (true, false) => format!("Add {column} to `jsonIndexConfigs` and reload; map filters then use the index."),
         (false, true) => format!("{column} has a JSON index, which this function does not use: {rewrite}."),
-        (false, false) => format!("First add {column} to `jsonIndexConfigs` and reload, since `JSON_MATCH` fails without the index. Then {rewrite}."),
+        (false, false) => format!(
+            "First add {column} to `jsonIndexConfigs` and reload, since `JSON_MATCH` fails without the index. Then {rewrite}."
+        ),
     };
     let mut finding = RULE
-        .finding(scan.severity(query), format!("The {} in {column} is read row by row", if is_map { "map" } else { "JSON" }))
+        .finding(
+            scan.severity(query),
+            format!("The {} in {column} is read row by row", if is_map { "map" } else { "JSON" }),
+        )
         .evidence(scan.evidence(query))
         .fix(scan.caveat(query).to_owned() + &fix);
     if !is_indexed {
@@ -53,17 +60,21 @@ mod tests {
 
     #[test]
     fn the_index_comes_before_the_rewrite() {
-let plan = explain(&[(9, &expression("jsonextractscalar(j,'$.os','STRING') = 'ios'"))], "");
-assert_eq!(ids(&[&plan]), [RULE.id]);
-let said = text(RULE, &[&plan]);
-assert!(said.contains("First add `j`") && said.contains(r#"JSON_MATCH("j", '"$.os"=''ios''')"#), "{said}");
-assert!(!text(RULE, &[&plan, &indexes(r#""jsonIndexColumns":["j"]"#)]).contains("jsonIndexConfigs"));
+        let plan = explain(&[(9, &expression("jsonextractscalar(j,'$.os','STRING') = 'ios'"))], "");
+        assert_eq!(ids(&[&plan]), [RULE.id]);
+        let said = text(RULE, &[&plan]);
+        assert!(said.contains("First add `j`") && said.contains(r#"JSON_MATCH("j", '"$.os"=''ios''')"#), "{said}");
+        assert!(!text(RULE, &[&plan, &indexes(r#""jsonIndexColumns":["j"]"#)]).contains("jsonIndexConfigs"));
     }
 
     #[test]
     fn a_map_filter_scans_only_when_it_delegates_to_an_expression() {
-let map = |to| format!("FILTER_MAP(column:m,key:k,indexLookUp:map_index,operator:EQ,predicate:item(m,'k') = '1',delegateTo:{to})");
-assert!(text(RULE, &[&explain(&[(9, &map("expression_filter"))], "")]).contains("The map in `m`"));
-assert!(ids(&[&explain(&[(9, &map("json_match"))], "")]).is_empty());
+        let map = |to| {
+            format!(
+                "FILTER_MAP(column:m,key:k,indexLookUp:map_index,operator:EQ,predicate:item(m,'k') = '1',delegateTo:{to})"
+            )
+        };
+        assert!(text(RULE, &[&explain(&[(9, &map("expression_filter"))], "")]).contains("The map in `m`"));
+        assert!(ids(&[&explain(&[(9, &map("json_match"))], "")]).is_empty());
     }
 }

@@ -1,6 +1,44 @@
 //! What a query's plan and statistics mean. One cause gives one finding: a check sees what the earlier ones found,
 //! and yields to a more specific one.
 
+mod advice;
+mod empty_segments;
+mod equality_scan;
+mod expression_filter;
+mod failed;
+mod geo_scan;
+mod groups_dropped;
+mod groups_trimmed;
+mod heavy_filter;
+mod hidden_plans;
+mod incomplete;
+mod index_on_some;
+mod invalid_segments;
+mod json_scan;
+mod many_columns;
+mod nothing_matches;
+mod null_vector;
+mod partition_pruning;
+mod pattern_scan;
+mod queue_timeout;
+mod range_scan;
+mod raw_aggregation;
+mod scan_under_or;
+mod scans;
+mod segment_sizes;
+mod slow_reduce;
+mod small_segments;
+mod sorted_on_some;
+mod star_tree_on_some;
+#[cfg(test)]
+mod testing;
+mod time_bucket;
+mod time_pruning;
+mod timed_out;
+mod top_rows;
+mod truncated;
+mod vector_scan;
+
 use foldhash::HashSet;
 
 use super::Query;
@@ -16,6 +54,26 @@ type Check = fn(&Query, &mut Vec<Finding>);
 
 /// In the order they run.
 const CHECKS: &[Check] = &[
+    incomplete::check,
+    timed_out::check,
+    queue_timeout::check,
+    groups_dropped::check,
+    groups_trimmed::check,
+    invalid_segments::check,
+    star_tree_on_some::check,
+    scans::check,
+    time_bucket::check_group_keys,
+    vector_scan::check,
+    heavy_filter::check,
+    slow_reduce::check,
+    time_pruning::check,
+    top_rows::check,
+    many_columns::check,
+    small_segments::check,
+    raw_aggregation::check,
+    empty_segments::check,
+    partition_pruning::check,
+    segment_sizes::check,
     super::multi_stage::findings::check,
     #[cfg(feature = "logs")]
     super::stages::findings::check,
@@ -23,10 +81,51 @@ const CHECKS: &[Check] = &[
     super::trace::planning::check,
     #[cfg(feature = "logs")]
     super::druid::findings::check,
+    // These speak only of what the rules above left unexplained.
+    failed::check,
+    truncated::check,
+    null_vector::check,
+    nothing_matches::check,
+    hidden_plans::check,
 ];
 
 pub fn rules() -> Vec<Rule> {
     let lists: &[&[Rule]] = &[
+        &[
+            incomplete::RULE,
+            timed_out::RULE,
+            queue_timeout::RULE,
+            failed::RULE,
+            groups_dropped::RULE,
+            truncated::RULE,
+            invalid_segments::RULE,
+            groups_trimmed::RULE,
+            null_vector::RULE,
+            nothing_matches::RULE,
+            hidden_plans::RULE,
+            index_on_some::RULE,
+            star_tree_on_some::RULE,
+            sorted_on_some::RULE,
+            scan_under_or::RULE,
+            equality_scan::RULE,
+            range_scan::RULE,
+            pattern_scan::RULE,
+            json_scan::RULE,
+            time_bucket::RULE,
+            geo_scan::RULE,
+            expression_filter::RULE,
+            vector_scan::RULE,
+            heavy_filter::RULE,
+            slow_reduce::RULE,
+            time_pruning::RULE,
+            top_rows::RULE,
+            many_columns::RULE,
+            small_segments::RULE,
+            raw_aggregation::RULE,
+            empty_segments::RULE,
+            partition_pruning::RULE,
+            segment_sizes::RULE,
+        ],
         &super::multi_stage::findings::RULES,
         #[cfg(feature = "logs")]
         &super::stages::findings::RULES,
@@ -38,6 +137,11 @@ pub fn rules() -> Vec<Rule> {
         &super::log::findings::RULES,
     ];
     lists.concat()
+}
+
+/// Whether a finding names a join's or a window's row limit.
+fn has_row_limit(found: &[Finding]) -> bool {
+    found.iter().any(|finding| finding.id.ends_with("-row-limit"))
 }
 
 /// Most important first.

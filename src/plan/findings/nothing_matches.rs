@@ -1,9 +1,9 @@
 use super::advice::highlight;
 use super::{hidden_plans, null_vector};
-use crate::plan::sql;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::plan::sql;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "nothing-matches",
@@ -16,7 +16,9 @@ pub const RULE: Rule = Rule {
 
 /// Whether the paste shows that no row can match.
 pub fn holds(query: &Query) -> bool {
-    let Some(plan) = query.plan().filter(|plan| plan.is_broker_only() || !plan.variants.is_empty()) else { return false };
+    let Some(plan) = query.plan().filter(|plan| plan.is_broker_only() || !plan.variants.is_empty()) else {
+        return false;
+    };
     let is_literal_only = query.sql.as_deref().is_some_and(|sql| !sql::has_word(sql, "from"));
     plan.variants.iter().all(|variant| variant.is_empty() || variant.is_pruned())
         && hidden_plans::unaccounted(query) == 0
@@ -27,11 +29,14 @@ pub fn holds(query: &Query) -> bool {
 }
 
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
-    if !holds(query) || found.iter().any(|earlier| earlier.severity == Severity::Error || earlier.id == null_vector::RULE.id) {
+    if !holds(query)
+        || found.iter().any(|earlier| earlier.severity == Severity::Error || earlier.id == null_vector::RULE.id)
+    {
         return;
     }
     let Some(plan) = query.plan() else { return };
-    let all = query.segments().map_or("every segment".to_owned(), |all| format!("all {}", format::plural(all, "segment")));
+    let all =
+        query.segments().map_or("every segment".to_owned(), |all| format!("all {}", format::plural(all, "segment")));
     let evidence = match plan.variants.iter().any(|variant| variant.is_empty()) {
         _ if plan.is_broker_only() => "`BROKER_EVALUATE`: the filter is always false, the broker pruned every segment by time or partition, or the query reads no table.".to_owned(),
         true => format!("In {all} the filter is `FILTER_EMPTY` or the segment was pruned: the value does not occur."),
@@ -53,14 +58,15 @@ mod tests {
 
     #[test]
     fn fires_when_every_plan_is_empty() {
-assert_eq!(ids(&[&explain(&[(9, EMPTY)], "")]), [RULE.id]);
-assert_eq!(severity(RULE, &[&explain(&[(9, EMPTY), (1, INVERTED)], "")]), None);
+        assert_eq!(ids(&[&explain(&[(9, EMPTY)], "")]), [RULE.id]);
+        assert_eq!(severity(RULE, &[&explain(&[(9, EMPTY), (1, INVERTED)], "")]), None);
     }
 
     #[test]
     fn silent_for_literals_and_hybrid_tables() {
-assert_eq!(severity(RULE, &["SELECT 1 + 1", "BROKER_EVALUATE\t0\t-1"]), None);
-let hybrid = r#"{"OFFLINE":{"tableName":"t","segmentsConfig":{}},"REALTIME":{"tableName":"t","segmentsConfig":{}}}"#;
-assert_eq!(severity(RULE, &[&explain(&[(9, EMPTY)], ""), hybrid]), None);
+        assert_eq!(severity(RULE, &["SELECT 1 + 1", "BROKER_EVALUATE\t0\t-1"]), None);
+        let hybrid =
+            r#"{"OFFLINE":{"tableName":"t","segmentsConfig":{}},"REALTIME":{"tableName":"t","segmentsConfig":{}}}"#;
+        assert_eq!(severity(RULE, &[&explain(&[(9, EMPTY)], ""), hybrid]), None);
     }
 }

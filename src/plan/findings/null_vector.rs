@@ -1,9 +1,9 @@
 use super::advice::{code, highlight};
 use super::nothing_matches;
-use crate::plan::sql;
-use crate::{Finding, Severity, View};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::plan::sql;
+use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
     id: "is-null-matches-nothing",
@@ -42,9 +42,9 @@ mod tests {
 
     #[test]
     fn needs_the_sql_and_a_table_without_nulls() {
-let (sql, empty) = ("SELECT a FROM t WHERE b IS NULL", explain(&[(9, EMPTY)], ""));
-assert_eq!(ids(&[sql, &empty]), [RULE.id]);
-assert_eq!(severity(RULE, &[&empty]), None);
-assert_eq!(severity(RULE, &[sql, &empty, &indexes(r#""nullHandlingEnabled":true"#)]), None);
+        let (sql, empty) = ("SELECT a FROM t WHERE b IS NULL", explain(&[(9, EMPTY)], ""));
+        assert_eq!(ids(&[sql, &empty]), [RULE.id]);
+        assert_eq!(severity(RULE, &[&empty]), None);
+        assert_eq!(severity(RULE, &[sql, &empty, &indexes(r#""nullHandlingEnabled":true"#)]), None);
     }
 }

@@ -1,10 +1,10 @@
 use super::advice::{FEW_SEGMENTS, code, finding_on, highlight, looked_up_column, measured, pruner_config};
 use super::heavy_filter;
+use crate::finding::Rule;
 use crate::paste::json::quote;
+use crate::plan::Query;
 use crate::plan::sql;
 use crate::{Finding, Severity, View, format};
-use crate::finding::Rule;
-use crate::plan::Query;
 
 pub const RULE: Rule = Rule {
     id: "partition-pruning-candidate",
@@ -17,18 +17,33 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
-    let Some((matched, queried)) = measured(query, "numSegmentsMatched").zip(measured(query, "numSegmentsQueried")) else { return };
+    let Some((matched, queried)) = measured(query, "numSegmentsMatched").zip(measured(query, "numSegmentsQueried"))
+    else {
+        return;
+    };
     let Some(column) = looked_up_column(query).filter(|column| finding_on(found, column).is_none()) else { return };
-    let is_partitioned = |config: &&std::rc::Rc<crate::pinot::table_config::TableConfig>| config.partition_columns.iter().any(|key| key == column);
+    let is_partitioned = |config: &&std::rc::Rc<crate::pinot::table_config::TableConfig>| {
+        config.partition_columns.iter().any(|key| key == column)
+    };
     let partitioned = query.configs.iter().find(is_partitioned);
     let is_pruned = partitioned.is_some_and(|config| config.pruners.iter().any(|pruner| pruner == "partition"));
-    let has_better_lead = found.iter().any(|earlier| earlier.id == heavy_filter::RULE.id || earlier.id == super::time_pruning::RULE.id);
-    if queried < FEW_SEGMENTS || matched == 0 || matched > queried / 4 || is_pruned || has_better_lead || may_have_stopped_early(query) {
+    let has_better_lead =
+        found.iter().any(|earlier| earlier.id == heavy_filter::RULE.id || earlier.id == super::time_pruning::RULE.id);
+    if queried < FEW_SEGMENTS
+        || matched == 0
+        || matched > queried / 4
+        || is_pruned
+        || has_better_lead
+        || may_have_stopped_early(query)
+    {
         return;
     }
     let pruner = pruner_config(query, "partition");
     let (fix, config) = match partitioned {
-        Some(_) => ("The table is partitioned by it already: add `partition` to `routing.segmentPrunerTypes`.", format!("{{{pruner}}}")),
+        Some(_) => (
+            "The table is partitioned by it already: add `partition` to `routing.segmentPrunerTypes`.",
+            format!("{{{pruner}}}"),
+        ),
         None => (
             "If most queries look this column up, partition the data by it, declare the same function and count in \
              `segmentPartitionConfig`, and add `partition` to `routing.segmentPrunerTypes`. The config alone prunes nothing.",
@@ -39,7 +54,15 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         ),
     };
     let finding = RULE
-        .finding(Severity::Info, format!("The lookup of {} asks {} and matches in {}", code(column), format::plural(queried, "segment"), format::count(matched)))
+        .finding(
+            Severity::Info,
+            format!(
+                "The lookup of {} asks {} and matches in {}",
+                code(column),
+                format::plural(queried, "segment"),
+                format::count(matched)
+            ),
+        )
         .evidence("With partition pruning the broker would send only the segments of the value's partition.")
         .fix(fix)
         .snippet("Table config", config);
@@ -49,8 +72,12 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
 /// A selection without a sort stops when it has its rows, so the segments after that say nothing.
 fn may_have_stopped_early(query: &Query) -> bool {
     match (query.plan().and_then(|plan| plan.head.last()), query.sql.as_deref()) {
-        (Some(combine), _) => matches!(combine.name(), "COMBINE_SELECT" | "COMBINE_DISTINCT" | "COMBINE_SELECT_ORDERBY_MINMAX"),
-        (None, Some(text)) => !["group", "count", "sum", "avg", "min", "max"].iter().any(|word| sql::has_word(text, word)),
+        (Some(combine), _) => {
+            matches!(combine.name(), "COMBINE_SELECT" | "COMBINE_DISTINCT" | "COMBINE_SELECT_ORDERBY_MINMAX")
+        }
+        (None, Some(text)) => {
+            !["group", "count", "sum", "avg", "min", "max"].iter().any(|word| sql::has_word(text, word))
+        }
         (None, None) => true,
     }
 }
@@ -62,10 +89,11 @@ mod tests {
 
     #[test]
     fn needs_a_lookup_that_ran_to_its_end() {
-let (sql, few) = ("SELECT SUM(m) FROM t WHERE a = 7", run(r#""numSegmentsQueried":400,"numSegmentsMatched":3"#));
-assert_eq!(severity(RULE, &[sql, &few]), Some(Info));
-assert_eq!(severity(RULE, &["SELECT m FROM t WHERE a = 7 LIMIT 5", &few]), None);
-let pruned = r#""routing":{"segmentPrunerTypes":["partition"]},"tableIndexConfig":{"segmentPartitionConfig":{"columnPartitionMap":{"a":{}}}}"#;
-assert_eq!(severity(RULE, &[sql, &few, &config(pruned)]), None);
+        let (sql, few) =
+            ("SELECT SUM(m) FROM t WHERE a = 7", run(r#""numSegmentsQueried":400,"numSegmentsMatched":3"#));
+        assert_eq!(severity(RULE, &[sql, &few]), Some(Info));
+        assert_eq!(severity(RULE, &["SELECT m FROM t WHERE a = 7 LIMIT 5", &few]), None);
+        let pruned = r#""routing":{"segmentPrunerTypes":["partition"]},"tableIndexConfig":{"segmentPartitionConfig":{"columnPartitionMap":{"a":{}}}}"#;
+        assert_eq!(severity(RULE, &[sql, &few, &config(pruned)]), None);
     }
 }

@@ -1,8 +1,8 @@
 use super::advice::{code, field_config, reload_snippet};
 use super::scans::{Advice, Scan};
 use crate::View;
-use crate::pinot::table_config::Index;
 use crate::finding::Rule;
+use crate::pinot::table_config::Index;
 use crate::plan::Query;
 
 pub const RULE: Rule = Rule {
@@ -23,7 +23,9 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     let (fix, indexes) = match scan.is_raw(query) || scan.may_be_only_consuming(query) {
         true => (format!("Give {column} {by_text}."), r#""indexes": {"text": {}}"#),
         false => (
-            format!("Give {column} an `fst` and an inverted index (both need a dictionary) and reload. To search for words, give it {by_text}."),
+            format!(
+                "Give {column} an `fst` and an inverted index (both need a dictionary) and reload. To search for words, give it {by_text}."
+            ),
             r#""indexes": {"fst": {}, "inverted": {}}"#,
         ),
     };
@@ -42,9 +44,9 @@ mod tests {
 
     #[test]
     fn fst_only_where_it_can_be_built() {
-let like = "FILTER_FULL_SCAN(operator:REGEXP_LIKE,predicate:regexp_like(a,'^x'))";
-assert!(text(RULE, &[&explain(&[(9, like)], "")]).contains(r#""fst""#));
-assert!(!text(RULE, &[&explain(&[(9, like)], ""), &indexes(r#""noDictionaryColumns":["a"]"#)]).contains("fst"));
-assert!(!text(RULE, &[&explain(&[(2, like)], r#""numConsumingSegmentsQueried":2"#)]).contains("fst"));
+        let like = "FILTER_FULL_SCAN(operator:REGEXP_LIKE,predicate:regexp_like(a,'^x'))";
+        assert!(text(RULE, &[&explain(&[(9, like)], "")]).contains(r#""fst""#));
+        assert!(!text(RULE, &[&explain(&[(9, like)], ""), &indexes(r#""noDictionaryColumns":["a"]"#)]).contains("fst"));
+        assert!(!text(RULE, &[&explain(&[(2, like)], r#""numConsumingSegmentsQueried":2"#)]).contains("fst"));
     }
 }

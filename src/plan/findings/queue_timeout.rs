@@ -1,7 +1,7 @@
 use super::advice::{failure_title, quoted};
-use crate::{Finding, Severity, View};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
     id: "queue-timeout",
@@ -30,7 +30,7 @@ mod tests {
 
     #[test]
     fn blames_the_load_and_not_the_query() {
-assert_eq!(ids(&[&failed(240, "")]), [RULE.id]);
-assert!(text(RULE, &[&failed(240, "")]).contains("add servers"));
+        assert_eq!(ids(&[&failed(240, "")]), [RULE.id]);
+        assert!(text(RULE, &[&failed(240, "")]).contains("add servers"));
     }
 }

@@ -1,8 +1,8 @@
 use super::advice::{code, reload_snippet};
 use super::scans::{Advice, Scan};
 use crate::View;
-use crate::pinot::table_config::Index;
 use crate::finding::Rule;
+use crate::pinot::table_config::Index;
 use crate::plan::Query;
 
 pub const RULE: Rule = Rule {
@@ -21,8 +21,13 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     }
     let is_numeric = scan.literal().is_some_and(|bound| bound.parse::<f64>().is_ok());
     // Segments that lie wholly inside a range drop its predicate.
-    let is_only_edges = scan.segments.zip(scan.untested).is_some_and(|(edges, inside)| inside >= edges.saturating_mul(2));
-    if scan.may_be_only_consuming(query) || is_only_edges || scan.mostly_matches(query) || (scan.is_raw(query) && !is_numeric) {
+    let is_only_edges =
+        scan.segments.zip(scan.untested).is_some_and(|(edges, inside)| inside >= edges.saturating_mul(2));
+    if scan.may_be_only_consuming(query)
+        || is_only_edges
+        || scan.mostly_matches(query)
+        || (scan.is_raw(query) && !is_numeric)
+    {
         return Advice::Withhold;
     }
     let column = code(scan.subject());
@@ -40,15 +45,15 @@ mod tests {
 
     #[test]
     fn proposes_a_range_index_even_beside_an_inverted_one() {
-let said = text(RULE, &[&explain(&[(9, RANGE_SCAN)], ""), &indexes(r#""invertedIndexColumns":["a"]"#)]);
-assert!(said.contains(r#""rangeIndexColumns": ["a"]"#) && !said.contains("inverted"));
+        let said = text(RULE, &[&explain(&[(9, RANGE_SCAN)], ""), &indexes(r#""invertedIndexColumns":["a"]"#)]);
+        assert!(said.contains(r#""rangeIndexColumns": ["a"]"#) && !said.contains("inverted"));
     }
 
     #[test]
     fn silent_where_the_index_would_not_help() {
-assert_eq!(severity(RULE, &[&explain(&[(4, RANGE_SCAN)], r#""numConsumingSegmentsQueried":4"#)]), None);
-assert_eq!(severity(RULE, &[&explain(&[(2, RANGE_SCAN), (28, MATCH_ALL)], "")]), None);
-let on_text = explain(&[(9, &RANGE_SCAN.replace("'1'", "'P-5'"))], "");
-assert_eq!(severity(RULE, &[&on_text, &indexes(r#""noDictionaryColumns":["a"]"#)]), None);
+        assert_eq!(severity(RULE, &[&explain(&[(4, RANGE_SCAN)], r#""numConsumingSegmentsQueried":4"#)]), None);
+        assert_eq!(severity(RULE, &[&explain(&[(2, RANGE_SCAN), (28, MATCH_ALL)], "")]), None);
+        let on_text = explain(&[(9, &RANGE_SCAN.replace("'1'", "'P-5'"))], "");
+        assert_eq!(severity(RULE, &[&on_text, &indexes(r#""noDictionaryColumns":["a"]"#)]), None);
     }
 }

@@ -1,9 +1,9 @@
 use super::advice::{MANY_DOCS, docs_read, highlight, json_list, reload_snippet, severity_by_time};
 use super::star_tree_on_some;
-use crate::plan::single_stage::{Method, Operator};
-use crate::{Finding, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::plan::single_stage::{Method, Operator};
+use crate::{Finding, View, format};
 
 pub const RULE: Rule = Rule {
     id: "star-tree-candidate",
@@ -15,7 +15,8 @@ pub const RULE: Rule = Rule {
             or the groups are nearly unique.",
 };
 
-const FUNCTIONS: [&str; 9] = ["count", "sum", "min", "max", "avg", "minmaxrange", "distinctcounthll", "percentileest", "percentiletdigest"];
+const FUNCTIONS: [&str; 9] =
+    ["count", "sum", "min", "max", "avg", "minmaxrange", "distinctcounthll", "percentileest", "percentiletdigest"];
 
 /// A star-tree with more dimensions is seldom smaller than the data.
 const MOST_DIMENSIONS: usize = 12;
@@ -23,9 +24,13 @@ const MOST_DIMENSIONS: usize = 12;
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let Some(plan) = query.plan().filter(|_| !star_tree_on_some::is_used(query)) else { return };
     let rows = || plan.variants.iter().flat_map(|variant| &variant.operators);
-    let Some(row) = rows().find(|row| !row.list("aggregations").is_empty() && !row.name().ends_with("_FILTERED")) else { return };
+    let Some(row) = rows().find(|row| !row.list("aggregations").is_empty() && !row.name().ends_with("_FILTERED"))
+    else {
+        return;
+    };
     let Some(docs) = docs_read(query).filter(|docs| *docs >= MANY_DOCS) else { return };
-    let has_many_groups = ["numGroupsLimitReached", "numGroupsWarningLimitReached"].into_iter().any(|key| query.flag(key));
+    let has_many_groups =
+        ["numGroupsLimitReached", "numGroupsWarningLimitReached"].into_iter().any(|key| query.flag(key));
     if has_many_groups || query.configs.iter().any(|config| config.is_upsert) {
         return;
     }
@@ -55,7 +60,10 @@ fn function_column_pair(aggregation: &str) -> Option<String> {
     let (function, arguments) = aggregation.strip_suffix(')')?.split_once('(')?;
     let column = arguments.split(',').next().filter(|column| !column.contains('('))?;
     let function = function.trim_end_matches(|digit: char| digit.is_ascii_digit());
-    FUNCTIONS.iter().any(|known| known.eq_ignore_ascii_case(function)).then(|| format!("{}__{column}", function.to_ascii_uppercase()))
+    FUNCTIONS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(function))
+        .then(|| format!("{}__{column}", function.to_ascii_uppercase()))
 }
 
 /// The filtered and grouped columns, if a star-tree can serve them.
@@ -64,12 +72,14 @@ fn dimensions<'a>(aggregate: &'a Operator, rows: &[&'a Operator]) -> Option<Vec<
     // The depth of the OR that the row in hand is under, and the column that its branches test.
     let mut either: Option<(u32, Option<&str>)> = None;
     for row in rows {
-        either = either.filter(|(depth, _)| *depth < row.depth).or((row.name() == "FILTER_OR").then_some((row.depth, None)));
+        either =
+            either.filter(|(depth, _)| *depth < row.depth).or((row.name() == "FILTER_OR").then_some((row.depth, None)));
         if row.name() == "FILTER_BITMAP" || row.method() == Method::Expression {
             return None;
         }
         let Some(predicate) = row.predicate() else { continue };
-        let is_across = either.as_mut().is_some_and(|(_, column)| *column.get_or_insert(predicate.subject) != predicate.subject);
+        let is_across =
+            either.as_mut().is_some_and(|(_, column)| *column.get_or_insert(predicate.subject) != predicate.subject);
         if is_across || !["EQ", "NOT_EQ", "IN", "NOT_IN", "RANGE"].contains(&predicate.kind) {
             return None;
         }
@@ -89,23 +99,30 @@ mod tests {
 
     #[test]
     fn proposes_the_tree_for_this_query() {
-let said = text(RULE, &[&grouped("sum(m), count(*)", INVERTED), &scanned(0, 5_000_000)]);
-assert!(said.contains(r#""dimensionsSplitOrder": ["a", "g"], "functionColumnPairs": ["SUM__m", "COUNT__*"]"#), "{said}");
+        let said = text(RULE, &[&grouped("sum(m), count(*)", INVERTED), &scanned(0, 5_000_000)]);
+        assert!(
+            said.contains(r#""dimensionsSplitOrder": ["a", "g"], "functionColumnPairs": ["SUM__m", "COUNT__*"]"#),
+            "{said}"
+        );
     }
 
     #[test]
     fn silent_where_no_star_tree_can_help() {
-let (many, plan) = (scanned(0, 5_000_000), grouped("sum(m)", INVERTED));
-assert_eq!(severity(RULE, &[&plan, &scanned(0, 5_000)]), None);
-assert_eq!(severity(RULE, &[&plan, &many, &config(r#""upsertConfig":{"mode":"FULL"}"#)]), None);
-assert_eq!(severity(RULE, &[&plan, &run(r#""numDocsScanned":5000000,"numGroupsLimitReached":true"#)]), None);
-assert_eq!(severity(RULE, &[&grouped("distinctCount(m)", INVERTED), &many]), None);
-for filter in [format!("FILTER_OR\n  {INVERTED}\n  {OTHER_INDEX}"), expression("upper(a) = 'X'"), "FILTER_BITMAP".to_owned()] {
-assert_eq!(severity(RULE, &[&grouped("sum(m)", &filter), &many]), None);
-}
-}
+        let (many, plan) = (scanned(0, 5_000_000), grouped("sum(m)", INVERTED));
+        assert_eq!(severity(RULE, &[&plan, &scanned(0, 5_000)]), None);
+        assert_eq!(severity(RULE, &[&plan, &many, &config(r#""upsertConfig":{"mode":"FULL"}"#)]), None);
+        assert_eq!(severity(RULE, &[&plan, &run(r#""numDocsScanned":5000000,"numGroupsLimitReached":true"#)]), None);
+        assert_eq!(severity(RULE, &[&grouped("distinctCount(m)", INVERTED), &many]), None);
+        for filter in [
+            format!("FILTER_OR\n  {INVERTED}\n  {OTHER_INDEX}"),
+            expression("upper(a) = 'X'"),
+            "FILTER_BITMAP".to_owned(),
+        ] {
+            assert_eq!(severity(RULE, &[&grouped("sum(m)", &filter), &many]), None);
+        }
+    }
 
-fn grouped(aggregations: &str, filter: &str) -> String {
-explain(&[(9, &format!("GROUP_BY(groupKeys:g, aggregations:{aggregations})\n {filter}"))], "")
+    fn grouped(aggregations: &str, filter: &str) -> String {
+        explain(&[(9, &format!("GROUP_BY(groupKeys:g, aggregations:{aggregations})\n {filter}"))], "")
     }
 }

@@ -1,8 +1,8 @@
 use super::advice::{code, highlight, index_config, reload_snippet};
 use super::scans::Scan;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "scan-under-or",
@@ -42,15 +42,15 @@ mod tests {
 
     #[test]
     fn an_enclosing_and_is_no_excuse() {
-let filter = format!("FILTER_AND\n {OTHER_INDEX}\n FILTER_OR\n  {OTHER_INDEX}\n  {SCAN}");
-let plan = explain(&[(9, &filter)], "");
-assert_eq!((ids(&[&plan]), severity(RULE, &[&plan])), (vec![RULE.id.to_owned()], Some(Warning)));
-assert_eq!(severity(RULE, &[&plan, &scanned(731, 50)]), None);
+        let filter = format!("FILTER_AND\n {OTHER_INDEX}\n FILTER_OR\n  {OTHER_INDEX}\n  {SCAN}");
+        let plan = explain(&[(9, &filter)], "");
+        assert_eq!((ids(&[&plan]), severity(RULE, &[&plan])), (vec![RULE.id.to_owned()], Some(Warning)));
+        assert_eq!(severity(RULE, &[&plan, &scanned(731, 50)]), None);
     }
 
     #[test]
     fn an_index_inside_the_branch_narrows_it() {
-let filter = format!("FILTER_OR\n {OTHER_INDEX}\n FILTER_AND\n  {OTHER_INDEX}\n  {SCAN}");
-assert_eq!(severity(RULE, &[&explain(&[(9, &filter)], "")]), None);
+        let filter = format!("FILTER_OR\n {OTHER_INDEX}\n FILTER_AND\n  {OTHER_INDEX}\n  {SCAN}");
+        assert_eq!(severity(RULE, &[&explain(&[(9, &filter)], "")]), None);
     }
 }

@@ -32,17 +32,28 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         return;
     }
     let drift: &[Rule] = &[index_on_some::check, sorted_on_some::check];
-    let missing: &[Rule] = &[equality_scan::check, range_scan::check, pattern_scan::check, json_scan::check, time_bucket::check, geo_scan::check, expression_filter::check];
-    let first_of = |rules: &[Rule], scan| rules.iter().map(|rule| rule(query, scan)).find(|advice| !matches!(advice, Advice::Pass));
+    let missing: &[Rule] = &[
+        equality_scan::check,
+        range_scan::check,
+        pattern_scan::check,
+        json_scan::check,
+        time_bucket::check,
+        geo_scan::check,
+        expression_filter::check,
+    ];
+    let first_of = |rules: &[Rule], scan| {
+        rules.iter().map(|rule| rule(query, scan)).find(|advice| !matches!(advice, Advice::Pass))
+    };
     let scans = Scan::all(plan);
     let (under_or, alone): (Vec<&Scan>, Vec<&Scan>) = scans.iter().partition(|scan| {
         scan.reach == Reach::UnderOr && scan.plain_indexes().next().is_some() && first_of(drift, scan).is_none()
     });
     found.extend(scan_under_or::check(query, &under_or));
-    let advised = alone.into_iter().filter_map(|scan| match first_of(drift, scan).or_else(|| first_of(missing, scan))? {
-        Advice::Give(finding) => Some(highlight(finding, &[scan.subject()])),
-        Advice::Pass | Advice::Withhold => None,
-    });
+    let advised =
+        alone.into_iter().filter_map(|scan| match first_of(drift, scan).or_else(|| first_of(missing, scan))? {
+            Advice::Give(finding) => Some(highlight(finding, &[scan.subject()])),
+            Advice::Pass | Advice::Withhold => None,
+        });
     found.extend(advised.take(MOST_FINDINGS));
 }
 
@@ -135,7 +146,8 @@ impl<'a> Scan<'a> {
                 }
             }
         }
-        let (mut wide, narrow): (Vec<Scan>, Vec<Scan>) = scans.into_iter().partition(|scan| scan.reach > Reach::Narrowed);
+        let (mut wide, narrow): (Vec<Scan>, Vec<Scan>) =
+            scans.into_iter().partition(|scan| scan.reach > Reach::Narrowed);
         let has_wider_rival = !wide.is_empty();
         wide.extend(narrow.into_iter().map(|scan| Scan { has_wider_rival, ..scan }));
         wide
@@ -159,7 +171,10 @@ impl<'a> Scan<'a> {
 
     /// The outermost function of an expression.
     pub fn function(&self) -> Option<&'a str> {
-        self.subject().split_once('(').map(|(function, _)| function).filter(|_| self.operator.method() == Method::Expression)
+        self.subject()
+            .split_once('(')
+            .map(|(function, _)| function)
+            .filter(|_| self.operator.method() == Method::Expression)
     }
 
     /// The columns inside an expression.
@@ -195,7 +210,11 @@ impl<'a> Scan<'a> {
     /// The inverted and range indexes that its predicates want.
     pub fn plain_indexes(&self) -> impl Iterator<Item = Index> {
         let is_plain = self.operator.method() == Method::Scan;
-        [Index::Inverted, Index::Range].into_iter().zip(self.tests).filter(move |(_, is_wanted)| *is_wanted && is_plain).map(|(index, _)| index)
+        [Index::Inverted, Index::Range]
+            .into_iter()
+            .zip(self.tests)
+            .filter(move |(_, is_wanted)| *is_wanted && is_plain)
+            .map(|(index, _)| index)
     }
 
     pub fn is_raw(&self, query: &Query) -> bool {
@@ -221,7 +240,10 @@ impl<'a> Scan<'a> {
     pub fn severity(&self, query: &Query) -> Severity {
         let is_costly = match measured(query, "numEntriesScannedInFilter") {
             Some(entries) => entries >= MANY_ENTRIES && !self.has_wider_rival,
-            None => self.reach > Reach::Narrowed && advice::estimated_docs(query, self.segments).is_none_or(|docs| docs >= FEW_DOCS),
+            None => {
+                self.reach > Reach::Narrowed
+                    && advice::estimated_docs(query, self.segments).is_none_or(|docs| docs >= FEW_DOCS)
+            }
         };
         if is_costly { Severity::Warning } else { Severity::Info }
     }
@@ -239,15 +261,20 @@ impl<'a> Scan<'a> {
     /// A sentence on what the run measured, after a space; or nothing.
     pub fn cost(&self, query: &Query) -> String {
         let Some(entries) = measured(query, "numEntriesScannedInFilter") else { return String::new() };
-        let matched = measured(query, "numDocsScanned").map(|docs| format!(" to match {}", format::plural(docs, "doc")));
+        let matched =
+            measured(query, "numDocsScanned").map(|docs| format!(" to match {}", format::plural(docs, "doc")));
         format!(" The run scanned {}{}.", format::plural(entries, "entry"), matched.unwrap_or_default())
     }
 
     /// What to check before following the advice, before a space; or nothing.
     pub fn caveat(&self, query: &Query) -> &'static str {
         match measured(query, "numEntriesScannedInFilter") {
-            _ if hidden_plans::unaccounted(query) > 0 => "See the hidden plans first: if some use an index, a reload is enough. ",
-            None if self.reach == Reach::Narrowed => "Worth it only if a run shows a high `numEntriesScannedInFilter`. ",
+            _ if hidden_plans::unaccounted(query) > 0 => {
+                "See the hidden plans first: if some use an index, a reload is enough. "
+            }
+            None if self.reach == Reach::Narrowed => {
+                "Worth it only if a run shows a high `numEntriesScannedInFilter`. "
+            }
             _ => "",
         }
     }

@@ -1,7 +1,7 @@
 use super::advice::highlight;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "plans-differ-in-size",
@@ -13,7 +13,9 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
-    let Some(sizes) = query.groups().iter().map(|group| group.members.len()).max().filter(|sizes| *sizes > 1) else { return };
+    let Some(sizes) = query.groups().iter().map(|group| group.members.len()).max().filter(|sizes| *sizes > 1) else {
+        return;
+    };
     let finding = RULE
         .finding(Severity::Info, format!("{} are one plan at different segment sizes", format::plural(sizes, "plan")))
         .evidence("They differ only in `docs:` of `FILTER_MATCH_ENTIRE_SEGMENT`, which Pinot compares as text. Every row of those segments matches.")
@@ -28,7 +30,7 @@ mod tests {
 
     #[test]
     fn is_the_only_finding() {
-assert_eq!(ids(&[&explain(&[(2, MATCH_ALL), (3, &MATCH_ALL.replace("100", "250"))], "")]), [RULE.id]);
-assert!(ids(&[&explain(&[(2, MATCH_ALL)], "")]).is_empty());
+        assert_eq!(ids(&[&explain(&[(2, MATCH_ALL), (3, &MATCH_ALL.replace("100", "250"))], "")]), [RULE.id]);
+        assert!(ids(&[&explain(&[(2, MATCH_ALL)], "")]).is_empty());
     }
 }

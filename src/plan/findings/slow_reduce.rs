@@ -1,8 +1,8 @@
 use super::advice::measured;
-use crate::plan::Engine;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
+use crate::plan::Engine;
 use crate::plan::Query;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "slow-broker-reduce",
@@ -43,9 +43,9 @@ mod tests {
 
     #[test]
     fn needs_most_of_a_slow_single_stage_query() {
-let with = |figures| severity(RULE, &[&run(figures)]);
-assert_eq!(with(r#""timeUsedMs":6240,"brokerReduceTimeMs":3310"#), Some(Warning));
-assert_eq!(with(r#""timeUsedMs":20,"brokerReduceTimeMs":19"#), None);
-assert_eq!(with(r#""timeUsedMs":6240,"brokerReduceTimeMs":3310,"maxRowsInOperator":5"#), None);
+        let with = |figures| severity(RULE, &[&run(figures)]);
+        assert_eq!(with(r#""timeUsedMs":6240,"brokerReduceTimeMs":3310"#), Some(Warning));
+        assert_eq!(with(r#""timeUsedMs":20,"brokerReduceTimeMs":19"#), None);
+        assert_eq!(with(r#""timeUsedMs":6240,"brokerReduceTimeMs":3310,"maxRowsInOperator":5"#), None);
     }
 }

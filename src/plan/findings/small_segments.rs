@@ -1,7 +1,7 @@
 use super::advice::{MANY_DOCS, consuming, severity_by_time};
-use crate::{Finding, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::{Finding, View, format};
 
 pub const RULE: Rule = Rule {
     id: "many-small-segments",
@@ -17,7 +17,11 @@ const SMALL_SEGMENT_DOCS: u64 = 100_000;
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let Some(figures) = query.segment_counts() else { return };
     let Some((segments, docs)) = figures.count("numSegmentsQueried").zip(figures.count("totalDocs")) else { return };
-    if segments < MANY_SEGMENTS || docs < MANY_DOCS || docs / segments >= SMALL_SEGMENT_DOCS || consuming(query) > segments / 2 {
+    if segments < MANY_SEGMENTS
+        || docs < MANY_DOCS
+        || docs / segments >= SMALL_SEGMENT_DOCS
+        || consuming(query) > segments / 2
+    {
         return;
     }
     let finding = RULE
@@ -38,10 +42,10 @@ mod tests {
 
     #[test]
     fn needs_many_sealed_segments_of_a_large_table() {
-let with = |figures: &str| severity(RULE, &[&run(&format!(r#""numSegmentsQueried":5000,{figures}"#))]);
-assert_eq!(with(r#""totalDocs":20000000,"timeUsedMs":3000"#), Some(Warning));
-assert_eq!(with(r#""totalDocs":20000000,"numConsumingSegmentsQueried":4000"#), None);
-assert_eq!(with(r#""totalDocs":50000"#), None);
-assert_eq!(with(r#""totalDocs":4590000000"#), None);
+        let with = |figures: &str| severity(RULE, &[&run(&format!(r#""numSegmentsQueried":5000,{figures}"#))]);
+        assert_eq!(with(r#""totalDocs":20000000,"timeUsedMs":3000"#), Some(Warning));
+        assert_eq!(with(r#""totalDocs":20000000,"numConsumingSegmentsQueried":4000"#), None);
+        assert_eq!(with(r#""totalDocs":50000"#), None);
+        assert_eq!(with(r#""totalDocs":4590000000"#), None);
     }
 }

@@ -1,8 +1,8 @@
 use super::advice::{code, segments};
 use super::scans::{Advice, Scan};
 use crate::View;
-use crate::pinot::table_config::Index;
 use crate::finding::Rule;
+use crate::pinot::table_config::Index;
 use crate::plan::Query;
 
 pub const RULE: Rule = Rule {
@@ -17,7 +17,9 @@ pub const RULE: Rule = Rule {
 pub fn check(query: &Query, scan: &Scan) -> Advice {
     let mut sort_keys = query.configs.iter().flat_map(|config| config.columns_with(Index::Sorted));
     let has_other_key = scan.is_beside_sorted_column || sort_keys.any(|key| key != scan.subject());
-    let Some((sorted, index)) = scan.sorted.zip(scan.wanted_index()).filter(|_| !has_other_key) else { return Advice::Pass };
+    let Some((sorted, index)) = scan.sorted.zip(scan.wanted_index()).filter(|_| !has_other_key) else {
+        return Advice::Pass;
+    };
     if scan.may_be_only_consuming(query) {
         return Advice::Withhold;
     }
@@ -28,7 +30,10 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
         _ => "For offline segments, sort the input by it and rebuild them; for a realtime table, set `sortedColumn`.",
     };
     let finding = RULE
-        .finding(scan.severity(query), format!("{column} is sorted in some segments and scanned in {}", segments(scan.segments)))
+        .finding(
+            scan.severity(query),
+            format!("{column} is sorted in some segments and scanned in {}", segments(scan.segments)),
+        )
         .evidence(format!(
             "{} uses the sorted index in {}. That index follows from the order of a segment's rows.{}",
             code(scan.predicate.text),
@@ -46,14 +51,17 @@ mod tests {
 
     #[test]
     fn an_offline_table_is_not_told_to_set_sorted_column() {
-let plans = explain(&[(8, SCAN), (16, SORTED)], "");
-assert_eq!(ids(&[&plans]), [RULE.id]);
-let said = text(RULE, &[&plans, &indexes("")]);
-assert!(said.contains("Sort the input") && !said.contains("sortedColumn") && !said.contains("eload"));
+        let plans = explain(&[(8, SCAN), (16, SORTED)], "");
+        assert_eq!(ids(&[&plans]), [RULE.id]);
+        let said = text(RULE, &[&plans, &indexes("")]);
+        assert!(said.contains("Sort the input") && !said.contains("sortedColumn") && !said.contains("eload"));
     }
 
     #[test]
     fn silent_when_another_column_is_the_sort_key() {
-assert_eq!(severity(RULE, &[&explain(&[(8, SCAN), (16, SORTED)], ""), &indexes(r#""sortedColumn":["b"]"#)]), None);
+        assert_eq!(
+            severity(RULE, &[&explain(&[(8, SCAN), (16, SORTED)], ""), &indexes(r#""sortedColumn":["b"]"#)]),
+            None
+        );
     }
 }

@@ -1,8 +1,8 @@
 use super::advice::{consuming, highlight, reload_snippet, segments};
-use crate::plan::single_stage::{Method, Variant};
-use crate::{Finding, Severity, View};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::plan::single_stage::{Method, Variant};
+use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
     id: "star-tree-not-loaded",
@@ -55,15 +55,15 @@ mod tests {
 
     #[test]
     fn silences_the_advice_for_the_scan() {
-assert_eq!(ids(&[&explain(&[(8, super::STAR_TREE), (16, SCAN)], "")]), [RULE.id]);
+        assert_eq!(ids(&[&explain(&[(8, super::STAR_TREE), (16, SCAN)], "")]), [RULE.id]);
     }
 
     #[test]
     fn silent_when_the_rest_cannot_or_need_not_have_one() {
-let star = (8, super::STAR_TREE);
-assert_eq!(severity(RULE, &[&explain(&[star, (2, SCAN)], r#""numConsumingSegmentsQueried":2"#)]), None);
-assert_eq!(severity(RULE, &[&explain(&[star, (16, EMPTY)], "")]), None);
-let sql = "SET enableNullHandling=true; SELECT SUM(m) FROM t";
-assert_eq!(severity(RULE, &[sql, &explain(&[star, (16, SCAN)], "")]), None);
+        let star = (8, super::STAR_TREE);
+        assert_eq!(severity(RULE, &[&explain(&[star, (2, SCAN)], r#""numConsumingSegmentsQueried":2"#)]), None);
+        assert_eq!(severity(RULE, &[&explain(&[star, (16, EMPTY)], "")]), None);
+        let sql = "SET enableNullHandling=true; SELECT SUM(m) FROM t";
+        assert_eq!(severity(RULE, &[sql, &explain(&[star, (16, SCAN)], "")]), None);
     }
 }

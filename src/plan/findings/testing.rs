@@ -14,7 +14,10 @@ pub const EMPTY: &str = "FILTER_EMPTY";
 pub const MATCH_ALL: &str = "FILTER_MATCH_ENTIRE_SEGMENT(docs:100)";
 
 pub fn expression(predicate: &str) -> String {
-    format!("FILTER_EXPRESSION(operator:{},predicate:{predicate})", if predicate.contains(" = ") { "EQ" } else { "RANGE" })
+    format!(
+        "FILTER_EXPRESSION(operator:{},predicate:{predicate})",
+        if predicate.contains(" = ") { "EQ" } else { "RANGE" }
+    )
 }
 
 /// An EXPLAIN of plans given as segments and lines, one space of indent a level. `figures` override the defaults.

@@ -1,9 +1,9 @@
 use super::advice::{code, field_config, highlight, reload_snippet};
 use super::scans::{Advice, Scan};
-use crate::paste::json::quote;
-use crate::{Finding, Severity, View};
 use crate::finding::Rule;
+use crate::paste::json::quote;
 use crate::plan::Query;
+use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
     id: "time-bucket-per-row",
@@ -54,14 +54,14 @@ mod tests {
 
     #[test]
     fn fires_in_a_filter_and_in_a_group_key() {
-assert_eq!(ids(&[&explain(&[(9, &expression("datetrunc('day',ts) = '1'"))], "")]), [RULE.id]);
-let grouped = explain(&[(9, "GROUP_BY(groupKeys:datetrunc('HOUR',ts), aggregations:count(*))")], "");
-assert!(text(RULE, &[&grouped]).contains(r#""granularities": ["HOUR"]"#));
+        assert_eq!(ids(&[&explain(&[(9, &expression("datetrunc('day',ts) = '1'"))], "")]), [RULE.id]);
+        let grouped = explain(&[(9, "GROUP_BY(groupKeys:datetrunc('HOUR',ts), aggregations:count(*))")], "");
+        assert!(text(RULE, &[&grouped]).contains(r#""granularities": ["HOUR"]"#));
     }
 
     #[test]
     fn silent_when_stored_or_not_a_timestamp() {
-assert_eq!(severity(RULE, &[&explain(&[(9, "GROUP_BY(groupKeys:$ts$DAY, aggregations:count(*))")], "")]), None);
-assert_eq!(severity(RULE, &[&explain(&[(9, &expression("datetrunc('day',ts,'SECONDS') = '1'"))], "")]), None);
+        assert_eq!(severity(RULE, &[&explain(&[(9, "GROUP_BY(groupKeys:$ts$DAY, aggregations:count(*))")], "")]), None);
+        assert_eq!(severity(RULE, &[&explain(&[(9, &expression("datetrunc('day',ts,'SECONDS') = '1'"))], "")]), None);
     }
 }

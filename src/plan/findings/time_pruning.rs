@@ -1,8 +1,8 @@
 use super::advice::{FEW_SEGMENTS, code, pruner_config};
-use crate::plan::sql;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::plan::sql;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "no-time-pruning",
@@ -17,17 +17,30 @@ pub const RULE: Rule = Rule {
 const MANY_SEGMENTS: u64 = 500;
 
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
-    let Some(figures) = query.segment_counts().filter(|figures| figures.count("numSegmentsPrunedByBroker") == Some(0)) else { return };
-    let Some((queried, pruned)) = figures.count("numSegmentsQueried").zip(figures.count("numSegmentsPrunedByServer")) else { return };
+    let Some(figures) = query.segment_counts().filter(|figures| figures.count("numSegmentsPrunedByBroker") == Some(0))
+    else {
+        return;
+    };
+    let Some((queried, pruned)) = figures.count("numSegmentsQueried").zip(figures.count("numSegmentsPrunedByServer"))
+    else {
+        return;
+    };
     let pruned = pruned.saturating_sub(figures.count("numSegmentsPrunedByLimit").unwrap_or(0));
     let has_pruner = query.configs.iter().any(|config| config.pruners.iter().any(|pruner| pruner == "time"));
     if pruned < FEW_SEGMENTS || pruned < queried / 2 || has_pruner {
         return;
     }
     let Some(column) = time_column(query).map(code) else { return };
-    let condition = if query.configs.is_empty() { format!("If {column} is the table's `timeColumnName`, add") } else { "Add".to_owned() };
+    let condition = if query.configs.is_empty() {
+        format!("If {column} is the table's `timeColumnName`, add")
+    } else {
+        "Add".to_owned()
+    };
     let finding = RULE
-        .finding(if pruned >= MANY_SEGMENTS { Severity::Warning } else { Severity::Info }, "The broker sends segments that it could skip by time")
+        .finding(
+            if pruned >= MANY_SEGMENTS { Severity::Warning } else { Severity::Info },
+            "The broker sends segments that it could skip by time",
+        )
         .evidence(format!(
             "The query filters on {column}. The broker pruned none of {}, and the servers then pruned {}.",
             format::plural(queried, "segment"),
@@ -42,7 +55,8 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
 fn time_column(query: &Query) -> Option<&str> {
     let rows = query.plan().into_iter().flat_map(|plan| &plan.variants).flat_map(|variant| &variant.operators);
     let planned = rows.filter_map(|row| row.predicate()).filter(|predicate| predicate.kind == "RANGE");
-    let written = [">", ">=", "<", "<=", "between"].map(|test| sql::columns_tested(query.sql.as_deref().unwrap_or_default(), test));
+    let written = [">", ">=", "<", "<=", "between"]
+        .map(|test| sql::columns_tested(query.sql.as_deref().unwrap_or_default(), test));
     let is_time = |column: &&str| match query.configs.first() {
         Some(config) => config.time_column.as_ref().is_some_and(|time| time.eq_ignore_ascii_case(column)),
         None => {
@@ -61,13 +75,16 @@ mod tests {
 
     #[test]
     fn needs_a_time_filter_that_only_servers_prune_by() {
-let sql = "SELECT a FROM t WHERE event_ts > 1700000000000";
-let pruned = |more: &str| run(&format!(r#""numSegmentsQueried":900,"numSegmentsPrunedByServer":880{more}"#));
-let by_value = pruned(r#","numSegmentsPrunedByBroker":0"#);
-assert_eq!(severity(RULE, &[sql, &by_value]), Some(Warning));
-assert_eq!(severity(RULE, &["SELECT a FROM t WHERE fare > 9", &by_value]), None);
-assert_eq!(severity(RULE, &[sql, &by_value, &config(r#""segmentsConfig":{"timeColumnName":"day"}"#)]), None);
-assert_eq!(severity(RULE, &[sql, &pruned(r#","numSegmentsPrunedByBroker":0,"numSegmentsPrunedByLimit":880"#)]), None);
-assert_eq!(severity(RULE, &[sql, &pruned("")]), None);
+        let sql = "SELECT a FROM t WHERE event_ts > 1700000000000";
+        let pruned = |more: &str| run(&format!(r#""numSegmentsQueried":900,"numSegmentsPrunedByServer":880{more}"#));
+        let by_value = pruned(r#","numSegmentsPrunedByBroker":0"#);
+        assert_eq!(severity(RULE, &[sql, &by_value]), Some(Warning));
+        assert_eq!(severity(RULE, &["SELECT a FROM t WHERE fare > 9", &by_value]), None);
+        assert_eq!(severity(RULE, &[sql, &by_value, &config(r#""segmentsConfig":{"timeColumnName":"day"}"#)]), None);
+        assert_eq!(
+            severity(RULE, &[sql, &pruned(r#","numSegmentsPrunedByBroker":0,"numSegmentsPrunedByLimit":880"#)]),
+            None
+        );
+        assert_eq!(severity(RULE, &[sql, &pruned("")]), None);
     }
 }

@@ -1,9 +1,9 @@
 use super::advice::{explain_snippet, failure_title, quoted};
+use crate::finding::Rule;
+use crate::plan::Query;
 use crate::plan::Statistics;
 use crate::plan::exception::Exception;
 use crate::{Finding, Severity, View, format};
-use crate::finding::Rule;
-use crate::plan::Query;
 
 pub const RULE: Rule = Rule {
     id: "query-timed-out",
@@ -50,13 +50,13 @@ mod tests {
 
     #[test]
     fn no_answer_at_all_is_a_timeout() {
-assert_eq!(severity(RULE, &[&failed(427, r#""numServersQueried":3,"numServersResponded":0"#)]), Some(Error));
-assert_eq!(severity(RULE, &[&failed(250, "")]), Some(Error));
+        assert_eq!(severity(RULE, &[&failed(427, r#""numServersQueried":3,"numServersResponded":0"#)]), Some(Error));
+        assert_eq!(severity(RULE, &[&failed(250, "")]), Some(Error));
     }
 
     #[test]
     fn silent_when_others_answered_or_the_queue_is_at_fault() {
-assert_eq!(severity(RULE, &[&failed(427, r#""numServersQueried":3,"numServersResponded":2"#)]), None);
-assert_eq!(severity(RULE, &[&failed(240, "")]), None);
+        assert_eq!(severity(RULE, &[&failed(427, r#""numServersQueried":3,"numServersResponded":2"#)]), None);
+        assert_eq!(severity(RULE, &[&failed(240, "")]), None);
     }
 }

@@ -1,9 +1,9 @@
 use super::advice::code;
 use super::has_row_limit;
-use crate::plan::Value;
-use crate::{Finding, Severity, View, format};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::plan::Value;
+use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
     id: "result-truncated",
@@ -17,10 +17,12 @@ pub const RULE: Rule = Rule {
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let Some(figures) = query.outcome() else { return };
     let has_row_limit = has_row_limit(found);
-    let is_explained = |key: &str| key.starts_with("numGroups") || (has_row_limit && (key.contains("Join") || key.contains("Window")));
+    let is_explained =
+        |key: &str| key.starts_with("numGroups") || (has_row_limit && (key.contains("Join") || key.contains("Window")));
     let reached = figures.fields().filter(|(key, value)| key.ends_with("Reached") && **value == Value::Flag(true));
     let reasons = figures.list("earlyTerminationReasons").iter().map(String::as_str);
-    let limits: Vec<String> = reached.map(|(key, _)| key).filter(|key| !is_explained(key)).chain(reasons).map(code).collect();
+    let limits: Vec<String> =
+        reached.map(|(key, _)| key).filter(|key| !is_explained(key)).chain(reasons).map(code).collect();
     if !limits.is_empty() {
         let finding = RULE
             .finding(Severity::Error, "The result is cut short: the query stopped at a limit")
@@ -43,13 +45,13 @@ mod tests {
 
     #[test]
     fn any_limit_counts_whatever_partial_result_says() {
-let stopped = run(r#""partialResult":false,"maxRowsInDistinctReached":true"#);
-assert!(text(RULE, &[&stopped]).contains("`maxRowsInDistinctReached`"));
-assert_eq!(severity(RULE, &[&run(r#""partialResult":true"#)]), Some(Error));
+        let stopped = run(r#""partialResult":false,"maxRowsInDistinctReached":true"#);
+        assert!(text(RULE, &[&stopped]).contains("`maxRowsInDistinctReached`"));
+        assert_eq!(severity(RULE, &[&run(r#""partialResult":true"#)]), Some(Error));
     }
 
     #[test]
     fn silent_when_the_cause_is_known() {
-assert_eq!(severity(RULE, &[&failed(150, r#""partialResult":true"#)]), None);
+        assert_eq!(severity(RULE, &[&failed(150, r#""partialResult":true"#)]), None);
     }
 }

@@ -1,7 +1,7 @@
-use super::advice::{code, estimated_docs, field_config, highlight, reload_snippet, segments, FEW_DOCS};
-use crate::{Finding, Severity, View};
+use super::advice::{FEW_DOCS, code, estimated_docs, field_config, highlight, reload_snippet, segments};
 use crate::finding::Rule;
 use crate::plan::Query;
+use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
     id: "vector-exact-scan",
@@ -36,9 +36,9 @@ mod tests {
 
     #[test]
     fn names_the_column_and_weighs_the_size() {
-let row = "VECTOR_SIMILARITY_EXACT_SCAN(operator:VECTOR_SIMILARITY, vector identifier:v, vector literal:[1.0, 2.0], fallbackReason:no_index)";
-let said = text(RULE, &[&explain(&[(9, row)], "")]);
-assert!(said.starts_with("`v` is searched") && said.contains("`no_index`"), "{said}");
-assert_eq!(severity(RULE, &[&explain(&[(9, row)], r#""totalDocs":900"#)]), Some(Info));
+        let row = "VECTOR_SIMILARITY_EXACT_SCAN(operator:VECTOR_SIMILARITY, vector identifier:v, vector literal:[1.0, 2.0], fallbackReason:no_index)";
+        let said = text(RULE, &[&explain(&[(9, row)], "")]);
+        assert!(said.starts_with("`v` is searched") && said.contains("`no_index`"), "{said}");
+        assert_eq!(severity(RULE, &[&explain(&[(9, row)], r#""totalDocs":900"#)]), Some(Info));
     }
 }

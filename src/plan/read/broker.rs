@@ -6,7 +6,7 @@ use crate::paste::{Document, ReadError};
 use crate::plan::exception::Exception;
 use crate::plan::single_stage::Row;
 use crate::plan::statistics::telling_fields;
-use crate::plan::Response;
+use crate::plan::{Engine, Response};
 
 /// How many lists and objects a client may have wrapped a response in.
 const DEEPEST_WRAPPING: usize = 3;
@@ -82,6 +82,10 @@ fn read_value(value: Json, depth: usize, document: &Document, found: &mut Found)
             _ => {}
         }
     }
+    // Only the multi-stage engine writes this, so it tells a response that was cut before its `stageStats`.
+    if member("maxRowsInOperator").is_some() {
+        response.engine = Engine::MultiStage;
+    }
     if !response.is_empty() {
         found.responses.push((value.offset, response));
     } else if let Some(table) = member("resultTable") {
@@ -111,7 +115,9 @@ fn read_table(table: Json, response: &mut Response, notes: &mut Vec<String>) -> 
         }
         None => has_operators(),
     };
-    if names.iter().any(|name| name.starts_with("PLAN")) && let Some(row) = rows.items().next() {
+    if names.iter().any(|name| name.starts_with("PLAN"))
+        && let Some(row) = rows.items().next()
+    {
         multi_stage::cells(&row.items().map(Json::to_text).collect::<Vec<_>>(), row.offset, response, notes)?;
     }
     if is_single_stage {
