@@ -1,4 +1,28 @@
-use super::Guide;
+use super::{Guide, Sample};
 
-pub const GUIDE: Guide =
-    Guide { question: "Which partition is stuck or starved?", inputs: "Consumer lag.", commands: &[], samples: &[] };
+pub const GUIDE: Guide = Guide {
+    question: "Which partition is stuck or starved, and will an outage take it offline?",
+    inputs: "Pinot's consuming segments, ideal state and table debug; `kafka-consumer-groups` or `rpk`; a Druid \
+             supervisor's status; or lag metrics. Paste one twice, a minute apart, to get rates.",
+    commands: &[
+        ("Pinot: the lag of each replica", "curl \"$CONTROLLER/tables/$TABLE/consumingSegmentsInfo\""),
+        ("Pinot: replicas that have stopped", "curl \"$CONTROLLER/tables/$TABLE/idealstate\""),
+        ("Pinot: why they stopped", "curl \"$CONTROLLER/debug/tables/$TABLE?type=REALTIME&verbosity=0\""),
+        (
+            "Kafka, with the time for rates",
+            "date -u +%FT%TZ; kafka-consumer-groups.sh --bootstrap-server \"$BROKER\" --describe --group \"$GROUP\"",
+        ),
+        ("Druid", "curl \"$ROUTER/druid/indexer/v1/supervisor/$SUPERVISOR/status\""),
+    ],
+    samples: &[
+        Sample {
+            title: "A stopped partition that Pinot calls HEALTHY",
+            files: &["ingestion/outage-consuming.json", "ingestion/outage-ideal.json", "ingestion/outage-debug.json"],
+        },
+        Sample {
+            title: "A backlog held back by a rate limit",
+            files: &["ingestion/backlog-1.json", "ingestion/backlog-2.json", "ingestion/backlog-table-config.json"],
+        },
+        Sample { title: "A starved partition in a Kafka group", files: &["ingestion/group-twice.txt"] },
+    ],
+};

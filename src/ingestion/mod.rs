@@ -1,44 +1,115 @@
-//! Which partition is stuck or starved?
+//! Which partition is stuck or starved, and will an outage take it offline?
+//!
+//! Readers turn each output into snapshots. Those of one source are merged into an [`Overview`], which the findings,
+//! the report and the lag picture read. [`retry`] and [`schedule`] are models, and need no paste.
 
+pub mod cause;
+mod findings;
+pub mod flow;
+mod merge;
+mod overview;
+mod progress;
+mod read;
 pub mod report;
+pub mod retry;
+pub mod schedule;
+mod setting;
+pub mod snapshot;
+pub mod source;
 
-use crate::finding::{Assessment, Rule};
-use crate::paste::{Claim, Document, ReadError, Reader};
-use crate::{Error, Options, Report};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub use findings::rules;
+pub use overview::Overview;
+pub use read::server_log::RetryLog;
+
+use crate::finding::Assessment;
+use crate::paste::{Claim, Document, Kind, ReadError, Reader};
+use crate::{Error, Options, Report, View, routing};
 
 #[derive(Default)]
-pub struct Model {}
+pub struct Model {
+    snapshots: Vec<snapshot::Snapshot>,
+    log: Option<Rc<RetryLog>>,
+    overview: RefCell<Option<(Basis, Rc<Overview>)>>,
+}
+
+/// What an overview depends on besides the snapshots: the Routing view's revision, and the interval.
+type Basis = (u64, Option<i64>);
 
 impl Reader for Model {
-    fn read(&mut self, _document: &Document, _notes: &mut Vec<String>) -> Result<Claim, ReadError> {
-        Ok(None)
+    fn read(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
+        self.overview.take();
+        let (claim, snapshots) = read::snapshots(document, notes)?;
+        self.snapshots.extend(snapshots);
+        let Some(log) = (document.kind == Kind::Text).then(|| read::server_log::read(document)).flatten() else {
+            return Ok(claim);
+        };
+        if log.has_given_up || !self.log.as_ref().is_some_and(|known| known.has_given_up) {
+            self.log = Some(Rc::new(log));
+        }
+        Ok(claim.or(Some("consumer retry log".to_owned())))
     }
 }
 
 impl Model {
-    pub fn is_empty(&self, _routing: &crate::routing::Model) -> bool {
-        true
+    /// # Errors
+    /// The option `interval`, the seconds between two snapshots without a clock, is not a positive number.
+    pub fn overview(&self, routing: &routing::Model, options: &Options) -> Result<Rc<Overview>, Error> {
+        let interval = setting::millis(options, "interval", 0.001)?;
+        let basis = (routing.revision(options), interval);
+        let build = || Overview::new(&self.snapshots, self.log.clone(), &routing.cluster(options).sides, routing.configs(), interval);
+        let mut cache = self.overview.borrow_mut();
+        cache.take_if(|(known, _)| *known != basis);
+        Ok(cache.get_or_insert_with(|| (basis, Rc::new(build()))).1.clone())
     }
 
-    pub fn assess(
-        &self,
-        _routing: &crate::routing::Model,
-        _options: &Options,
-        _assessment: &mut Assessment,
-    ) -> Result<(), Error> {
+    pub fn is_empty(&self, routing: &routing::Model) -> bool {
+        let cached = self.overview.borrow().as_ref().map(|(_, overview)| overview.clone());
+        cached.or_else(|| self.overview(routing, &Options::new()).ok()).is_none_or(|overview| overview.is_empty())
+    }
+
+    pub fn assess(&self, routing: &routing::Model, options: &Options, assessment: &mut Assessment) -> Result<(), Error> {
+        let overview = self.overview(routing, options)?;
+        assessment.findings.extend_from_slice(&overview.findings);
+        assessment.notes.extend_from_slice(&overview.notes);
         Ok(())
     }
 
-    pub fn report(
-        &self,
-        _routing: &crate::routing::Model,
-        _options: &Options,
-        _report: &mut Report,
-    ) -> Result<(), Error> {
+    pub fn report(&self, routing: &routing::Model, options: &Options, report: &mut Report) -> Result<(), Error> {
+        report.ingestion = report::IngestionReport::new(&*self.overview(routing, options)?, options)?;
         Ok(())
     }
 }
 
-pub fn rules() -> Vec<Rule> {
-    Vec::new()
+/// The part of the view that the options `ingestion.tab` and `ingestion.model` ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Lag,
+    Retry,
+    Schedule,
+}
+
+impl Part {
+    pub const TAB: &str = "ingestion.tab";
+    pub const MODEL: &str = "ingestion.model";
+
+    pub fn of(options: &Options) -> Part {
+        match (options.get(Part::TAB), options.get(Part::MODEL)) {
+            (Some("explain"), Some("schedule")) => Part::Schedule,
+            (Some("explain"), _) => Part::Retry,
+            _ => Part::Lag,
+        }
+    }
+
+    /// The options that open it.
+    pub fn open(self) -> Options {
+        let options = Options::open(View::Ingestion);
+        match self {
+            Part::Lag => options.with(Part::TAB, "lag"),
+            Part::Retry => options.with(Part::TAB, "explain").with(Part::MODEL, "retry"),
+            Part::Schedule => options.with(Part::TAB, "explain").with(Part::MODEL, "schedule"),
+        }
+    }
 }

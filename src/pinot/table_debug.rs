@@ -15,6 +15,11 @@ pub struct TableDebug<'a> {
     pub ingestion_error: Option<Cow<'a, str>>,
     /// Without the rows for servers that do not host the segment. Verbosity 0 lists only replicas in trouble.
     pub replicas: Vec<Replica<'a>>,
+    /// Each listed segment with its number of rows, counting those for servers that do not host it.
+    pub rows_by_segment: Vec<(Cow<'a, str>, usize)>,
+    /// Of the whole table, listed or not.
+    pub segment_count: Option<usize>,
+    pub server_count: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +56,11 @@ pub fn read<'a>(document: &Document<'a>) -> Result<Vec<TableDebug<'a>>, ReadErro
         if let Some(segments) = element.get("segmentDebugInfos") {
             let status = element.get("ingestionStatus");
             let status_text = |key| status?.get(key)?.as_str().filter(|text| !text.is_empty());
+            let count = |key| element.get(key)?.as_i64()?.try_into().ok();
             tables.push(TableDebug {
+                rows_by_segment: segments.items().filter_map(row_count).collect(),
+                segment_count: count("numSegments"),
+                server_count: count("numServers"),
                 table: element.get("tableName").and_then(Json::as_str),
                 ingestion_state: status_text("ingestionState"),
                 ingestion_error: status_text("errorMessage"),
@@ -63,6 +72,10 @@ pub fn read<'a>(document: &Document<'a>) -> Result<Vec<TableDebug<'a>>, ReadErro
     }
     tables.extend((!loose_segments.replicas.is_empty()).then_some(loose_segments));
     Ok(tables)
+}
+
+fn row_count(segment: Json<'_>) -> Option<(Cow<'_, str>, usize)> {
+    Some((segment.get("segmentName")?.as_str()?, segment.get("serverState")?.entries().count()))
 }
 
 fn replicas(segment: Json<'_>) -> impl Iterator<Item = Replica<'_>> {

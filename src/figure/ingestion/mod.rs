@@ -1,11 +1,46 @@
-use super::Page;
-use crate::{Error, Finding, Options, ingestion::Model};
+//! The Ingestion view: the lag picture first, and two models behind the Explain tab.
 
-pub fn page(
-    _model: &Model,
-    _routing: &crate::routing::Model,
-    _options: &Options,
-    _findings: &[Finding],
-) -> Result<Page, Error> {
-    Ok(Page::default())
+mod grid;
+mod lag;
+mod partitions;
+mod retry;
+mod retry_timeline;
+mod schedule;
+mod schedule_charts;
+
+use super::{Choice, Control, Page};
+use crate::format;
+use crate::ingestion::{Model, Part};
+use crate::{Error, Finding, Options, View, routing};
+
+pub fn page(model: &Model, routing: &routing::Model, options: &Options, findings: &[Finding]) -> Result<Page, Error> {
+    let (overview, part) = (model.overview(routing, options)?, Part::of(options));
+    let mut page = match part {
+        Part::Lag if overview.is_empty() => Page::guide(View::Ingestion),
+        Part::Lag => lag::page(&overview, options, findings, !routing.is_empty()),
+        Part::Retry => retry::page(options)?,
+        Part::Schedule => schedule::page(&overview, options)?,
+    };
+    let tabs = vec![Choice::new("lag", "Lag"), Choice::new("explain", "Explain")];
+    page.tabs = Some(Control::choice(Part::TAB, "Part", if part == Part::Lag { "lag" } else { "explain" }, tabs));
+    if part != Part::Lag {
+        let models = vec![Choice::new("retry", "Stream-init retry"), Choice::new("schedule", "Fair consumption")];
+        page.controls.insert(0, Control::choice(Part::MODEL, "Model", if part == Part::Retry { "retry" } else { "schedule" }, models));
+    }
+    Ok(page)
+}
+
+/// A slider over an option that is given in seconds. Its range stretches to a value that was set another way.
+fn seconds_slider(key: &str, label: &str, millis: i64, [least, most, step]: [f64; 3]) -> Control {
+    let seconds = millis as f64 / 1000.0;
+    Control::slider(key, label, seconds, [least.min(seconds), most.max(seconds), step], span(millis))
+}
+
+/// A model's times are exact, so they stay in seconds for longer than measured ones do.
+fn span(millis: i64) -> String {
+    match millis {
+        0..=1_799_999 if millis % 1000 == 0 => format!("{} s", format::count(millis / 1000)),
+        0..=1_799_999 => format!("{}.{} s", format::count((millis + 50) / 1000), (millis + 50) % 1000 / 100),
+        _ => format::duration(millis as f64),
+    }
 }

@@ -1,0 +1,192 @@
+//! The lag picture: the totals, every partition, and the one that is selected.
+
+use std::rc::Rc;
+
+use super::{grid, partitions};
+use crate::figure::{Axis, Block, Choice, Control, Lane, Lanes, Page, Paint, Section, Span, Stat};
+use crate::format::{self, Unit};
+use crate::ingestion::flow::CatchUp;
+use crate::ingestion::source::{Partition, Source, State};
+use crate::ingestion::{Overview, Part, RetryLog};
+use crate::{Finding, Options, Severity, View};
+
+const SOURCE: &str = "ingestion.only";
+const SERVER: &str = "ingestion.server";
+const MOST_SOURCE_CHOICES: usize = 200;
+
+/// The partitions that pass the filters, by their rank in the overview.
+#[derive(Clone)]
+pub struct Shown {
+    pub overview: Rc<Overview>,
+    pub ranks: Rc<[usize]>,
+    pub selected: Option<usize>,
+}
+
+pub fn page(overview: &Rc<Overview>, options: &Options, findings: &[Finding], has_routing: bool) -> Page {
+    let source = options.get(SOURCE).filter(|label| overview.sources.iter().any(|source| source.label == *label));
+    let server = options.get(SERVER).filter(|name| overview.partitions().any(|(_, partition)| is_on(partition, name)));
+    let shown = Shown::new(overview, options, source, server);
+    let worst = findings.iter().find(|finding| finding.view == View::Ingestion && finding.severity != Severity::Info);
+
+    let mut sections = Vec::new();
+    if let Some(selected) = shown.selected {
+        let is_frozen = shown.iter().any(|(source, partition)| source.is_time_lag_frozen() && partition.lag_ms().is_some());
+        let caption = match is_frozen {
+            true => "Stopped partitions first, then by records. Pinot's time lag is the age of the last row when it was indexed: it stands still in a stall and is large for old records, so go by records.",
+            false => "Stopped partitions first, then the laggiest. A partition's lag is that of its worst consumer.",
+        };
+        sections.push(Section::new("Lag by partition").caption(caption).with(Block::Stats(totals(&shown))).with(Block::Table(partitions::table(&shown))));
+        sections.extend(grid::section(&shown));
+        sections.push(partitions::detail(overview.at(selected), has_routing));
+    }
+    sections.extend(overview.log.as_deref().map(log_section));
+    Page {
+        verdict: verdict(&shown),
+        tone: match worst {
+            Some(finding) => finding.severity.into(),
+            None if shown.selected.is_some() && shown.iter().all(|(_, partition)| partition.state == State::Ok) => Paint::Good,
+            None => Paint::Neutral,
+        },
+        controls: controls(overview, options, source, server),
+        sections,
+        ..Page::default()
+    }
+}
+
+impl Shown {
+    fn new(overview: &Rc<Overview>, options: &Options, label: Option<&str>, server: Option<&str>) -> Shown {
+        let passes = |rank: &usize| {
+            let (source, partition) = overview.at(*rank);
+            label.is_none_or(|label| source.label == label) && server.is_none_or(|name| is_on(partition, name))
+        };
+        let ranks: Rc<[usize]> = (0..overview.order.len()).filter(passes).collect();
+        let (label, id) = (options.get("ingestion.source"), options.get("ingestion.partition"));
+        let is_chosen = |rank: &usize| {
+            let (source, partition) = overview.at(*rank);
+            Some(partition.id.as_str()) == id && label.is_none_or(|label| source.label == label)
+        };
+        let selected = (0..overview.order.len()).find(is_chosen).or(ranks.first().copied());
+        Shown { overview: overview.clone(), ranks, selected }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Source, &Partition)> {
+        self.ranks.iter().map(|rank| self.overview.at(*rank))
+    }
+
+    pub fn has_many_sources(&self) -> bool {
+        self.iter().zip(self.iter().skip(1)).any(|((one, _), (next, _))| !std::ptr::eq(one, next))
+    }
+
+    fn sum(&self, part: &dyn Fn(&Source, &Partition) -> Option<f64>) -> Option<f64> {
+        self.iter().filter_map(|(source, partition)| part(source, partition)).reduce(|sum, part| sum + part)
+    }
+}
+
+pub fn select(source: &Source, partition: &Partition) -> Options {
+    Options::new().with("ingestion.source", &source.label).with("ingestion.partition", &partition.id)
+}
+
+pub fn only_server(name: &str) -> Options {
+    Options::new().with(SERVER, name).with("ingestion.partition", "")
+}
+
+fn is_on(partition: &Partition, server: &str) -> bool {
+    partition.replicas.iter().any(|replica| replica.consumer.as_deref() == Some(server))
+}
+
+fn verdict(shown: &Shown) -> String {
+    if shown.ranks.is_empty() {
+        return match &shown.overview.log {
+            Some(log) if log.has_given_up => "The log shows a consumer that gave up. Paste the ideal state to see which partitions it cost.",
+            Some(_) => "The log shows a consumer that is still retrying.",
+            None => "No partition is listed as consuming.",
+        }
+        .to_owned();
+    }
+    let mut counts = [(State::Ok, 0); State::Ok as usize + 1];
+    for (_, partition) in shown.iter() {
+        counts[partition.state as usize] = (partition.state, counts[partition.state as usize].1 + 1);
+    }
+    let all = format::plural(shown.ranks.len(), "partition");
+    let notable = counts.iter().filter(|(state, count)| *count > 0 && *state != State::Ok);
+    let notable: Vec<String> = notable.map(|(state, count)| format!("{} {}", format::count(*count), phrase(*state))).collect();
+    match counts[State::Unmeasured as usize].1 {
+        _ if notable.is_empty() => format!("Nothing is stuck or behind in {all}."),
+        unmeasured if unmeasured == shown.ranks.len() => format!("No failed replica in {all}, but these pastes give no lag."),
+        _ => format!("Of {all}: {}.", format::list(&notable, 5)),
+    }
+}
+
+fn phrase(state: State) -> &'static str {
+    match state {
+        State::Sealed => "without a consuming segment",
+        State::Unassigned => "without a consumer",
+        State::Unmeasured => "with unknown lag",
+        _ => state.label(),
+    }
+}
+
+fn totals(shown: &Shown) -> Vec<Stat> {
+    let number = |value: Option<f64>| format::number(value.unwrap_or(f64::NAN));
+    let lag = shown.sum(&|_, partition| Some(partition.lag_records()?.max(0) as f64));
+    let before = shown.sum(&|_, partition| Some(partition.flow()?.lag_before?.max(0) as f64));
+    let unknown = shown.iter().filter(|(_, partition)| partition.lag_records().is_none()).count();
+    let mut details: Vec<String> = before.iter().map(|before| format!("was {}", format::number(*before))).collect();
+    details.extend((unknown > 0 && lag.is_some()).then(|| format!("unknown for {}", format::plural(unknown, "partition"))));
+    let mut stats = vec![Stat::new("Records behind", number(lag)).detail(details.join("; "))];
+
+    let has_replicas = |(source, partition): &(&Source, &Partition)| source.is_pinot() && partition.state != State::Paused;
+    let (working, wanted) = shown.iter().filter(has_replicas).map(|(_, partition)| partition.replication()).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
+    if wanted > 0 {
+        let stat = Stat::new("Replicas consuming", format!("{} of {}", format::count(working), format::count(wanted)));
+        stats.push(stat.paint(if working < wanted { Paint::Warning } else { Paint::Neutral }));
+    }
+    let parts: [(&str, &str, fn(&Partition) -> Option<i64>); 2] =
+        [("Inflow", "Arrived", |partition| partition.flow()?.arrived), ("Outflow", "Consumed", |partition| partition.flow()?.consumed)];
+    for (as_rate, as_count, part) in parts {
+        let rate = shown.sum(&|source, partition| source.rate(part(partition))).map(|rate| Stat::new(as_rate, format::number(rate)).detail("records a second"));
+        let count = || Some(Stat::new(as_count, format::number(shown.sum(&|_, partition| Some(part(partition)? as f64))?)).detail("between the snapshots"));
+        stats.extend(rate.or_else(count));
+    }
+    let behind = shown.iter().filter(|(source, partition)| source.is_behind(partition));
+    let slowest = behind.filter_map(|(source, partition)| source.catch_up(partition.worst()?)).reduce(CatchUp::slower);
+    stats.extend(slowest.map(|slowest| {
+        let cell = partitions::catch_up_cell(Some(slowest));
+        Stat::new("Caught up in", cell.text).detail("at these rates").paint(cell.paint)
+    }));
+    let word = shown.iter().next().filter(|_| !shown.has_many_sources()).and_then(|(source, _)| source.status.word.as_deref());
+    stats.extend(word.map(|word| Stat::new("Its own status", word)));
+    stats
+}
+
+fn controls(overview: &Overview, options: &Options, source: Option<&str>, server: Option<&str>) -> Vec<Control> {
+    let mut controls = Vec::new();
+    if overview.sources.len() > 1 {
+        let sources = overview.sources.iter().take(MOST_SOURCE_CHOICES).map(|source| Choice::new(&source.label, &source.label));
+        let choices = [Choice::new("", "All")].into_iter().chain(sources).collect();
+        controls.push(Control::choice(SOURCE, "Source", source.unwrap_or_default(), choices).also(only_server("")));
+    }
+    if let Some(comparison) = overview.sources.iter().find_map(|source| source.comparison.filter(|comparison| !comparison.has_clock)) {
+        let estimate = comparison.interval_ms.filter(|_| comparison.is_estimated);
+        let placeholder = estimate.map_or("needed for rates".to_owned(), |millis| format!("about {}", format::number(millis as f64 / 1000.0)));
+        controls.push(Control::text("interval", "Seconds between the snapshots", options.get("interval").unwrap_or_default(), &placeholder));
+    }
+    controls.extend(server.map(|name| Control::button(&format!("Show all, not only {name}"), only_server(""))));
+    controls
+}
+
+fn log_section(log: &RetryLog) -> Section {
+    let times: Vec<i64> = log.attempts.iter().flatten().copied().take(200).collect();
+    let tick = |(index, at): (usize, &i64)| {
+        let start = at.saturating_sub(times[0]) as f64;
+        let has_given_up = log.has_given_up && index + 1 == times.len();
+        let detail = format!("Attempt {} failed at {}{}", index + 1, crate::time::readable(*at), if has_given_up { ": gave up" } else { "" });
+        Span { start, end: start, detail, paint: if has_given_up { Paint::Error } else { Paint::Warning }, ..Span::default() }
+    };
+    let lane = Lane { label: if log.is_at_segment_start { "Helix thread" } else { "Consumer thread" }.to_owned(), spans: times.iter().enumerate().map(tick).collect() };
+    let x = Axis::new("since the first attempt", Unit::Millis);
+    let situation = if log.is_at_segment_start { "segment-start" } else { "recreate" };
+    let mut section = Section::new("Retries in the log").caption("Each mark is a failed attempt to reach the stream.");
+    section.blocks.extend((times.len() > 1).then(|| Block::Lanes(Lanes { title: "Logged attempts".to_owned(), x, lanes: vec![lane], ..Lanes::default() })));
+    section.with(Block::Controls(vec![Control::button("Explain these retries", Part::Retry.open().with("situation", situation))]))
+}

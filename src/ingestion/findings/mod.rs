@@ -1,0 +1,67 @@
+//! What is wrong with a source. One finding covers all the partitions of a source that share its cause.
+
+mod consumer_gave_up;
+mod healthy_status_misleads;
+mod inflow_above_capacity;
+mod no_committed_offset;
+mod no_consumer;
+mod no_consuming_segment;
+mod offsets_expired;
+mod old_consuming_segment;
+mod partition_behind;
+mod partition_stalled;
+mod partition_starved;
+mod partition_stopped;
+mod paused;
+mod rate_limit;
+mod replica_behind;
+mod server_silent;
+#[cfg(test)]
+mod testing;
+mod transaction_marker;
+mod under_replicated;
+mod unhealthy_status;
+mod words;
+
+use super::RetryLog;
+use super::source::Source;
+use crate::finding::Rule;
+use crate::{Finding, format};
+
+/// A paste of every group in a cluster must not bury the other findings under one kind.
+const MOST_OF_A_KIND: usize = 5;
+
+type Check = fn(&Source) -> Option<Finding>;
+
+macro_rules! checks {
+    ($($module:ident),* $(,)?) => {
+        const CHECKS: &[Check] = &[$($module::check),*];
+
+        pub fn rules() -> Vec<Rule> {
+            vec![consumer_gave_up::RULE, $($module::RULE),*]
+        }
+    };
+}
+
+checks![
+    partition_stopped, offsets_expired, unhealthy_status, partition_stalled, partition_starved, no_consuming_segment,
+    old_consuming_segment, paused, no_consumer, under_replicated, server_silent, rate_limit, inflow_above_capacity,
+    replica_behind, partition_behind, healthy_status_misleads, no_committed_offset, transaction_marker,
+];
+
+pub fn check(sources: &[Source], log: Option<&RetryLog>, notes: &mut Vec<String>) -> Vec<Finding> {
+    let mut laggiest_first: Vec<&Source> = sources.iter().collect();
+    laggiest_first.sort_by_cached_key(|source| std::cmp::Reverse(source.total_lag()));
+    let mut findings = Vec::from_iter(consumer_gave_up::check(sources, log));
+    for check in CHECKS {
+        let mut found: Vec<Finding> = laggiest_first.iter().filter_map(|source| check(source)).collect();
+        found.sort_by_key(|finding| finding.severity);
+        if found.len() > MOST_OF_A_KIND {
+            let more = format::plural(found.len() - MOST_OF_A_KIND, "more source");
+            notes.push(format!("The finding `{}` also holds for {more}; the table of partitions has them all.", found[0].id));
+            found.truncate(MOST_OF_A_KIND);
+        }
+        findings.append(&mut found);
+    }
+    findings
+}

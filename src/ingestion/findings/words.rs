@@ -1,0 +1,118 @@
+//! Phrases and calls that several findings share.
+
+use crate::finding::url_part;
+use crate::ingestion::Part;
+use crate::ingestion::cause::Cause;
+use crate::ingestion::flow::CatchUp;
+use crate::ingestion::snapshot::{Reading, ReplicaState};
+use crate::ingestion::source::{Partition, Source};
+use crate::{Finding, format};
+
+/// `Partition 3 of `orders` is`, or `Partitions 1, 2 and 7 of `orders` are`, with the verb that fits.
+pub fn subject(source: &Source, partitions: &[&Partition], [one, many]: [&str; 2]) -> String {
+    let ids: Vec<&str> = partitions.iter().map(|partition| partition.id.as_str()).collect();
+    match ids.len() {
+        1 => format!("Partition {} of `{}` {one}", ids[0], source.label),
+        2..=4 => format!("Partitions {} of `{}` {many}", format::list(&ids, 4), source.label),
+        count => format!("{} partitions of `{}` {many}", format::count(count), source.label),
+    }
+}
+
+/// A sentence on each of the first few partitions.
+pub fn each(partitions: &[&Partition], describe: &dyn Fn(&Partition) -> String) -> String {
+    const MOST: usize = 3;
+    let sentence = |partition: &&Partition| format!("Partition {}: {}.", partition.id, describe(partition));
+    let more = (partitions.len() > MOST).then(|| format!("And {} more.", format::count(partitions.len() - MOST)));
+    partitions.iter().take(MOST).map(sentence).chain(more).collect::<Vec<_>>().join(" ")
+}
+
+pub fn consumer(replica: &Reading) -> String {
+    replica.consumer.as_ref().map_or("a replica".to_owned(), |name| format!("`{name}`"))
+}
+
+/// `OFFLINE on `a` and ERROR on `b``.
+pub fn failures(partition: &Partition) -> String {
+    let failed = partition.replicas.iter().filter(|replica| replica.state.has_failed());
+    format::list(&failed.map(|replica| format!("{} on {}", replica.state.label(), consumer(replica))).collect::<Vec<_>>(), 3)
+}
+
+pub fn has_replica(partitions: &[&Partition], state: ReplicaState) -> bool {
+    partitions.iter().flat_map(|partition| &partition.replicas).any(|replica| replica.state == state)
+}
+
+pub fn lag(source: &Source, partition: &Partition) -> String {
+    let records = partition.lag_records().map(|lag| format::plural(lag, "record"));
+    let time = partition.lag_ms().filter(|millis| records.is_none() || !source.is_time_lag_frozen() || *millis >= crate::ingestion::source::BEHIND_MS);
+    let parts: Vec<String> = records.into_iter().chain(time.map(|millis| format::duration(millis as f64))).collect();
+    parts.join(" and ") + " behind"
+}
+
+/// `, gone in 60 s at these rates`, if two snapshots show that.
+pub fn outlook(source: &Source, partition: &Partition) -> String {
+    match partition.worst().and_then(|worst| source.catch_up(worst)) {
+        Some(CatchUp::In(millis)) => format!(", gone in {} at these rates", format::duration(millis)),
+        Some(CatchUp::Someday) => ", and shrinking".to_owned(),
+        _ => String::new(),
+    }
+}
+
+/// The failure behind these partitions: from their own stack trace, else from the pasted log.
+pub fn cause<'a>(source: &'a Source, partitions: &[&'a Partition]) -> Option<&'a Cause> {
+    let own = partitions.iter().flat_map(|partition| &partition.replicas).find_map(|replica| replica.cause.as_ref());
+    own.or(source.status.cause.as_ref().filter(|cause| cause.remedy.is_some())).or(source.log.as_ref().and_then(|log| log.cause.as_ref()))
+}
+
+pub fn root_cause(cause: Option<&Cause>) -> String {
+    cause.map(|cause| format!(" Root cause: `{}`.", cause.text)).unwrap_or_default()
+}
+
+/// What has to come before a repair, as the start of a sentence that the repair ends.
+pub fn first_mend(cause: Option<&Cause>) -> String {
+    match cause {
+        Some(cause) => format!("{}, then", cause.remedy.unwrap_or("Remove that cause")),
+        None => "Find the cause in the table's debug output and remove it, then".to_owned(),
+    }
+}
+
+/// The table's name for a URL.
+pub fn table(source: &Source) -> String {
+    if source.id.name.is_empty() { "$TABLE".to_owned() } else { url_part(&source.id.name) }
+}
+
+pub fn validation_call(source: &Source) -> String {
+    format!("curl \"$CONTROLLER/periodictask/run?taskname=RealtimeSegmentValidationManager&tableName={}&type=REALTIME\"", table(source))
+}
+
+/// A call of `/tables/{table}/{endpoint}`.
+pub fn table_call(source: &Source, method: &str, endpoint: &str) -> String {
+    let flag = if method == "GET" { String::new() } else { format!("-X {method} ") };
+    format!("curl {flag}\"$CONTROLLER/tables/{}/{endpoint}\"", table(source))
+}
+
+/// Resets the replicas that `is_wanted` picks, one call on each line.
+pub fn reset_calls(source: &Source, partitions: &[&Partition], is_wanted: &dyn Fn(&Reading) -> bool) -> Option<String> {
+    let call = |replica: &Reading| {
+        let (segment, server) = (url_part(replica.segment.as_ref()?), url_part(replica.consumer.as_ref()?));
+        Some(format!("curl -X POST \"$CONTROLLER/segments/{}_REALTIME/{segment}/reset?targetInstance={server}\"", table(source)))
+    };
+    let wanted = partitions.iter().flat_map(|partition| &partition.replicas).filter(|replica| is_wanted(replica));
+    Some(wanted.filter_map(call).take(20).collect::<Vec<_>>().join("\n")).filter(|calls| !calls.is_empty())
+}
+
+impl Finding {
+    /// Opens the lag picture on `partition`.
+    pub(super) fn at(mut self, source: &Source, partition: &Partition) -> Finding {
+        self.focus = Part::Lag.open().with("ingestion.server", "");
+        self.focus("ingestion.source", &source.label).focus("ingestion.partition", &partition.id)
+    }
+
+    pub(super) fn snippet_if(self, label: &str, text: Option<String>) -> Finding {
+        text.into_iter().fold(self, |finding, text| finding.snippet(label, text))
+    }
+
+    /// Offers the call that gives the stack trace, unless the cause is known.
+    pub(super) fn asking_why(self, source: &Source, cause: Option<&Cause>) -> Finding {
+        let call = || format!("curl \"$CONTROLLER/debug/tables/{}?type=REALTIME&verbosity=0\"", table(source));
+        self.snippet_if("Fetch the stack trace", (source.is_pinot() && cause.is_none()).then(call))
+    }
+}

@@ -1,0 +1,210 @@
+//! A source with everything that the pastes say about it, and the verdict on each of its partitions.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::flow::{CatchUp, Comparison, Flow};
+use super::read::BUILDER_GROUP;
+use super::read::server_log::RetryLog;
+use super::snapshot::{Producer, Reading, ReplicaState, SourceId, Status, System};
+use crate::pinot::table_config::{Stream, TableConfig};
+
+/// Fewer records than this are the ordinary play of fetches and commits.
+pub const BEHIND_RECORDS: i64 = 1000;
+/// Tempo's own warning threshold for its builder; used for every time lag that can be trusted.
+pub const BEHIND_MS: i64 = 200_000;
+/// A Pinot table with several topics numbers partitions `topic index * 10000 + stream partition`.
+pub const PARTITIONS_PER_TOPIC: i64 = 10_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub id: SourceId,
+    pub label: String,
+    /// Stopped ones first, then the laggiest.
+    pub partitions: Vec<Partition>,
+    pub status: Status,
+    pub producers: Vec<Producer>,
+    pub is_partial: bool,
+    pub comparison: Option<Comparison>,
+    pub config: Option<Rc<TableConfig>>,
+    pub log: Option<Rc<RetryLog>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Partition {
+    pub id: String,
+    /// Laggiest first. Empty when only a gap in the numbering shows that the partition exists.
+    pub replicas: Vec<Reading>,
+    pub state: State,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    /// Every replica has failed.
+    Stopped,
+    Stalled,
+    Starved,
+    UnderReplicated,
+    /// A replica that should be consuming gave no report.
+    Silent,
+    /// The output has no row for it.
+    Missing,
+    /// Its newest segment is committed and there is no next one.
+    Sealed,
+    Unassigned,
+    Paused,
+    Behind,
+    /// Its lag is not reported.
+    Unmeasured,
+    #[default]
+    Ok,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Progress {
+    /// Moving, idle or not known.
+    #[default]
+    Unremarkable,
+    /// Records wait and none is consumed.
+    Stalled,
+    /// The same, while its worker serves other partitions.
+    Starved,
+}
+
+impl Source {
+    pub fn has(&self, producer: Producer) -> bool {
+        self.producers.contains(&producer)
+    }
+
+    pub fn is_pinot(&self) -> bool {
+        self.id.system == System::Pinot
+    }
+
+    /// Tempo's block builder commits without joining its group, and only about once a cycle.
+    pub fn is_block_builder(&self) -> bool {
+        !self.is_pinot() && self.id.name.contains(BUILDER_GROUP)
+    }
+
+    /// Pinot's availability lag is the age of the last indexed row when it was indexed, and then stands still.
+    pub fn is_time_lag_frozen(&self) -> bool {
+        [Producer::ConsumingInfo, Producer::TableDebug, Producer::ServerInfo, Producer::ControllerMetrics].iter().any(|producer| self.has(*producer))
+    }
+
+    pub fn with_state(&self, state: State) -> Vec<&Partition> {
+        self.matching(&|partition| partition.state == state)
+    }
+
+    pub fn matching(&self, is_wanted: &dyn Fn(&Partition) -> bool) -> Vec<&Partition> {
+        self.partitions.iter().filter(|partition| is_wanted(partition)).collect()
+    }
+
+    /// The sum of the known lags, with negative ones as 0.
+    pub fn total_lag(&self) -> Option<i64> {
+        self.partitions.iter().filter_map(Partition::lag_records).map(|lag| lag.max(0)).reduce(i64::saturating_add)
+    }
+
+    /// The time lag, where it says how far behind the partition is now.
+    pub fn trusted_lag_ms(&self, partition: &Partition) -> Option<i64> {
+        partition.lag_ms().filter(|_| !self.is_time_lag_frozen() && partition.lag_records() != Some(0))
+    }
+
+    pub fn is_behind(&self, partition: &Partition) -> bool {
+        match (self.trusted_lag_ms(partition), partition.lag_records()) {
+            // A healthy builder's record lag is a sawtooth one cycle high.
+            (Some(millis), _) if millis >= BEHIND_MS || self.is_block_builder() => millis >= BEHIND_MS,
+            (_, Some(records)) => records >= BEHIND_RECORDS,
+            // Kinesis gives Pinot no record lag, so the frozen figure is all there is.
+            (_, None) => partition.lag_ms() >= Some(BEHIND_MS),
+        }
+    }
+
+    pub fn rate(&self, records: Option<i64>) -> Option<f64> {
+        self.comparison?.rate(records)
+    }
+
+    pub fn catch_up(&self, replica: &Reading) -> Option<CatchUp> {
+        self.comparison?.catch_up(replica)
+    }
+
+    /// How long the waiting records took to arrive, at the inflow between two snapshots.
+    pub fn estimated_lag_ms(&self, replica: &Reading) -> Option<f64> {
+        let inflow = self.rate(replica.flow?.arrived).filter(|inflow| *inflow > 0.0)?;
+        Some(replica.lag_records?.max(0) as f64 * 1000.0 / inflow)
+    }
+
+    /// The table config's settings for the topic of `partition`.
+    pub fn stream(&self, partition: &Partition) -> Option<&Stream> {
+        self.config.as_ref()?.streams.get(usize::try_from(partition.number().unwrap_or(0) / PARTITIONS_PER_TOPIC).ok()?)
+    }
+
+    pub(super) fn state_of(&self, partition: &Partition) -> State {
+        let count = |is_so: &dyn Fn(ReplicaState) -> bool| partition.replicas.iter().filter(|replica| is_so(replica.state)).count();
+        let judged = count(&|state| state != ReplicaState::Unknown);
+        let are_all = |wanted| judged > 0 && count(&|state| state == wanted) == judged;
+        let (failed, absent) = (count(&ReplicaState::has_failed), count(&|state| state == ReplicaState::Absent));
+        let is_resting = are_all(ReplicaState::Committed) || are_all(ReplicaState::Unassigned) && !self.is_block_builder();
+        match partition.progress {
+            _ if failed > 0 && failed + absent == judged => State::Stopped,
+            _ if self.status.pause.is_some() && (is_resting || are_all(ReplicaState::Absent)) => State::Paused,
+            _ if partition.replicas.is_empty() || are_all(ReplicaState::Absent) => State::Missing,
+            _ if are_all(ReplicaState::Committed) => State::Sealed,
+            _ if is_resting => State::Unassigned,
+            _ if failed + absent > 0 => State::UnderReplicated,
+            Progress::Stalled => State::Stalled,
+            Progress::Starved => State::Starved,
+            _ if count(&ReplicaState::is_silent) > 0 => State::Silent,
+            _ if self.is_behind(partition) => State::Behind,
+            _ if partition.replicas.iter().any(Reading::has_lag) => State::Ok,
+            _ => State::Unmeasured,
+        }
+    }
+}
+
+impl Partition {
+    pub fn number(&self) -> Option<i64> {
+        self.id.parse().ok()
+    }
+
+    pub fn worst(&self) -> Option<&Reading> {
+        self.replicas.first()
+    }
+
+    pub fn lag_records(&self) -> Option<i64> {
+        self.worst()?.lag_records
+    }
+
+    pub fn lag_ms(&self) -> Option<i64> {
+        self.replicas.iter().filter_map(|replica| replica.lag_ms).max()
+    }
+
+    pub fn flow(&self) -> Option<Flow> {
+        self.worst()?.flow
+    }
+
+    pub fn segment(&self) -> Option<&str> {
+        self.replicas.iter().find_map(|replica| replica.segment.as_deref())
+    }
+
+    /// When its newest segment was started.
+    pub fn created(&self) -> Option<i64> {
+        self.replicas.iter().filter_map(|replica| replica.segment_name()?.created()).max()
+    }
+
+    /// Replicas at work, of those that there should be.
+    pub fn replication(&self) -> (usize, usize) {
+        let judged = self.replicas.iter().filter(|replica| replica.state != ReplicaState::Unknown);
+        (judged.clone().filter(|replica| replica.state.is_working()).count(), judged.count())
+    }
+}
+
+impl State {
+    pub fn label(self) -> &'static str {
+        [
+            "stopped", "stalled", "starved", "under-replicated", "silent", "not listed", "no consuming segment", "no consumer",
+            "paused", "behind", "lag unknown", "ok",
+        ][self as usize]
+    }
+}
