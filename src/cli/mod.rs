@@ -3,6 +3,8 @@
 //! A subcommand only turns its arguments into a [`Request`]. The output flags are shared by all of them.
 
 mod files;
+#[cfg(feature = "ingestion")]
+mod ingestion;
 mod input;
 mod output;
 #[cfg(feature = "routing")]
@@ -40,6 +42,10 @@ pub fn run() -> ExitCode {
         },
         #[cfg(feature = "routing")]
         Some(Command::Routing(arguments)) => arguments.request(),
+        #[cfg(feature = "ingestion")]
+        Some(Command::Retry(arguments)) => arguments.request(),
+        #[cfg(feature = "ingestion")]
+        Some(Command::Schedule(arguments)) => arguments.request(),
         Some(Command::Completions { shell }) => return exit(completions(shell)),
     };
     exit(answer(request, &analysis, &output))
@@ -86,6 +92,12 @@ enum Command {
     /// Show who serves a Pinot table's segments, and which servers may be stopped
     #[cfg(feature = "routing")]
     Routing(Box<routing::Arguments>),
+    /// Model whether an outage of the stream takes a Pinot replica offline
+    #[cfg(feature = "ingestion")]
+    Retry(ingestion::Retry),
+    /// Model which partition starves on a shared worker, and when the backlog is gone
+    #[cfg(feature = "ingestion")]
+    Schedule(ingestion::Schedule),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -105,6 +117,9 @@ struct Analysis {
     /// Add up broker responses, such as a table's two halves
     #[arg(long, global = true)]
     merge: bool,
+    /// The time between two snapshots of consumer lag that have no clock
+    #[arg(long, global = true, value_name = "SECONDS")]
+    interval: Option<f64>,
     /// Show only this view
     #[arg(long, global = true, value_parser = View::ALL.map(View::key))]
     view: Option<String>,
@@ -136,6 +151,7 @@ impl Analysis {
         for (key, _) in [("verbose", self.verbose), ("merge", self.merge)].iter().filter(|(_, is_on)| *is_on) {
             options = options.with(key, true);
         }
+        options = self.interval.iter().fold(options, |options, seconds| options.with("interval", seconds));
         self.view.iter().fold(options, |options, view| options.with("view", view))
     }
 }

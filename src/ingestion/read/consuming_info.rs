@@ -56,8 +56,6 @@ pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> 
 
 /// Adds what one consumer reports. Table debug has the same object under other keys.
 pub fn consumer(mut reading: Reading, info: Json) -> Reading {
-    // Each map has one entry, keyed by the segment's partition.
-    let only = |map: Json| map.entries().next().map(|(_, value)| value).filter(|value| !value.is_null());
     let offset = |map| only(map).map(|value| value.to_text().into_owned()).filter(|text| !is_placeholder(text));
     for (key, value) in info.entries().filter(|(_, value)| !value.is_null()) {
         match key.trim_start_matches('_') {
@@ -86,6 +84,11 @@ pub fn consumer(mut reading: Reading, info: Json) -> Reading {
         reading.lag_records = distance(&reading.current, &reading.end);
     }
     reading
+}
+
+/// Each map has one entry, keyed by the segment's partition.
+fn only(map: Json<'_>) -> Option<Json<'_>> {
+    map.entries().next().map(|(_, value)| value).filter(|value| !value.is_null())
 }
 
 fn is_placeholder(text: &str) -> bool {

@@ -18,8 +18,7 @@ pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> 
         let text = unwrapped(document.text);
         let group = document.lead_in.rsplit_once("--group ").and_then(|(_, rest)| rest.split_whitespace().next());
         let (group, seen) = (group.unwrap_or_default(), Default::default());
-        let clock = super::clock_above(document);
-        let mut scan = Scan { text: &text, batch, header: None, group, group_state: None, clock, seen, skipped: 0 };
+        let mut scan = Scan { text: &text, batch, header: None, group, group_state: None, clock: None, seen, skipped: 0 };
         scan.run();
         if scan.skipped > 0 {
             notes.push(format!("Skipped {} of the consumer group's table that could not be read.", format::plural(scan.skipped, "row")));

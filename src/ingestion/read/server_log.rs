@@ -4,8 +4,7 @@ use memchr::memmem;
 
 use crate::ingestion::cause::Cause;
 use crate::routing::segment_name::StreamName;
-use crate::paste::Document;
-use crate::time;
+use crate::paste::{Document, log};
 
 /// Every known line has one of these, so that a long log is searched and not split.
 const ANCHORS: [&str; 2] = ["xception while ", " when fetching messages"];
@@ -53,14 +52,15 @@ pub fn read(document: &Document) -> Option<RetryLog> {
         line_end = start + line.len();
         let Some((_, is_fatal)) = SIGNS.iter().find(|(sign, _)| line.contains(sign)) else { continue };
         // Pinot's layout is `time LEVEL [logger] [thread] message`.
-        let thread = line.split('[').nth(2).and_then(|rest| rest.split(']').next()).unwrap_or_default();
+        let head = line.strip_suffix(log::parse(line).message).unwrap_or_default();
+        let thread = head.rsplit_once('[').and_then(|(_, rest)| rest.split(']').next()).unwrap_or_default();
         let (place, episode) = episodes.entry(thread).or_default();
         if line.contains("retrying 1/") || line.contains("(count=1)") || episode.has_given_up && !is_fatal {
             *episode = RetryLog::default();
         }
         // Outer handlers log the same failure again, and it is they that name the segment.
         if !episode.has_given_up {
-            episode.attempts.push(time::parse_prefix(line.trim_start()).map(|(millis, _)| millis));
+            episode.attempts.push(log::parse(line).time);
             *place = start;
         }
         episode.has_given_up |= is_fatal;
@@ -83,9 +83,9 @@ fn segment_in(line: &str) -> Option<String> {
 
 /// The trace under the line at `start`, else the client's own complaint in the lines just before it.
 fn cause_near(text: &str, start: usize) -> Option<Cause> {
-    let is_trace = |line: &&str| time::parse_prefix(line.trim_start()).is_none();
+    let is_trace = |line: &&str| log::parse(line).level.is_none();
     let trace: Vec<&str> = text[start..].lines().skip(1).take(MOST_TRACE_LINES).take_while(is_trace).collect();
-    let before = text[..start].lines().rev().take(5).filter_map(|line| Cause::of(line.rsplit("] ").next()?));
+    let before = text[..start].lines().rev().take(5).filter_map(|line| Cause::of(log::parse(line).message));
     let traced = Cause::of(&trace.join("\n")).filter(|cause| cause.text.contains("Exception") || cause.text.contains("Error"));
     traced.into_iter().chain(before.filter(|cause| cause.remedy.is_some())).next()
 }
