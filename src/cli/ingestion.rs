@@ -108,7 +108,13 @@ impl Retry {
 
 impl Schedule {
     pub(super) fn request(self) -> Request {
-        let numbers = [("capacity", self.capacity), ("rate", self.rate), ("cycle", self.cycle), ("overhead", self.overhead), ("horizon", self.horizon)];
+        let numbers = [
+            ("capacity", self.capacity),
+            ("rate", self.rate),
+            ("cycle", self.cycle),
+            ("overhead", self.overhead),
+            ("horizon", self.horizon),
+        ];
         let words = [("backlog", Some(self.backlog.join(", "))), ("worker", self.worker), ("policy", self.policy)];
         let inputs = if self.files.is_empty() { Vec::new() } else { Input::files(self.files) };
         Request { inputs, options: options(Part::Schedule, &numbers, &words) }

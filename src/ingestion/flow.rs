@@ -55,21 +55,32 @@ pub fn compare(first: &Snapshot, second: &Snapshot, given_interval: Option<i64>)
     for (reading, before) in later.readings.iter_mut().zip(before) {
         reading.flow = before.map(|before| Flow::between(before, reading));
         is_identical &= reading.flow.is_some_and(Flow::is_still);
-        was_busy |= reading.flow.is_some_and(|flow| flow.lag_before > Some(0) && flow.consumed > Some(0)) && reading.lag_records > Some(0);
+        was_busy |= reading.flow.is_some_and(|flow| flow.lag_before > Some(0) && flow.consumed > Some(0))
+            && reading.lag_records > Some(0);
     }
     let elapsed = |from: Option<i64>, to: Option<i64>| to?.checked_sub(from?).filter(|millis| *millis > 0);
     let clocked = elapsed(earlier.taken_at, later.taken_at);
     let known = clocked.or(given_interval);
     // A consumer with a backlog indexes rows all the time, so its last row dates the snapshot.
     let estimated = elapsed(last_indexed(earlier), last_indexed(&later)).filter(|_| was_busy && known.is_none());
-    (later, Comparison { interval_ms: known.or(estimated), has_clock: clocked.is_some(), is_estimated: estimated.is_some(), is_identical, is_swapped })
+    (
+        later,
+        Comparison {
+            interval_ms: known.or(estimated),
+            has_clock: clocked.is_some(),
+            is_estimated: estimated.is_some(),
+            is_identical,
+            is_swapped,
+        },
+    )
 }
 
 /// A stream's end and the time of the last indexed row only ever rise.
 fn runs_backwards(first: &Snapshot, second: &Snapshot) -> bool {
     let pairs = partners(first, second).into_iter().zip(&second.readings);
     let rises: i64 = pairs.filter_map(|(before, after)| Some(distance(&before?.end, &after.end)?.signum())).sum();
-    rises < 0 || rises == 0 && last_indexed(first).zip(last_indexed(second)).is_some_and(|(first, second)| first > second)
+    rises < 0
+        || rises == 0 && last_indexed(first).zip(last_indexed(second)).is_some_and(|(first, second)| first > second)
 }
 
 fn last_indexed(snapshot: &Snapshot) -> Option<i64> {
@@ -108,7 +119,10 @@ impl Flow {
     }
 
     fn is_still(self) -> bool {
-        !self.is_reset && [self.arrived, self.consumed, self.lag_change, self.lag_ms_change].iter().all(|change| change.unwrap_or(0) == 0)
+        !self.is_reset
+            && [self.arrived, self.consumed, self.lag_change, self.lag_ms_change]
+                .iter()
+                .all(|change| change.unwrap_or(0) == 0)
     }
 }
 

@@ -21,14 +21,18 @@ pub fn merge(mut source: Source, snapshots: &[&Snapshot], interval_ms: Option<i6
     }
     source.is_partial = latest.iter().all(|snapshot| snapshot.is_partial);
     latest.iter().for_each(|snapshot| add_status(&mut source.status, &snapshot.status));
-    let has_roll_call = latest.first().is_some_and(|first| first.producer == Producer::ConsumingInfo && !first.is_partial);
-    let has_every_row = has_roll_call || latest.iter().any(|snapshot| snapshot.producer == Producer::GroupTable && !snapshot.is_partial);
+    let has_roll_call =
+        latest.first().is_some_and(|first| first.producer == Producer::ConsumingInfo && !first.is_partial);
+    let has_every_row = has_roll_call
+        || latest.iter().any(|snapshot| snapshot.producer == Producer::GroupTable && !snapshot.is_partial);
 
     source.partitions = partitions(latest, has_roll_call);
     let is_placed = snapshots.iter().any(|snapshot| snapshot.producer == Producer::Placement && !snapshot.is_partial);
     if !is_placed {
         // Only a whole ideal state shows that a committed segment has no successor.
-        source.partitions.retain(|partition| partition.replicas.iter().any(|replica| replica.state != ReplicaState::Committed));
+        source
+            .partitions
+            .retain(|partition| partition.replicas.iter().any(|replica| replica.state != ReplicaState::Committed));
         if has_roll_call {
             add_absent_replicas(&mut source);
         }
@@ -46,8 +50,10 @@ fn moments<'a>(snapshots: impl Iterator<Item = &'a Snapshot>) -> Vec<Snapshot> {
     let mut covered = HashSet::default();
     for snapshot in snapshots {
         let is_piecemeal = matches!(snapshot.producer, Producer::Metrics | Producer::ServerInfo | Producer::TableDebug);
-        let key = |reading: &'a Reading| (reading.partition.as_str(), reading.consumer.as_deref().filter(|_| is_piecemeal));
-        let is_new_part = !snapshot.readings.is_empty() && !snapshot.readings.iter().any(|reading| covered.contains(&key(reading)));
+        let key =
+            |reading: &'a Reading| (reading.partition.as_str(), reading.consumer.as_deref().filter(|_| is_piecemeal));
+        let is_new_part =
+            !snapshot.readings.is_empty() && !snapshot.readings.iter().any(|reading| covered.contains(&key(reading)));
         match moments.last_mut().filter(|_| is_new_part) {
             Some(moment) => {
                 moment.readings.extend_from_slice(&snapshot.readings);
@@ -64,12 +70,20 @@ fn moments<'a>(snapshots: impl Iterator<Item = &'a Snapshot>) -> Vec<Snapshot> {
 }
 
 /// The last moment, compared with the one before it.
-fn newest(source: &mut Source, mut moments: Vec<Snapshot>, interval_ms: Option<i64>, notes: &mut Vec<String>) -> Snapshot {
+fn newest(
+    source: &mut Source,
+    mut moments: Vec<Snapshot>,
+    interval_ms: Option<i64>,
+    notes: &mut Vec<String>,
+) -> Snapshot {
     if moments.iter().all(|moment| moment.taken_at.is_some()) {
         moments.sort_by_key(|moment| moment.taken_at);
     }
     let second = moments.pop().unwrap_or_default();
-    let Some(first) = moments.pop().filter(|first| first.readings.iter().any(|reading| reading.has_lag() || reading.current.is_some())) else {
+    let Some(first) = moments
+        .pop()
+        .filter(|first| first.readings.iter().any(|reading| reading.has_lag() || reading.current.is_some()))
+    else {
         return second;
     };
     let (mut later, comparison) = flow::compare(&first, &second, interval_ms);
@@ -77,7 +91,10 @@ fn newest(source: &mut Source, mut moments: Vec<Snapshot>, interval_ms: Option<i
         notes.push("Of more than two snapshots of one source, the last two are compared.".to_owned());
     }
     if comparison.is_swapped {
-        notes.push(format!("The snapshots of `{}` were pasted latest first, going by their offsets and times.", source.label));
+        notes.push(format!(
+            "The snapshots of `{}` were pasted latest first, going by their offsets and times.",
+            source.label
+        ));
     }
     if comparison.is_identical && comparison.interval_ms.is_none() {
         notes.push("Two snapshots have the same figures and are taken as one. If time passed between them, give the `interval`.".to_owned());
@@ -92,12 +109,26 @@ fn newest(source: &mut Source, mut moments: Vec<Snapshot>, interval_ms: Option<i
         _ => {}
     }
     if later.readings.iter().any(|reading| reading.flow.is_some_and(|flow| flow.is_reset)) {
-        notes.push(format!("An offset of `{}` fell between the snapshots, as after a reset or a restart, so it gives no rate.", source.label));
+        notes.push(format!(
+            "An offset of `{}` fell between the snapshots, as after a reset or a restart, so it gives no rate.",
+            source.label
+        ));
     }
     if later.producer == Producer::ConsumingInfo && !later.is_partial && !source.has(Producer::Placement) {
-        let mut listed: HashSet<&str> = (if comparison.is_swapped { &first } else { &second }).readings.iter().map(|reading| reading.partition.as_str()).collect();
-        let gone = (if comparison.is_swapped { &second } else { &first }).readings.iter().filter(|reading| listed.insert(&reading.partition));
-        later.readings.extend(gone.map(|reading| Reading { partition: reading.partition.clone(), state: ReplicaState::Absent, ..Reading::default() }));
+        let mut listed: HashSet<&str> = (if comparison.is_swapped { &first } else { &second })
+            .readings
+            .iter()
+            .map(|reading| reading.partition.as_str())
+            .collect();
+        let gone = (if comparison.is_swapped { &second } else { &first })
+            .readings
+            .iter()
+            .filter(|reading| listed.insert(&reading.partition));
+        later.readings.extend(gone.map(|reading| Reading {
+            partition: reading.partition.clone(),
+            state: ReplicaState::Absent,
+            ..Reading::default()
+        }));
     }
     source.comparison = source.comparison.or(Some(comparison));
     later
@@ -130,13 +161,20 @@ fn partitions(latest: Vec<Snapshot>, has_roll_call: bool) -> Vec<Partition> {
         for mut reading in readings {
             let (place, newest) = places[&reading.partition];
             // A commit between two pastes leaves a lag worth showing; an old segment's state is of no interest.
-            if sequence(&reading).is_none_or(|own| Some(own) == newest) || reading.has_lag() && reading.state.is_working() {
+            if sequence(&reading).is_none_or(|own| Some(own) == newest)
+                || reading.has_lag() && reading.state.is_working()
+            {
                 reading.may_be_replaced &= !has_roll_call;
                 arrivals[place].push(reading);
             }
         }
         for (partition, arrivals) in partitions.iter_mut().zip(arrivals).filter(|(_, arrivals)| !arrivals.is_empty()) {
-            add_readings(&mut partition.replicas, arrivals, producer, has_roll_call && producer != Producer::ConsumingInfo);
+            add_readings(
+                &mut partition.replicas,
+                arrivals,
+                producer,
+                has_roll_call && producer != Producer::ConsumingInfo,
+            );
         }
     }
     partitions
@@ -148,7 +186,10 @@ fn add_readings(replicas: &mut Vec<Reading>, arrivals: Vec<Reading>, producer: P
         let is_first = replicas.is_empty();
         if is_first || !replicas.iter().any(Reading::has_lag) {
             let useful = arrivals.into_iter().filter(|reading| is_first || reading.has_lag());
-            replicas.extend(useful.map(|reading| Reading { state: if is_first { reading.state } else { ReplicaState::Unknown }, ..reading }));
+            replicas.extend(useful.map(|reading| Reading {
+                state: if is_first { reading.state } else { ReplicaState::Unknown },
+                ..reading
+            }));
         }
         return;
     }
@@ -157,7 +198,8 @@ fn add_readings(replicas: &mut Vec<Reading>, arrivals: Vec<Reading>, producer: P
         replicas.retain(|replica| replica.consumer.is_some());
     }
     let is_same_segment = replicas.iter().all(|replica| replica.segment == arrivals[0].segment);
-    let known: HashMap<Option<String>, usize> = replicas.iter().enumerate().map(|(place, replica)| (replica.consumer.clone(), place)).collect();
+    let known: HashMap<Option<String>, usize> =
+        replicas.iter().enumerate().map(|(place, replica)| (replica.consumer.clone(), place)).collect();
     for mut reading in arrivals {
         match known.get(&reading.consumer).filter(|_| reading.consumer.is_some()) {
             Some(&place) => {
@@ -168,7 +210,8 @@ fn add_readings(replicas: &mut Vec<Reading>, arrivals: Vec<Reading>, producer: P
             }
             None if reading.state == ReplicaState::Untroubled && (has_answers || was_roll_called) => {}
             None => {
-                if was_roll_called && is_same_segment && reading.state == ReplicaState::Consuming && !reading.has_lag() {
+                if was_roll_called && is_same_segment && reading.state == ReplicaState::Consuming && !reading.has_lag()
+                {
                     reading.state = ReplicaState::Silent;
                 }
                 replicas.push(reading);
@@ -186,7 +229,11 @@ fn add_absent_replicas(source: &mut Source) {
     for partition in &mut source.partitions {
         if partition.replicas.iter().any(|replica| replica.consumer.is_some()) {
             let lacking = wanted.min(MOST_REPLICAS).saturating_sub(partition.replication().1);
-            partition.replicas.extend((0..lacking).map(|_| Reading { partition: partition.id.clone(), state, ..Reading::default() }));
+            partition.replicas.extend((0..lacking).map(|_| Reading {
+                partition: partition.id.clone(),
+                state,
+                ..Reading::default()
+            }));
         }
     }
 }
@@ -221,5 +268,10 @@ fn judge(source: &mut Source, notes: &mut Vec<String>) {
 pub fn rank(partition: &Partition) -> impl Ord + use<> {
     let records = partition.lag_records();
     let time = partition.lag_ms().filter(|_| records.is_none());
-    (partition.state != State::Stopped, Reverse((records.unwrap_or(0), records.is_none(), time)), partition.state, partition.number())
+    (
+        partition.state != State::Stopped,
+        Reverse((records.unwrap_or(0), records.is_none(), time)),
+        partition.state,
+        partition.number(),
+    )
 }

@@ -59,7 +59,15 @@ impl Model {
     pub fn overview(&self, routing: &routing::Model, options: &Options) -> Result<Rc<Overview>, Error> {
         let interval = setting::millis(options, "interval", 0.001)?;
         let basis = (routing.revision(options), interval);
-        let build = || Overview::new(&self.snapshots, self.log.clone(), &routing.cluster(options).sides, routing.configs(), interval);
+        let build = || {
+            Overview::new(
+                &self.snapshots,
+                self.log.clone(),
+                &routing.cluster(options).sides,
+                routing.configs(),
+                interval,
+            )
+        };
         let mut cache = self.overview.borrow_mut();
         cache.take_if(|(known, _)| *known != basis);
         Ok(cache.get_or_insert_with(|| (basis, Rc::new(build()))).1.clone())
@@ -70,7 +78,12 @@ impl Model {
         cached.or_else(|| self.overview(routing, &Options::new()).ok()).is_none_or(|overview| overview.is_empty())
     }
 
-    pub fn assess(&self, routing: &routing::Model, options: &Options, assessment: &mut Assessment) -> Result<(), Error> {
+    pub fn assess(
+        &self,
+        routing: &routing::Model,
+        options: &Options,
+        assessment: &mut Assessment,
+    ) -> Result<(), Error> {
         let overview = self.overview(routing, options)?;
         assessment.findings.extend_from_slice(&overview.findings);
         assessment.notes.extend_from_slice(&overview.notes);

@@ -24,16 +24,30 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub(super) fn new(pasted: &[Snapshot], log: Option<Rc<RetryLog>>, sides: &[Rc<Side>], configs: &[Rc<TableConfig>], given_interval_ms: Option<i64>) -> Overview {
+    pub(super) fn new(
+        pasted: &[Snapshot],
+        log: Option<Rc<RetryLog>>,
+        sides: &[Rc<Side>],
+        configs: &[Rc<TableConfig>],
+        given_interval_ms: Option<i64>,
+    ) -> Overview {
         let placed: Vec<Snapshot> = sides.iter().filter_map(|side| placement::snapshot(side)).collect();
         let mut notes = Vec::new();
         let mut sources = Vec::new();
         for (id, snapshots) in by_source(pasted.iter().chain(&placed).collect()) {
             let is_pinot = id.system == System::Pinot;
             let configs = configs.iter().rev();
-            let config = configs.filter(|config| is_pinot && config.is_realtime).find(|config| config.name == id.name || config.name.is_empty());
+            let config = configs
+                .filter(|config| is_pinot && config.is_realtime)
+                .find(|config| config.name == id.name || config.name.is_empty());
             let label = Some(id.label()).filter(|label| !label.is_empty()).unwrap_or_else(|| "the table".to_owned());
-            let source = Source { id: id.clone(), label, config: config.cloned(), log: log.clone().filter(|_| is_pinot), ..Source::default() };
+            let source = Source {
+                id: id.clone(),
+                label,
+                config: config.cloned(),
+                log: log.clone().filter(|_| is_pinot),
+                ..Source::default()
+            };
             sources.push(merge::merge(source, &snapshots, given_interval_ms, &mut notes));
         }
         let places = |(index, source): (usize, &Source)| (0..source.partitions.len()).map(move |place| (index, place));
@@ -62,7 +76,8 @@ impl Overview {
 /// A pause status that names no table is of the case's only table.
 fn by_source(snapshots: Vec<&Snapshot>) -> Vec<(&SourceId, Vec<&Snapshot>)> {
     let unnamed = SourceId::default();
-    let mut tables = snapshots.iter().map(|snapshot| &snapshot.source).filter(|id| id.system == System::Pinot && **id != unnamed);
+    let mut tables =
+        snapshots.iter().map(|snapshot| &snapshot.source).filter(|id| id.system == System::Pinot && **id != unnamed);
     let only_table = tables.next().filter(|first| tables.all(|other| other == *first));
     let mut places: HashMap<&SourceId, usize> = HashMap::default();
     let mut groups: Vec<(&SourceId, Vec<&Snapshot>)> = Vec::new();

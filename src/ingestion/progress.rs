@@ -12,7 +12,9 @@ const TWO_CYCLES_MS: i64 = 600_000;
 pub const IDLE_MS: i64 = 600_000;
 
 pub fn mark(source: &mut Source, notes: &mut Vec<String>) {
-    let is_too_soon = source.comparison.is_some_and(|comparison| source.is_block_builder() && comparison.interval_ms < Some(TWO_CYCLES_MS));
+    let is_too_soon = source
+        .comparison
+        .is_some_and(|comparison| source.is_block_builder() && comparison.interval_ms < Some(TWO_CYCLES_MS));
     if is_too_soon {
         notes.push("Tempo's builder commits about every 5 minutes, so a stall or a growing lag shows only in snapshots known to be 10 minutes apart.".to_owned());
     }
@@ -20,12 +22,17 @@ pub fn mark(source: &mut Source, notes: &mut Vec<String>) {
     let newest_row = newest_row(source);
     let is_stuck = |replica: &Reading| {
         let idle = newest_row.zip(replica.last_consumed).map(|(newest, own)| newest.saturating_sub(own));
-        can_compare && stood_still(replica, source.id.system) || idle >= Some(IDLE_MS) && replica.lag_records >= Some(BEHIND_RECORDS)
+        can_compare && stood_still(replica, source.id.system)
+            || idle >= Some(IDLE_MS) && replica.lag_records >= Some(BEHIND_RECORDS)
     };
     // Pinot and Druid give each partition a thread or a share of each poll; a group member or a builder takes turns.
     let takes_turns = matches!(source.id.system, System::Kafka | System::Tempo);
-    let worker = |partition: &Partition| partition.worst()?.consumer.clone().or_else(|| source.is_block_builder().then(String::new));
-    let has_moved = |partition: &&Partition| partition.flow().is_some_and(|flow| flow.consumed.or(flow.lag_ms_change.map(i64::saturating_abs)) > Some(0));
+    let worker = |partition: &Partition| {
+        partition.worst()?.consumer.clone().or_else(|| source.is_block_builder().then(String::new))
+    };
+    let has_moved = |partition: &&Partition| {
+        partition.flow().is_some_and(|flow| flow.consumed.or(flow.lag_ms_change.map(i64::saturating_abs)) > Some(0))
+    };
     let busy: HashSet<String> = source.partitions.iter().filter(has_moved).filter_map(worker).collect();
     let progress = |partition: &Partition| {
         let mut measured = partition.replicas.iter().filter(|replica| replica.has_lag()).peekable();
@@ -57,6 +64,8 @@ pub fn stood_still(replica: &Reading, system: System) -> bool {
     replica.flow.is_some_and(|flow| {
         // The builder sets its time lag only while it serves a partition.
         let was_not_served = system == System::Tempo && flow.lag_ms_change == Some(0) && flow.lag_change >= Some(0);
-        flow.lag_before > Some(0) && replica.lag_records > Some(1) && flow.consumed.map_or(was_not_served, |consumed| consumed == 0)
+        flow.lag_before > Some(0)
+            && replica.lag_records > Some(1)
+            && flow.consumed.map_or(was_not_served, |consumed| consumed == 0)
     })
 }

@@ -112,7 +112,10 @@ impl IngestionReport {
             sources: overview.sources.iter().map(SourceReport::new).collect(),
             partitions: named.map(|(source, partition)| PartitionReport::new(source, partition)).collect(),
             retry: (part == Part::Retry).then(|| RetryReport::new(options)).transpose()?,
-            schedule: (part == Part::Schedule).then(|| Setup::new(overview, options)).transpose()?.map(ScheduleReport::new),
+            schedule: (part == Part::Schedule)
+                .then(|| Setup::new(overview, options))
+                .transpose()?
+                .map(ScheduleReport::new),
         })
     }
 }

@@ -29,6 +29,7 @@ pub fn to_millis(seconds: f64) -> i64 {
 
 /// The position of the option `key` among `names`.
 pub fn one_of(options: &Options, key: &str, names: &[&str]) -> Result<Option<usize>, Error> {
-    let refuse = |value| Error::new(format!("the option `{key}` should be one of {}, but it is `{value}`", names.join(", ")));
+    let refuse =
+        |value| Error::new(format!("the option `{key}` should be one of {}, but it is `{value}`", names.join(", ")));
     options.get(key).map(|value| names.iter().position(|name| *name == value).ok_or_else(|| refuse(value))).transpose()
 }

@@ -136,7 +136,13 @@ impl Reading {
     /// A replica of a segment that is named as Pinot names those it consumes.
     pub fn of_segment(segment: &str, server: Option<&str>, state: ReplicaState) -> Reading {
         let partition = StreamName::parse(segment).map(|name| name.partition.to_string()).unwrap_or_default();
-        Reading { partition, segment: Some(segment.to_owned()), consumer: server.map(str::to_owned), state, ..Reading::default() }
+        Reading {
+            partition,
+            segment: Some(segment.to_owned()),
+            consumer: server.map(str::to_owned),
+            state,
+            ..Reading::default()
+        }
     }
 
     pub fn segment_name(&self) -> Option<StreamName<'_>> {

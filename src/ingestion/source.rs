@@ -90,7 +90,9 @@ impl Source {
 
     /// Pinot's availability lag is the age of the last indexed row when it was indexed, and then stands still.
     pub fn is_time_lag_frozen(&self) -> bool {
-        [Producer::ConsumingInfo, Producer::TableDebug, Producer::ServerInfo, Producer::ControllerMetrics].iter().any(|producer| self.has(*producer))
+        [Producer::ConsumingInfo, Producer::TableDebug, Producer::ServerInfo, Producer::ControllerMetrics]
+            .iter()
+            .any(|producer| self.has(*producer))
     }
 
     pub fn with_state(&self, state: State) -> Vec<&Partition> {
@@ -141,11 +143,14 @@ impl Source {
     }
 
     pub(super) fn state_of(&self, partition: &Partition) -> State {
-        let count = |is_so: &dyn Fn(ReplicaState) -> bool| partition.replicas.iter().filter(|replica| is_so(replica.state)).count();
+        let count = |is_so: &dyn Fn(ReplicaState) -> bool| {
+            partition.replicas.iter().filter(|replica| is_so(replica.state)).count()
+        };
         let judged = count(&|state| state != ReplicaState::Unknown);
         let are_all = |wanted| judged > 0 && count(&|state| state == wanted) == judged;
         let (failed, absent) = (count(&ReplicaState::has_failed), count(&|state| state == ReplicaState::Absent));
-        let is_resting = are_all(ReplicaState::Committed) || are_all(ReplicaState::Unassigned) && !self.is_block_builder();
+        let is_resting =
+            are_all(ReplicaState::Committed) || are_all(ReplicaState::Unassigned) && !self.is_block_builder();
         match partition.progress {
             _ if failed > 0 && failed + absent == judged => State::Stopped,
             _ if self.status.pause.is_some() && (is_resting || are_all(ReplicaState::Absent)) => State::Paused,
@@ -203,8 +208,18 @@ impl Partition {
 impl State {
     pub fn label(self) -> &'static str {
         [
-            "stopped", "stalled", "starved", "under-replicated", "silent", "not listed", "no consuming segment", "no consumer",
-            "paused", "behind", "lag unknown", "ok",
+            "stopped",
+            "stalled",
+            "starved",
+            "under-replicated",
+            "silent",
+            "not listed",
+            "no consuming segment",
+            "no consumer",
+            "paused",
+            "behind",
+            "lag unknown",
+            "ok",
         ][self as usize]
     }
 }

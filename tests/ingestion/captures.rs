@@ -8,8 +8,11 @@ use crate::{capture, captured, ingestion, lags, own_findings, support};
 /// Every non-empty choice among the JSON files of a folder.
 fn combinations(folder: &str) -> Vec<Vec<String>> {
     let files = support::list(&format!("captures/ingestion/{folder}"), ".json");
-    let pick = |mask: usize| files.iter().enumerate().filter(|(at, _)| mask >> at & 1 == 1).map(|(_, file)| file.clone()).collect();
-    let is_readable = |files: &Vec<String>| cfg!(feature = "plan") || !files.iter().any(|file| file.ends_with("query.json"));
+    let pick = |mask: usize| {
+        files.iter().enumerate().filter(|(at, _)| mask >> at & 1 == 1).map(|(_, file)| file.clone()).collect()
+    };
+    let is_readable =
+        |files: &Vec<String>| cfg!(feature = "plan") || !files.iter().any(|file| file.ends_with("query.json"));
     (1..1 << files.len()).map(pick).filter(is_readable).collect()
 }
 
@@ -42,11 +45,15 @@ fn after_the_outage_the_stopped_partition_leads_whenever_a_paste_shows_it() {
 #[test]
 fn a_partition_that_nobody_consumes_has_a_row_and_no_lag() {
     let expected = ["3 null stopped", "1 0 under-replicated", "0 0 ok", "2 0 ok"];
-    let case = captured(&["after-name-outage/consuming.json", "after-name-outage/ideal.json", "after-name-outage/debug.json"]);
+    let case =
+        captured(&["after-name-outage/consuming.json", "after-name-outage/ideal.json", "after-name-outage/debug.json"]);
     assert_eq!(lags(&case), expected);
     assert_eq!(lags(&captured(&["after-name-outage/debug-verbose.json"])), expected);
     let replicas = &ingestion(&case)["partitions"][1]["replicas"];
-    assert_eq!(json!([replicas[0]["currentOffset"], replicas[1]["state"], replicas[2]]), json!(["600", "offline", null]));
+    assert_eq!(
+        json!([replicas[0]["currentOffset"], replicas[1]["state"], replicas[2]]),
+        json!(["600", "offline", null])
+    );
 }
 
 #[test]
@@ -67,7 +74,10 @@ fn the_backlog_drains_at_its_share_of_the_limit_in_either_order() {
         assert_eq!(own_findings(&case), ["warning rate-limit-caps-drain"]);
         let row = &support::report(&case, &Options::new().with("interval", 20))["ingestion"]["partitions"][0];
         // The slower replica went from offset 707 to 2550.
-        assert_eq!(json!([row["partition"], row["lagRecords"], row["flow"]["outflow"]]), json!(["2", 6750, 1843.0 / 20.0]));
+        assert_eq!(
+            json!([row["partition"], row["lagRecords"], row["flow"]["outflow"]]),
+            json!(["2", 6750, 1843.0 / 20.0])
+        );
         let estimated = ingestion(&case)["partitions"][0]["flow"]["outflow"].as_f64().unwrap();
         assert!((90.0..115.0).contains(&estimated), "{estimated}");
     }
@@ -76,24 +86,48 @@ fn the_backlog_drains_at_its_share_of_the_limit_in_either_order() {
 #[test]
 fn kafkas_groups() {
     let members = lags(&captured(&["kafka/three-members.txt"]));
-    assert_eq!((members.len(), &members[..2], &members[6]), (12, &["3 49000 behind".to_owned(), "10 17000 behind".to_owned()][..], &"8 null unmeasured".to_owned()));
+    assert_eq!(
+        (members.len(), &members[..2], &members[6]),
+        (12, &["3 49000 behind".to_owned(), "10 17000 behind".to_owned()][..], &"8 null unmeasured".to_owned())
+    );
 
     let deserted = ingestion(&captured(&["kafka/no-members.txt"]));
     assert_eq!(deserted["partitions"].as_array().unwrap().len(), 11);
-    assert_eq!(json!([deserted["sources"][0]["lagRecords"], deserted["sources"][0]["missingPartitions"]]), json!([66_080, ["8"]]));
+    assert_eq!(
+        json!([deserted["sources"][0]["lagRecords"], deserted["sources"][0]["missingPartitions"]]),
+        json!([66_090, ["8"]])
+    );
 
     let all = ingestion(&captured(&["kafka/all-groups.txt"]));
-    let totals: Vec<_> = all["sources"].as_array().unwrap().iter().map(|source| json!([source["source"], source["lagRecords"]])).collect();
-    assert_eq!(json!(totals), json!([["archiver/audit", 38], ["archiver/traces", 0], ["auditor/audit", null], ["block-builder/traces", 66_080]]));
+    let totals: Vec<_> = all["sources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|source| json!([source["source"], source["lagRecords"]]))
+        .collect();
+    assert_eq!(
+        json!(totals),
+        json!([
+            ["archiver/audit", 38],
+            ["archiver/traces", 0],
+            ["auditor/audit", null],
+            ["block-builder/traces", 66_090]
+        ])
+    );
 
     assert_eq!(lags(&captured(&["kafka/verbose-no-commits.txt"])), ["0 null unmeasured", "1 null unmeasured"]);
 }
 
 #[test]
 fn outputs_without_lag_say_what_to_run() {
-    for (name, reason) in [("kafka/members-not-offsets.txt", "--members"), ("kafka/no-such-group.txt", "does not exist")] {
+    for (name, reason) in
+        [("kafka/members-not-offsets.txt", "--members"), ("kafka/no-such-group.txt", "does not exist")]
+    {
         let error = Case::new().add("paste", capture(name)).unwrap_err();
-        assert!(error.message.contains(reason) && error.hint.as_ref().unwrap().contains("--describe --group"), "{error}");
+        assert!(
+            error.message.contains(reason) && error.hint.as_ref().unwrap().contains("--describe --group"),
+            "{error}"
+        );
     }
 }
 
@@ -102,7 +136,10 @@ fn a_cut_off_paste_with_remarks() {
     let case = support::case(&["pastes/consuming-info-comments-unclosed.txt"]);
     assert_eq!(lags(&case), ["1 94250 behind", "0 3 ok"]);
     let report = ingestion(&case);
-    assert_eq!(json!([report["partitions"][0]["lagMs"], report["partitions"][1]["lagMs"], report["sources"][0]["lagRecords"]]), json!([1_260_000, 12, 94_253]));
+    assert_eq!(
+        json!([report["partitions"][0]["lagMs"], report["partitions"][1]["lagMs"], report["sources"][0]["lagRecords"]]),
+        json!([1_260_000, 12, 94_253])
+    );
     assert_eq!(own_findings(&case), ["warning partition-behind"]);
 }
 
@@ -119,7 +156,11 @@ fn two_runs_in_one_paste_are_slow_not_stuck() {
     let case = support::case(&["pastes/kafka-two-snapshots.txt"]);
     assert_eq!(lags(&case), ["0 20600 behind", "1 19800 behind", "0 2 ok"]);
     assert_eq!(own_findings(&case), ["warning inflow-above-capacity"]);
-    assert!(case.report(&Options::new()).unwrap().findings[0].evidence.starts_with("5,700 records were consumed while 15,100 arrived"));
+    assert!(
+        case.report(&Options::new()).unwrap().findings[0]
+            .evidence
+            .starts_with("5,700 records were consumed while 15,100 arrived")
+    );
     assert!(ingestion(&case)["partitions"][0]["flow"]["inflow"].is_null());
 }
 

@@ -23,19 +23,30 @@ fn retry() {
 #[test]
 fn schedule() {
     let runs = &ingestion("schedule --backlog 60:5000 --backlog 2400:100 --json")["schedule"]["runs"];
-    assert_eq!(json!([runs[0]["policy"], runs[0]["caughtUpMs"], runs[1]["caughtUpMs"]]), json!(["sequential", 54_000, 264_000]));
+    assert_eq!(
+        json!([runs[0]["policy"], runs[0]["caughtUpMs"], runs[1]["caughtUpMs"]]),
+        json!(["sequential", 54_000, 264_000])
+    );
     let text = String::from_utf8(segscope("schedule captures/ingestion/kafka/three-members.txt").stdout).unwrap();
     assert!(text.contains("Offset requests"), "{text}");
 }
 
 #[test]
 fn the_interval_gives_rates() {
-    assert_eq!(ingestion("--json --interval 100 pastes/kafka-two-snapshots.txt")["partitions"][0]["flow"]["inflow"], 76.0);
+    assert_eq!(
+        ingestion("--json --interval 100 pastes/kafka-two-snapshots.txt")["partitions"][0]["flow"]["inflow"],
+        76.0
+    );
 }
 
 #[test]
 fn wrong_values_are_wrong_usage() {
-    for arguments in ["retry --jitter 2", "schedule --backlog 60", "schedule --capacity 0", "--interval 0 pastes/kafka-two-snapshots.txt"] {
+    for arguments in [
+        "retry --jitter 2",
+        "schedule --backlog 60",
+        "schedule --capacity 0",
+        "--interval 0 pastes/kafka-two-snapshots.txt",
+    ] {
         let output = segscope(arguments);
         assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{arguments}");
     }

@@ -9,14 +9,22 @@ use crate::{capture, support};
 fn survives(pastes: &[&str]) -> bool {
     let mut case = Case::new();
     let is_read = pastes.iter().all(|paste| case.add("paste", *paste).is_ok());
-    for options in [Part::Lag.open(), Part::Schedule.open().with("interval", 0.001).with("horizon", 600).with("policy", "fair")] {
+    for options in
+        [Part::Lag.open(), Part::Schedule.open().with("interval", 0.001).with("horizon", 600).with("policy", "fair")]
+    {
         case.screen(&options).unwrap();
     }
     case.report(&Options::new()).unwrap();
     is_read
 }
 
-const SAMPLES: [&str; 5] = ["backlog/consuming.first.json", "after-name-outage/debug.json", "after-name-outage/ideal.json", "kafka/all-groups.txt", "init-failed/server.log"];
+const SAMPLES: [&str; 5] = [
+    "backlog/consuming.first.json",
+    "after-name-outage/debug.json",
+    "after-name-outage/ideal.json",
+    "kafka/all-groups.txt",
+    "init-failed/server.log",
+];
 
 #[test]
 fn cut_anywhere() {
@@ -28,7 +36,9 @@ fn cut_anywhere() {
 
 #[test]
 fn a_cut_never_invents_a_fault() {
-    for text in ["healthy/consuming.json", "healthy/debug-verbose.json", "healthy/debug.json", "healthy/ideal.json"].map(capture) {
+    for text in ["healthy/consuming.json", "healthy/debug-verbose.json", "healthy/debug.json", "healthy/ideal.json"]
+        .map(capture)
+    {
         for cut in (1..text.len()).step_by(text.len() / 97) {
             let mut case = Case::new();
             if case.add("paste", &text[..cut]).is_ok() {
@@ -42,7 +52,11 @@ fn a_cut_never_invents_a_fault() {
 fn numbers_at_the_limits() {
     let limits = ["9223372036854775807", "-9223372036854775808", "170141183460469231731687303715884105727", "0"];
     for text in ["backlog/consuming.first.json", "kafka/three-members.txt"].map(capture) {
-        let with = |limit: &str| ["707", "8593", "1798185404194", "49000", "17000", "12000", " 10 "].iter().fold(text.clone(), |text, number| text.replace(number.trim(), limit));
+        let with = |limit: &str| {
+            ["707", "8593", "1798185404194", "49000", "17000", "12000", " 10 "]
+                .iter()
+                .fold(text.clone(), |text, number| text.replace(number.trim(), limit))
+        };
         for (first, second) in limits.iter().flat_map(|first| limits.iter().map(move |second| (first, second))) {
             assert!(survives(&[&with(first), &with(second), &capture("healthy/table-config.json")]));
         }

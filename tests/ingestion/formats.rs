@@ -12,7 +12,9 @@ fn one_replica(fields: &str) -> Case {
 
 #[test]
 fn pinot_0_8_underscores_and_gives_no_lag() {
-    let case = one_replica(r#""_serverName":"s","_consumerState":"CONSUMING","_lastConsumedTimestamp":-1,"_partitionToOffsetMap":{"3":"900"}"#);
+    let case = one_replica(
+        r#""_serverName":"s","_consumerState":"CONSUMING","_lastConsumedTimestamp":-1,"_partitionToOffsetMap":{"3":"900"}"#,
+    );
     assert_eq!(lags(&case), ["3 null unmeasured"]);
     let replica = &ingestion(&case)["partitions"][0]["replicas"][0];
     assert_eq!(json!([replica["name"], replica["currentOffset"]]), json!(["s", "900"]));
@@ -25,7 +27,8 @@ fn placeholders_kinesis_offsets_and_epoch_sized_lags_are_unknown() {
         "latestUpstreamOffsetMap":{"3":"UNKNOWN"},"recordsLagMap":{"3":"NOT_CALCULATED"},"availabilityLagMsMap":{"3":"1787304000001"}}"#,
     );
     let row = &ingestion(&case)["partitions"][0];
-    let found = json!([row["lagRecords"], row["lagMs"], row["replicas"][0]["currentOffset"], row["replicas"][0]["endOffset"]]);
+    let found =
+        json!([row["lagRecords"], row["lagMs"], row["replicas"][0]["currentOffset"], row["replicas"][0]["endOffset"]]);
     assert_eq!(found, json!([null, null, r#"{"shardId-3":"4959"}"#, null]));
 }
 
@@ -39,7 +42,10 @@ fn not_consuming_is_stopped_whatever_the_lag() {
 fn a_servers_own_list() {
     let list = r#"[{"segmentName":"t__0__1__20260821T0915Z","consumerState":"CONSUMING","partitionOffsetInfo":{"recordsLag":{"0":"7"}}},
                    {"segmentName":"t__2__1__20260821T0915Z","consumerState":"CONSUMING","partitionOffsetInfo":{"recordsLag":{"2":"9"}}}]"#;
-    assert_eq!((lags(&pasted(&[list])), own_findings(&pasted(&[list]))), (vec!["2 9 ok".into(), "0 7 ok".into()], vec![]));
+    assert_eq!(
+        (lags(&pasted(&[list])), own_findings(&pasted(&[list]))),
+        (vec!["2 9 ok".into(), "0 7 ok".into()], vec![])
+    );
 }
 
 #[test]
@@ -73,11 +79,19 @@ fn supervisor(at: &str, end: u32, [fast, slow]: [u32; 2]) -> String {
 
 #[test]
 fn druid_is_read_by_task_and_has_its_own_clock() {
-    let case = pasted(&[&supervisor("2026-01-01T00:01:00.000Z", 90_000, [89_990, 30_000]), &supervisor("2026-01-01T00:00:00.000Z", 84_000, [83_990, 18_000])]);
+    let case = pasted(&[
+        &supervisor("2026-01-01T00:01:00.000Z", 90_000, [89_990, 30_000]),
+        &supervisor("2026-01-01T00:00:00.000Z", 84_000, [83_990, 18_000]),
+    ]);
     assert_eq!(lags(&case), ["0 60000 behind", "1 0 unassigned"]);
     assert_eq!(own_findings(&case), ["warning replica-behind"]);
     let rows = &ingestion(&case)["partitions"];
-    let found = json!([rows[0]["flow"]["inflow"], rows[0]["flow"]["outflow"], rows[0]["flow"]["catchUpMs"], rows[1]["replicas"][0]["endOffset"]]);
+    let found = json!([
+        rows[0]["flow"]["inflow"],
+        rows[0]["flow"]["outflow"],
+        rows[0]["flow"]["catchUpMs"],
+        rows[1]["replicas"][0]["endOffset"]
+    ]);
     assert_eq!(found, json!([100.0, 200.0, 600_000.0, "9007199254740993"]));
 }
 
@@ -85,7 +99,10 @@ fn druid_is_read_by_task_and_has_its_own_clock() {
 fn druid_on_kinesis_has_only_time_and_resting_is_no_fault() {
     let status = r#"{"dataSource":"d","stream":"s","activeTasks":[],"minimumLagMillis":{"shardId-000000000001":900000},"state":"IDLE"}"#;
     let row = &ingestion(&pasted(&[status]))["partitions"][0];
-    assert_eq!(json!([row["partition"], row["lagRecords"], row["lagMs"]]), json!(["shardId-000000000001", null, 900_000]));
+    assert_eq!(
+        json!([row["partition"], row["lagRecords"], row["lagMs"]]),
+        json!(["shardId-000000000001", null, 900_000])
+    );
     assert!(own_findings(&pasted(&[status])).is_empty());
     assert_eq!(own_findings(&pasted(&[&status.replace("IDLE", "SUSPENDED")])), ["info ingestion-paused"]);
 }
@@ -108,13 +125,24 @@ kafka_topic_partition_under_replicated_partition{partition="0",topic="t"} 1"#]);
 
 #[test]
 fn pinots_metrics_and_their_zeros() {
-    let metric = |name: &str, partition: u32, value: u32| format!("pinot_server_{name}_Value{{table=\"t\",tableType=\"REALTIME\",partition=\"{partition}\"}} {value}.0\n");
-    let offsets = |partition, [lag, current, end]: [u32; 3]| {
-        metric("realtimeIngestionOffsetLag", partition, lag) + &metric("realtimeIngestionConsumingOffset", partition, current) + &metric("REALTIMEINGESTIONUPSTREAMOFFSET", partition, end)
+    let metric = |name: &str, partition: u32, value: u32| {
+        format!("pinot_server_{name}_Value{{table=\"t\",tableType=\"REALTIME\",partition=\"{partition}\"}} {value}.0\n")
     };
-    let text = offsets(0, [0, 0, 500]) + &offsets(1, [70_000, 0, 70_000]) + &offsets(2, [0, 400, 0])
-        + &metric("realtimeIngestionDelayMs", 3, 3_600_000) + &metric("llcPartitionConsuming", 3, 0) + &metric("llcPartitionConsuming", 4, 0);
-    assert_eq!(lags(&pasted(&[&text])), ["3 null stopped", "4 null silent", "1 null unmeasured", "2 null unmeasured", "0 0 ok"]);
+    let offsets = |partition, [lag, current, end]: [u32; 3]| {
+        metric("realtimeIngestionOffsetLag", partition, lag)
+            + &metric("realtimeIngestionConsumingOffset", partition, current)
+            + &metric("REALTIMEINGESTIONUPSTREAMOFFSET", partition, end)
+    };
+    let text = offsets(0, [0, 0, 500])
+        + &offsets(1, [70_000, 0, 70_000])
+        + &offsets(2, [0, 400, 0])
+        + &metric("realtimeIngestionDelayMs", 3, 3_600_000)
+        + &metric("llcPartitionConsuming", 3, 0)
+        + &metric("llcPartitionConsuming", 4, 0);
+    assert_eq!(
+        lags(&pasted(&[&text])),
+        ["3 null stopped", "4 null silent", "1 null unmeasured", "2 null unmeasured", "0 0 ok"]
+    );
     assert_eq!(lags(&pasted(&["pinot_controller_maxRecordsLag_Value{table=\"t\",partition=\"5\"} 12"])), ["5 12 ok"]);
 }
 
@@ -123,11 +151,16 @@ fn a_starved_tempo_partition_keeps_its_old_time_lag() {
     let scrape = |at: i64, rows: [(u32, u32); 2]| -> String {
         let lines = |(partition, (records, seconds))| {
             let labels = format!("{{group=\"block-builder\",partition=\"{partition}\"}}");
-            format!("tempo_ingest_group_partition_lag{labels} {records} {at}\ntempo_ingest_group_partition_lag_seconds{labels} {seconds} {at}\n")
+            format!(
+                "tempo_ingest_group_partition_lag{labels} {records} {at}\ntempo_ingest_group_partition_lag_seconds{labels} {seconds} {at}\n"
+            )
         };
         rows.into_iter().enumerate().map(lines).collect()
     };
-    let after = |millis: i64| pasted(&[&(scrape(1_787_304_000_000, [(5000, 40), (9000, 90)]) + &scrape(1_787_304_000_000 + millis, [(4000, 30), (99_000, 90)]))]);
+    let after = |millis: i64| {
+        pasted(&[&(scrape(1_787_304_000_000, [(5000, 40), (9000, 90)])
+            + &scrape(1_787_304_000_000 + millis, [(4000, 30), (99_000, 90)]))])
+    };
     assert_eq!(own_findings(&after(900_000)), ["warning partition-starved"]);
     assert!(own_findings(&after(60_000)).is_empty());
     assert_eq!(support::report(&after(900_000), &Options::new())["ingestion"]["sources"][0]["intervalMs"], 900_000);
@@ -140,6 +173,9 @@ org.apache.pinot.spi.utils.retry.AttemptsExceededException: Operation failed aft
 \tat org.apache.pinot.A.b(A.java:1)
 Caused by: org.apache.kafka.common.errors.TopicAuthorizationException: Not authorized to access topics: [t]";
     let finding = &pasted(&[log]).report(&Options::new()).unwrap().findings[0];
-    assert!(finding.evidence.contains("`t__3__41__20260821T0915Z`. Root cause: `TopicAuthorizationException"), "{finding:?}");
+    assert!(
+        finding.evidence.contains("`t__3__41__20260821T0915Z`. Root cause: `TopicAuthorizationException"),
+        "{finding:?}"
+    );
     assert!(finding.fix.contains("ACLs"));
 }

@@ -9,7 +9,11 @@ use crate::{capture, ingestion, lags, own_findings};
 fn wrapped_joined_or_framed_it_reads_the_same() {
     let table = capture("kafka/three-members.txt");
     let per_line = |change: &dyn Fn(&str) -> String| table.lines().map(change).collect::<Vec<_>>().join("\n");
-    let cut_at = |width: usize| per_line(&|line| line.as_bytes().chunks(width).map(|part| str::from_utf8(part).unwrap()).collect::<Vec<_>>().join("\n"));
+    let cut_at = |width: usize| {
+        per_line(&|line| {
+            line.as_bytes().chunks(width).map(|part| str::from_utf8(part).unwrap()).collect::<Vec<_>>().join("\n")
+        })
+    };
     let words = |line: &str, gap: &str| line.split_whitespace().collect::<Vec<_>>().join(gap);
     let forms = [
         ("one line", words(&table, " ")),
@@ -19,7 +23,12 @@ fn wrapped_joined_or_framed_it_reads_the_same() {
         ("80 columns", cut_at(80)),
         ("100 columns", cut_at(100)),
         ("120 columns", cut_at(120)),
-        ("wrapped at a word", per_line(&|line| line.split_at_checked(59).map_or(String::new(), |(head, rest)| format!("{}\n{rest}", head.trim_end())))),
+        (
+            "wrapped at a word",
+            per_line(&|line| {
+                line.split_at_checked(59).map_or(String::new(), |(head, rest)| format!("{}\n{rest}", head.trim_end()))
+            }),
+        ),
     ];
     let expected = ingestion(&pasted(&[&table]));
     for (form, text) in forms {
@@ -36,7 +45,10 @@ fn older_versions() {
               t 0 9007199254740993 9007199254740995 2 consumer-1-ab/10.0.0.1 consumer-1\n- - - - - consumer-2-cd /10.0.0.2 consumer-2";
     let rows = &ingestion(&pasted(&[v1]))["partitions"];
     let replica = &rows[0]["replicas"][0];
-    assert_eq!(json!([rows[0]["source"], replica["name"], replica["currentOffset"], rows[1]]), json!(["g/t", "consumer-1-ab", "9007199254740993", null]));
+    assert_eq!(
+        json!([rows[0]["source"], replica["name"], replica["currentOffset"], rows[1]]),
+        json!(["g/t", "consumer-1-ab", "9007199254740993", null])
+    );
 }
 
 #[test]
@@ -70,12 +82,18 @@ orders  2          -               0                 0               -          
 "]);
     assert_eq!(lags(&case), ["1 90 unassigned", "0 5 ok", "2 0 unassigned"]);
     let source = &ingestion(&case)["sources"][0];
-    assert_eq!(json!([source["source"], source["status"], source["lagRecords"]]), json!(["billing/orders", "Stable", 95]));
+    assert_eq!(
+        json!([source["source"], source["status"], source["lagRecords"]]),
+        json!(["billing/orders", "Stable", 95])
+    );
     assert_eq!(own_findings(&case), ["warning no-consumer", "info no-committed-offset"]);
 }
 
 #[test]
 fn a_negative_lag_is_shown_but_not_summed() {
     let case = pasted(&["TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG\nt 0 12 10 -2\nt 1 0 7 7"]);
-    assert_eq!((lags(&case), &ingestion(&case)["sources"][0]["lagRecords"]), (vec!["1 7 ok".into(), "0 -2 ok".into()], &json!(7)));
+    assert_eq!(
+        (lags(&case), &ingestion(&case)["sources"][0]["lagRecords"]),
+        (vec!["1 7 ok".into(), "0 -2 ok".into()], &json!(7))
+    );
 }

@@ -41,6 +41,7 @@ fn lags(case: &Case) -> Vec<String> {
 
 /// This view's findings as `severity id`.
 fn own_findings(case: &Case) -> Vec<String> {
-    let findings = case.report(&Options::new()).unwrap().findings.into_iter().filter(|finding| finding.view == View::Ingestion);
+    let findings =
+        case.report(&Options::new()).unwrap().findings.into_iter().filter(|finding| finding.view == View::Ingestion);
     findings.map(|finding| format!("{} {}", finding.severity.key(), finding.id)).collect()
 }

@@ -11,7 +11,13 @@ fn page(case: &Case, options: &Options) -> Page {
 }
 
 fn table<'a>(page: &'a Page, title: &str) -> &'a Table {
-    page.blocks().find_map(|block| if let Block::Table(table) = block { Some(table).filter(|table| table.title == title) } else { None }).unwrap()
+    page.blocks()
+        .find_map(
+            |block| {
+                if let Block::Table(table) = block { Some(table).filter(|table| table.title == title) } else { None }
+            },
+        )
+        .unwrap()
 }
 
 fn row(table: &Table, index: usize) -> String {
@@ -22,7 +28,10 @@ fn row(table: &Table, index: usize) -> String {
 fn the_view_opens_on_the_stopped_partition_and_findings_lead_to_theirs() {
     let case = captured(&["after-name-outage/consuming.json", "after-name-outage/ideal.json"]);
     let screen = case.screen(&Options::new()).unwrap();
-    assert_eq!((screen.view, screen.page.verdict.as_str()), (View::Ingestion, "Of 4 partitions: 1 stopped and 1 under-replicated."));
+    assert_eq!(
+        (screen.view, screen.page.verdict.as_str()),
+        (View::Ingestion, "Of 4 partitions: 1 stopped and 1 under-replicated.")
+    );
     assert_eq!(row(table(&screen.page, "Partitions"), 0), "3 | stopped | not reported | not reported | 0 of 2");
     let focused = page(&case, &screen.findings[1].focus);
     assert!(row(table(&focused, "Replicas"), 1).starts_with("Server_pinot-server-0_8020 | OFFLINE"));
@@ -32,7 +41,14 @@ fn the_view_opens_on_the_stopped_partition_and_findings_lead_to_theirs() {
 fn a_server_filters_and_a_stale_choice_is_ignored() {
     let case = captured(&["healthy/consuming.json"]);
     let rows = |key, value| table(&page(&case, &Options::new().with(key, value)), "Partitions").len;
-    assert_eq!([rows("ingestion.server", "Server_pinot-server-0_8020"), rows("ingestion.server", "gone"), rows("ingestion.partition", "99")], [2, 4, 4]);
+    assert_eq!(
+        [
+            rows("ingestion.server", "Server_pinot-server-0_8020"),
+            rows("ingestion.server", "gone"),
+            rows("ingestion.partition", "99")
+        ],
+        [2, 4, 4]
+    );
 }
 
 #[test]
@@ -47,10 +63,17 @@ fn without_a_paste_there_is_the_guide_and_both_models() {
 
 #[test]
 fn ten_thousand_partitions_give_small_pictures_that_say_so() {
-    let rows: String = (0..10_000).map(|partition| format!("g t {partition} 0 {0} {0} m{1} /h c\n", partition * 7, partition % 2)).collect();
-    let case = support::pasted(&[&format!("GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n{rows}")]);
+    let rows: String = (0..10_000)
+        .map(|partition| format!("g t {partition} 0 {0} {0} m{1} /h c\n", partition * 7, partition % 2))
+        .collect();
+    let case = support::pasted(&[&format!(
+        "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n{rows}"
+    )]);
     let lag = page(&case, &Part::Lag.open());
-    assert_eq!((table(&lag, "Partitions").len, &row(table(&lag, "Partitions"), 0)[..]), (10_000, "9999 | behind | 69,993 | m1"));
+    assert_eq!(
+        (table(&lag, "Partitions").len, &row(table(&lag, "Partitions"), 0)[..]),
+        (10_000, "9999 | behind | 69,993 | m1")
+    );
     for page in [lag, page(&case, &Part::Schedule.open())] {
         assert!(serde_json::to_string(&page).unwrap().len() < 200_000);
         assert!(page.sections.iter().any(|section| section.caption.contains("Shows the")));

@@ -29,7 +29,10 @@ fn a1_a_segment_that_starts_in_the_outage_is_lost_in_every_version() {
 
 #[test]
 fn a2_recovery_is_not_monotonic_in_the_jitter() {
-    assert_eq!([0.0, 0.5, 1.0].map(|jitter| run(long(180, jitter)).resumed_at_ms), [255_000, 190_500, 253_993].map(Some));
+    assert_eq!(
+        [0.0, 0.5, 1.0].map(|jitter| run(long(180, jitter)).resumed_at_ms),
+        [255_000, 190_500, 253_993].map(Some)
+    );
     let outcome = run(long(180, 0.5));
     assert_eq!(outcome.survival, 1.0);
     assert_near(outcome.success_by_attempt[7], 0.6637);
@@ -80,14 +83,19 @@ fn the_curve_agrees_with_a_convolution_of_the_sleeps() {
 #[test]
 fn which_policy_meets_which_outage() {
     let [short, long] = [Policy::Short, Policy::Long].map(Some);
-    let policies = Situation::ALL.map(|situation| [Version::Old, Version::Current, Version::Proposed].map(|version| situation.policy(version)));
+    let policies = Situation::ALL
+        .map(|situation| [Version::Old, Version::Current, Version::Proposed].map(|version| situation.policy(version)));
     assert_eq!(policies, [[short, short, short], [None, None, long], [short, long, long]]);
 }
 
 #[test]
 fn the_real_servers_attempts_are_the_models() {
     let log = crate::capture("init-failed/server.log");
-    let times: Vec<i64> = log.lines().filter(|line| line.contains("creating Kafka")).map(|line| segscope::time::parse_prefix(line).unwrap().0).collect();
+    let times: Vec<i64> = log
+        .lines()
+        .filter(|line| line.contains("creating Kafka"))
+        .map(|line| segscope::time::parse_prefix(line).unwrap().0)
+        .collect();
     let modelled = run(Scenario::default()).attempts_ms;
     assert_eq!(times.len(), modelled.len());
     assert!(times.iter().zip(modelled).all(|(real, modelled)| (real - times[0] - modelled).abs() < 10));
@@ -95,19 +103,31 @@ fn the_real_servers_attempts_are_the_models() {
 
 #[test]
 fn repair_waits_for_the_flush_or_for_validation() {
-    let window = |scenario: Scenario, version| scenario.run(version).repair.map(|repair| [repair.earliest_ms, repair.mean_ms, repair.latest_ms].map(|at| at / 1000));
+    let window = |scenario: Scenario, version| {
+        scenario
+            .run(version)
+            .repair
+            .map(|repair| [repair.earliest_ms, repair.mean_ms, repair.latest_ms].map(|at| at / 1000))
+    };
     let base = || Scenario { flush_ms: 21_600_000, ..Scenario::default() };
     assert_eq!(window(base(), Version::Current), Some([21_600; 3]));
     assert_eq!(window(Scenario { hits_all_replicas: true, ..base() }, Version::Old), Some([180, 1980, 3780]));
     assert_eq!(window(Scenario { has_repair_flag: true, ..base() }, Version::Current), Some([180, 1980, 3780]));
     assert_eq!(window(Scenario { has_repair_flag: true, ..base() }, Version::Old), Some([21_600; 3]));
-    assert_eq!(window(Scenario { has_repair_flag: true, flush_ms: 1_980_000, ..base() }, Version::Current), Some([180, 1530, 1980]));
+    assert_eq!(
+        window(Scenario { has_repair_flag: true, flush_ms: 1_980_000, ..base() }, Version::Current),
+        Some([180, 1530, 1980])
+    );
 }
 
 #[test]
 fn a_stop_ends_a_long_retry_but_waits_for_a_short_one() {
     let ending = |situation, is_offload, seconds: i64| {
-        let scenario = Scenario { situation, interruption: Some(Interruption { is_offload, at_ms: seconds * 1000 }), ..Scenario::default() };
+        let scenario = Scenario {
+            situation,
+            interruption: Some(Interruption { is_offload, at_ms: seconds * 1000 }),
+            ..Scenario::default()
+        };
         let outcome = scenario.run(Version::Proposed);
         outcome.ending.map(|ending| (ending.at_ms / 1000, ending.action, outcome.gave_up_at_ms.is_some()))
     };
@@ -119,7 +139,9 @@ fn a_stop_ends_a_long_retry_but_waits_for_a_short_one() {
 
 #[test]
 fn values_out_of_range_are_refused() {
-    for (key, value) in [("outage", "-1"), ("outage", "NaN"), ("outage", "1e30"), ("jitter", "2"), ("situation", "lunch")] {
+    for (key, value) in
+        [("outage", "-1"), ("outage", "NaN"), ("outage", "1e30"), ("jitter", "2"), ("situation", "lunch")]
+    {
         assert!(Scenario::from_options(&Options::new().with(key, value)).unwrap_err().message.contains(key));
     }
 }

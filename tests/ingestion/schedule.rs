@@ -18,9 +18,17 @@ fn check(example: usize, policy: Policy, order: &str, figures: &str) -> Run {
     let run = workload(EXAMPLES[example].1).run(policy);
     let served: String = run.sections.iter().map(|visit| visit.partition.to_string()).collect();
     assert!(order.strip_suffix("...").map_or(served == order, |start| served.starts_with(start)), "{served}");
-    let seconds = |millis: Option<i64>| millis.map_or("never".to_owned(), |millis| (millis as f64 / 1000.0).to_string());
-    let each = |part: fn(&Service) -> Option<i64>| run.partitions.iter().map(|service| seconds(part(service))).collect::<Vec<_>>().join(" ");
-    let found = [each(|own| Some(own.longest_wait_ms)), each(|own| Some(own.peak_lag_ms)), each(|own| own.cleared_ms), seconds(run.caught_up_ms)];
+    let seconds =
+        |millis: Option<i64>| millis.map_or("never".to_owned(), |millis| (millis as f64 / 1000.0).to_string());
+    let each = |part: fn(&Service) -> Option<i64>| {
+        run.partitions.iter().map(|service| seconds(part(service))).collect::<Vec<_>>().join(" ")
+    };
+    let found = [
+        each(|own| Some(own.longest_wait_ms)),
+        each(|own| Some(own.peak_lag_ms)),
+        each(|own| own.cleared_ms),
+        seconds(run.caught_up_ms),
+    ];
     assert_eq!(found.join(" | "), figures);
     run
 }
@@ -28,7 +36,8 @@ fn check(example: usize, policy: Policy, order: &str, figures: &str) -> Run {
 #[test]
 fn b1_fairness_shortens_waits_but_adds_no_throughput() {
     let fair = check(0, Policy::Fair, "012000202012012", "60 240 90 | 1830 660 1290 | 300 330 360 | 450");
-    let sequential = check(0, Policy::Sequential, "000000112222001122", "480 480 420 | 1830 810 1470 | 180 240 360 | 840");
+    let sequential =
+        check(0, Policy::Sequential, "000000112222001122", "480 480 420 | 1830 810 1470 | 180 240 360 | 840");
     // Two look-ups for the one round, against two for each of 18 sections.
     assert_eq!((fair.offset_requests, sequential.offset_requests, fair.starved()), (2, 36, Some((1, 240_000))));
 }
@@ -55,7 +64,8 @@ fn b4_overload_is_only_shared() {
 #[test]
 fn starts_from_the_measured_rates_of_the_laggiest_consumer() {
     let case = support::case(&["pastes/kafka-two-snapshots.txt"]);
-    let workload = &support::report(&case, &Part::Schedule.open().with("interval", 100))["ingestion"]["schedule"]["workload"];
+    let workload =
+        &support::report(&case, &Part::Schedule.open().with("interval", 100))["ingestion"]["schedule"]["workload"];
     // On `charges` 0, 7,600 records arrived and 2,800 were read; 20,600 wait.
     assert_eq!(workload["partitions"], json!([{"name": "0", "lagMs": 271_053, "rate": 76.0, "isLive": true}]));
     assert_eq!(workload["capacity"], 28.0);

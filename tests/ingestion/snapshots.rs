@@ -25,7 +25,10 @@ fn inflow_outflow_and_time_to_catch_up() {
 fn a_date_above_each_run_is_its_clock() {
     let paste = format!("2026-08-21T09:15:00Z\n{}2026-08-21T09:15:30Z\n{}", table(0, 100), table(30, 160));
     let flow = &ingestion(&pasted(&[&paste]))["partitions"][0]["flow"];
-    assert_eq!(json!([flow["inflow"], flow["outflow"], flow["catchesUp"], flow["catchUpMs"]]), json!([2.0, 1.0, false, null]));
+    assert_eq!(
+        json!([flow["inflow"], flow["outflow"], flow["catchesUp"], flow["catchUpMs"]]),
+        json!([2.0, 1.0, false, null])
+    );
 }
 
 #[test]
@@ -55,6 +58,7 @@ fn one_output_pasted_twice_is_not_a_stall() {
 
 #[test]
 fn the_scrapes_of_two_servers_are_one_moment() {
-    let scrape = |partition| format!("pinot_server_realtimeIngestionOffsetLag_Value{{table=\"t\",partition=\"{partition}\"}} 5");
+    let scrape =
+        |partition| format!("pinot_server_realtimeIngestionOffsetLag_Value{{table=\"t\",partition=\"{partition}\"}} 5");
     assert_eq!(lags(&pasted(&[&scrape(0), &scrape(1)])), ["0 5 ok", "1 5 ok"]);
 }

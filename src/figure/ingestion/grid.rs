@@ -23,7 +23,9 @@ pub fn section(shown: &Shown) -> Option<Section> {
     let worst: Vec<(&Source, &Partition)> = shown.iter().take(MOST_PARTITIONS).collect();
     let mut names: Vec<&str> = Vec::new();
     let mut has_more_names = false;
-    for name in worst.iter().flat_map(|(_, partition)| &partition.replicas).filter_map(|replica| replica.consumer.as_deref()) {
+    for name in
+        worst.iter().flat_map(|(_, partition)| &partition.replicas).filter_map(|replica| replica.consumer.as_deref())
+    {
         if !names.contains(&name) {
             has_more_names |= names.len() == MOST_CONSUMERS;
             names.extend((!has_more_names).then_some(name));
@@ -42,7 +44,12 @@ pub fn section(shown: &Shown) -> Option<Section> {
         }
     }
     let has_many_sources = shown.has_many_sources();
-    let row = |name: &&str| Heading { id: (*name).to_owned(), label: (*name).to_owned(), action: Some(only_server(name)), ..Heading::default() };
+    let row = |name: &&str| Heading {
+        id: (*name).to_owned(),
+        label: (*name).to_owned(),
+        action: Some(only_server(name)),
+        ..Heading::default()
+    };
     let column = |(source, partition): &(&Source, &Partition)| Heading {
         id: format!("{} {}", source.label, partition.id),
         label: if has_many_sources { format!("{} {}", source.label, partition.id) } else { partition.id.clone() },
@@ -73,7 +80,11 @@ fn state_index(source: &Source, partition: &Partition, replica: &Reading) -> f64
         state if state.has_failed() => 4.0,
         state if state.is_silent() => 3.0,
         _ if !replica.has_lag() => 1.0,
-        _ if source.is_behind(partition) && replica.lag_records.is_none_or(|lag| lag >= BEHIND_RECORDS || Some(lag) == partition.lag_records()) => 2.0,
+        _ if source.is_behind(partition)
+            && replica.lag_records.is_none_or(|lag| lag >= BEHIND_RECORDS || Some(lag) == partition.lag_records()) =>
+        {
+            2.0
+        }
         _ => 0.0,
     }
 }

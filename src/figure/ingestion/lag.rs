@@ -30,12 +30,20 @@ pub fn page(overview: &Rc<Overview>, options: &Options, findings: &[Finding], ha
 
     let mut sections = Vec::new();
     if let Some(selected) = shown.selected {
-        let is_frozen = shown.iter().any(|(source, partition)| source.is_time_lag_frozen() && partition.lag_ms().is_some());
+        let is_frozen =
+            shown.iter().any(|(source, partition)| source.is_time_lag_frozen() && partition.lag_ms().is_some());
         let caption = match is_frozen {
-            true => "Stopped partitions first, then by records. Pinot's time lag is the age of the last row when it was indexed: it stands still in a stall and is large for old records, so go by records.",
+            true => {
+                "Stopped partitions first, then by records. Pinot's time lag is the age of the last row when it was indexed: it stands still in a stall and is large for old records, so go by records."
+            }
             false => "Stopped partitions first, then the laggiest. A partition's lag is that of its worst consumer.",
         };
-        sections.push(Section::new("Lag by partition").caption(caption).with(Block::Stats(totals(&shown))).with(Block::Table(partitions::table(&shown))));
+        sections.push(
+            Section::new("Lag by partition")
+                .caption(caption)
+                .with(Block::Stats(totals(&shown)))
+                .with(Block::Table(partitions::table(&shown))),
+        );
         sections.extend(grid::section(&shown));
         sections.push(partitions::detail(overview.at(selected), has_routing));
     }
@@ -44,7 +52,9 @@ pub fn page(overview: &Rc<Overview>, options: &Options, findings: &[Finding], ha
         verdict: verdict(&shown),
         tone: match worst {
             Some(finding) => finding.severity.into(),
-            None if shown.selected.is_some() && shown.iter().all(|(_, partition)| partition.state == State::Ok) => Paint::Good,
+            None if shown.selected.is_some() && shown.iter().all(|(_, partition)| partition.state == State::Ok) => {
+                Paint::Good
+            }
             None => Paint::Neutral,
         },
         controls: controls(overview, options, source, server),
@@ -97,7 +107,9 @@ fn is_on(partition: &Partition, server: &str) -> bool {
 fn verdict(shown: &Shown) -> String {
     if shown.ranks.is_empty() {
         return match &shown.overview.log {
-            Some(log) if log.has_given_up => "The log shows a consumer that gave up. Paste the ideal state to see which partitions it cost.",
+            Some(log) if log.has_given_up => {
+                "The log shows a consumer that gave up. Paste the ideal state to see which partitions it cost."
+            }
             Some(_) => "The log shows a consumer that is still retrying.",
             None => "No partition is listed as consuming.",
         }
@@ -109,10 +121,13 @@ fn verdict(shown: &Shown) -> String {
     }
     let all = format::plural(shown.ranks.len(), "partition");
     let notable = counts.iter().filter(|(state, count)| *count > 0 && *state != State::Ok);
-    let notable: Vec<String> = notable.map(|(state, count)| format!("{} {}", format::count(*count), phrase(*state))).collect();
+    let notable: Vec<String> =
+        notable.map(|(state, count)| format!("{} {}", format::count(*count), phrase(*state))).collect();
     match counts[State::Unmeasured as usize].1 {
         _ if notable.is_empty() => format!("Nothing is stuck or behind in {all}."),
-        unmeasured if unmeasured == shown.ranks.len() => format!("No failed replica in {all}, but these pastes give no lag."),
+        unmeasured if unmeasured == shown.ranks.len() => {
+            format!("No failed replica in {all}, but these pastes give no lag.")
+        }
         _ => format!("Of {all}: {}.", format::list(&notable, 5)),
     }
 }
@@ -132,20 +147,36 @@ fn totals(shown: &Shown) -> Vec<Stat> {
     let before = shown.sum(&|_, partition| Some(partition.flow()?.lag_before?.max(0) as f64));
     let unknown = shown.iter().filter(|(_, partition)| partition.lag_records().is_none()).count();
     let mut details: Vec<String> = before.iter().map(|before| format!("was {}", format::number(*before))).collect();
-    details.extend((unknown > 0 && lag.is_some()).then(|| format!("unknown for {}", format::plural(unknown, "partition"))));
+    details.extend(
+        (unknown > 0 && lag.is_some()).then(|| format!("unknown for {}", format::plural(unknown, "partition"))),
+    );
     let mut stats = vec![Stat::new("Records behind", number(lag)).detail(details.join("; "))];
 
-    let has_replicas = |(source, partition): &(&Source, &Partition)| source.is_pinot() && partition.state != State::Paused;
-    let (working, wanted) = shown.iter().filter(has_replicas).map(|(_, partition)| partition.replication()).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
+    let has_replicas =
+        |(source, partition): &(&Source, &Partition)| source.is_pinot() && partition.state != State::Paused;
+    let (working, wanted) = shown
+        .iter()
+        .filter(has_replicas)
+        .map(|(_, partition)| partition.replication())
+        .fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
     if wanted > 0 {
         let stat = Stat::new("Replicas consuming", format!("{} of {}", format::count(working), format::count(wanted)));
         stats.push(stat.paint(if working < wanted { Paint::Warning } else { Paint::Neutral }));
     }
-    let parts: [(&str, &str, fn(&Partition) -> Option<i64>); 2] =
-        [("Inflow", "Arrived", |partition| partition.flow()?.arrived), ("Outflow", "Consumed", |partition| partition.flow()?.consumed)];
+    let parts: [(&str, &str, fn(&Partition) -> Option<i64>); 2] = [
+        ("Inflow", "Arrived", |partition| partition.flow()?.arrived),
+        ("Outflow", "Consumed", |partition| partition.flow()?.consumed),
+    ];
     for (as_rate, as_count, part) in parts {
-        let rate = shown.sum(&|source, partition| source.rate(part(partition))).map(|rate| Stat::new(as_rate, format::number(rate)).detail("records a second"));
-        let count = || Some(Stat::new(as_count, format::number(shown.sum(&|_, partition| Some(part(partition)? as f64))?)).detail("between the snapshots"));
+        let rate = shown
+            .sum(&|source, partition| source.rate(part(partition)))
+            .map(|rate| Stat::new(as_rate, format::number(rate)).detail("records a second"));
+        let count = || {
+            Some(
+                Stat::new(as_count, format::number(shown.sum(&|_, partition| Some(part(partition)? as f64))?))
+                    .detail("between the snapshots"),
+            )
+        };
         stats.extend(rate.or_else(count));
     }
     let behind = shown.iter().filter(|(source, partition)| source.is_behind(partition));
@@ -154,7 +185,8 @@ fn totals(shown: &Shown) -> Vec<Stat> {
         let cell = partitions::catch_up_cell(Some(slowest));
         Stat::new("Caught up in", cell.text).detail("at these rates").paint(cell.paint)
     }));
-    let word = shown.iter().next().filter(|_| !shown.has_many_sources()).and_then(|(source, _)| source.status.word.as_deref());
+    let word =
+        shown.iter().next().filter(|_| !shown.has_many_sources()).and_then(|(source, _)| source.status.word.as_deref());
     stats.extend(word.map(|word| Stat::new("Its own status", word)));
     stats
 }
@@ -162,14 +194,24 @@ fn totals(shown: &Shown) -> Vec<Stat> {
 fn controls(overview: &Overview, options: &Options, source: Option<&str>, server: Option<&str>) -> Vec<Control> {
     let mut controls = Vec::new();
     if overview.sources.len() > 1 {
-        let sources = overview.sources.iter().take(MOST_SOURCE_CHOICES).map(|source| Choice::new(&source.label, &source.label));
+        let sources =
+            overview.sources.iter().take(MOST_SOURCE_CHOICES).map(|source| Choice::new(&source.label, &source.label));
         let choices = [Choice::new("", "All")].into_iter().chain(sources).collect();
         controls.push(Control::choice(SOURCE, "Source", source.unwrap_or_default(), choices).also(only_server("")));
     }
-    if let Some(comparison) = overview.sources.iter().find_map(|source| source.comparison.filter(|comparison| !comparison.has_clock)) {
+    if let Some(comparison) =
+        overview.sources.iter().find_map(|source| source.comparison.filter(|comparison| !comparison.has_clock))
+    {
         let estimate = comparison.interval_ms.filter(|_| comparison.is_estimated);
-        let placeholder = estimate.map_or("needed for rates".to_owned(), |millis| format!("about {}", format::number(millis as f64 / 1000.0)));
-        controls.push(Control::text("interval", "Seconds between the snapshots", options.get("interval").unwrap_or_default(), &placeholder));
+        let placeholder = estimate.map_or("needed for rates".to_owned(), |millis| {
+            format!("about {}", format::number(millis as f64 / 1000.0))
+        });
+        controls.push(Control::text(
+            "interval",
+            "Seconds between the snapshots",
+            options.get("interval").unwrap_or_default(),
+            &placeholder,
+        ));
     }
     controls.extend(server.map(|name| Control::button(&format!("Show all, not only {name}"), only_server(""))));
     controls
@@ -180,13 +222,32 @@ fn log_section(log: &RetryLog) -> Section {
     let tick = |(index, at): (usize, &i64)| {
         let start = at.saturating_sub(times[0]) as f64;
         let has_given_up = log.has_given_up && index + 1 == times.len();
-        let detail = format!("Attempt {} failed at {}{}", index + 1, crate::time::readable(*at), if has_given_up { ": gave up" } else { "" });
-        Span { start, end: start, detail, paint: if has_given_up { Paint::Error } else { Paint::Warning }, ..Span::default() }
+        let detail = format!(
+            "Attempt {} failed at {}{}",
+            index + 1,
+            crate::time::readable(*at),
+            if has_given_up { ": gave up" } else { "" }
+        );
+        Span {
+            start,
+            end: start,
+            detail,
+            paint: if has_given_up { Paint::Error } else { Paint::Warning },
+            ..Span::default()
+        }
     };
-    let lane = Lane { label: if log.is_at_segment_start { "Helix thread" } else { "Consumer thread" }.to_owned(), spans: times.iter().enumerate().map(tick).collect() };
+    let lane = Lane {
+        label: if log.is_at_segment_start { "Helix thread" } else { "Consumer thread" }.to_owned(),
+        spans: times.iter().enumerate().map(tick).collect(),
+    };
     let x = Axis::new("since the first attempt", Unit::Millis);
     let situation = if log.is_at_segment_start { "segment-start" } else { "recreate" };
     let mut section = Section::new("Retries in the log").caption("Each mark is a failed attempt to reach the stream.");
-    section.blocks.extend((times.len() > 1).then(|| Block::Lanes(Lanes { title: "Logged attempts".to_owned(), x, lanes: vec![lane], ..Lanes::default() })));
-    section.with(Block::Controls(vec![Control::button("Explain these retries", Part::Retry.open().with("situation", situation))]))
+    section.blocks.extend((times.len() > 1).then(|| {
+        Block::Lanes(Lanes { title: "Logged attempts".to_owned(), x, lanes: vec![lane], ..Lanes::default() })
+    }));
+    section.with(Block::Controls(vec![Control::button(
+        "Explain these retries",
+        Part::Retry.open().with("situation", situation),
+    )]))
 }

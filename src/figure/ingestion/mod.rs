@@ -25,7 +25,10 @@ pub fn page(model: &Model, routing: &routing::Model, options: &Options, findings
     page.tabs = Some(Control::choice(Part::TAB, "Part", if part == Part::Lag { "lag" } else { "explain" }, tabs));
     if part != Part::Lag {
         let models = vec![Choice::new("retry", "Stream-init retry"), Choice::new("schedule", "Fair consumption")];
-        page.controls.insert(0, Control::choice(Part::MODEL, "Model", if part == Part::Retry { "retry" } else { "schedule" }, models));
+        page.controls.insert(
+            0,
+            Control::choice(Part::MODEL, "Model", if part == Part::Retry { "retry" } else { "schedule" }, models),
+        );
     }
     Ok(page)
 }

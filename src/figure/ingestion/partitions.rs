@@ -19,26 +19,75 @@ pub fn table(shown: &Shown) -> Table {
     let has_rates = has_flow && any(|source, _| source.rate(Some(0)).is_some());
     let fields: [(bool, Field); 13] = [
         (shown.has_many_sources(), (Column::text("Source"), |source, _| Cell::code(&source.label))),
-        (true, (Column::text("Partition"), |_, partition| Cell { value: partition.number().map(|number| number as f64), ..Cell::code(&partition.id) })),
-        (true, (Column::text("State"), |_, partition| Cell::text(partition.state.label()).paint(state_paint(partition.state)))),
+        (
+            true,
+            (Column::text("Partition"), |_, partition| Cell {
+                value: partition.number().map(|number| number as f64),
+                ..Cell::code(&partition.id)
+            }),
+        ),
+        (
+            true,
+            (Column::text("State"), |_, partition| {
+                Cell::text(partition.state.label()).paint(state_paint(partition.state))
+            }),
+        ),
         (has_records || !has_time, (Column::number("Records behind"), |_, partition| count(partition.lag_records()))),
         (has_time, (Column::number("Time lag"), |_, partition| time(partition.lag_ms()))),
-        (!has_time && has_rates, (Column::number("Time lag, from inflow"), |source, partition| Cell::number(partition.worst().and_then(|worst| source.estimated_lag_ms(worst)), Unit::Millis))),
-        (has_rates, (Column::number("In a second"), |source, partition| Cell::number(partition.flow().and_then(|flow| source.rate(flow.arrived)), Unit::Number))),
-        (has_rates, (Column::number("Out a second"), |source, partition| Cell::number(partition.flow().and_then(|flow| source.rate(flow.consumed)), Unit::Number))),
-        (has_flow && !has_rates, (Column::number("Arrived"), |_, partition| count(partition.flow().and_then(|flow| flow.arrived)))),
-        (has_flow && !has_rates, (Column::number("Consumed"), |_, partition| count(partition.flow().and_then(|flow| flow.consumed)))),
-        (has_flow, (Column::number("Caught up in"), |source, partition| partition.worst().map_or_else(|| count(None), |worst| outlook(source, worst)))),
-        (any(|source, partition| source.is_pinot() && partition.replication().1 > 0), (Column::text("Replicas"), replication)),
-        (any(|source, partition| !source.is_pinot() && partition.worst().is_some_and(|worst| worst.consumer.is_some())), (Column::text("Consumer"), |_, partition| {
-            Cell::code(partition.worst().and_then(|worst| worst.consumer.as_deref()).unwrap_or_default())
-        })),
+        (
+            !has_time && has_rates,
+            (Column::number("Time lag, from inflow"), |source, partition| {
+                Cell::number(partition.worst().and_then(|worst| source.estimated_lag_ms(worst)), Unit::Millis)
+            }),
+        ),
+        (
+            has_rates,
+            (Column::number("In a second"), |source, partition| {
+                Cell::number(partition.flow().and_then(|flow| source.rate(flow.arrived)), Unit::Number)
+            }),
+        ),
+        (
+            has_rates,
+            (Column::number("Out a second"), |source, partition| {
+                Cell::number(partition.flow().and_then(|flow| source.rate(flow.consumed)), Unit::Number)
+            }),
+        ),
+        (
+            has_flow && !has_rates,
+            (Column::number("Arrived"), |_, partition| count(partition.flow().and_then(|flow| flow.arrived))),
+        ),
+        (
+            has_flow && !has_rates,
+            (Column::number("Consumed"), |_, partition| count(partition.flow().and_then(|flow| flow.consumed))),
+        ),
+        (
+            has_flow,
+            (Column::number("Caught up in"), |source, partition| {
+                partition.worst().map_or_else(|| count(None), |worst| outlook(source, worst))
+            }),
+        ),
+        (
+            any(|source, partition| source.is_pinot() && partition.replication().1 > 0),
+            (Column::text("Replicas"), replication),
+        ),
+        (
+            any(|source, partition| {
+                !source.is_pinot() && partition.worst().is_some_and(|worst| worst.consumer.is_some())
+            }),
+            (Column::text("Consumer"), |_, partition| {
+                Cell::code(partition.worst().and_then(|worst| worst.consumer.as_deref()).unwrap_or_default())
+            }),
+        ),
     ];
-    let (columns, cells): (Vec<Column>, Vec<_>) = fields.into_iter().filter(|(is_shown, _)| *is_shown).map(|(_, field)| field).unzip();
+    let (columns, cells): (Vec<Column>, Vec<_>) =
+        fields.into_iter().filter(|(is_shown, _)| *is_shown).map(|(_, field)| field).unzip();
 
     // The bar is on the first number: records if there are any, else time.
     let bar_column = columns.iter().position(|column| column.is_numeric).unwrap_or(0);
-    let largest = shown.iter().filter_map(|(_, partition)| if has_records { partition.lag_records() } else { partition.lag_ms() }).max();
+    let largest = shown
+        .iter()
+        .filter_map(|(_, partition)| if has_records { partition.lag_records() } else { partition.lag_ms() })
+        .max();
     let (shown, largest) = (shown.clone(), largest.unwrap_or(0) as f64);
     Table::lazy("Partitions", columns, shown.ranks.len(), move |index| {
         let (source, partition) = shown.overview.at(shown.ranks[index]);
@@ -58,22 +107,36 @@ pub fn detail((source, partition): (&Source, &Partition), has_routing: bool) -> 
     };
     let offset = |offset: &Option<String>| offset.as_ref().map_or_else(|| count(None), Cell::code);
     let any = |has: fn(&Reading) -> bool| partition.replicas.iter().any(has);
-    let name = |replica: &Reading| replica.consumer.as_ref().map_or(Cell::text("not named").paint(Paint::Unknown), |name| routing_link(Cell::code(name), "routing.server"));
+    let name = |replica: &Reading| {
+        replica.consumer.as_ref().map_or(Cell::text("not named").paint(Paint::Unknown), |name| {
+            routing_link(Cell::code(name), "routing.server")
+        })
+    };
     let fields: [(bool, Column, &dyn Fn(&Reading) -> Cell); 10] = [
         (true, Column::text(if source.is_pinot() { "Server" } else { "Consumer" }), &name),
-        (any(|replica| replica.host.is_some()), Column::text("Host"), &|replica| Cell::code(replica.host.as_deref().unwrap_or_default())),
+        (any(|replica| replica.host.is_some()), Column::text("Host"), &|replica| {
+            Cell::code(replica.host.as_deref().unwrap_or_default())
+        }),
         (true, Column::text("State"), &|replica| Cell::text(replica.state.label()).paint(replica_paint(replica.state))),
         (true, Column::number("Records behind"), &|replica| count(replica.lag_records)),
         (any(|replica| replica.lag_ms.is_some()), Column::number("Time lag"), &|replica| time(replica.lag_ms)),
-        (any(|replica| replica.current.is_some() || replica.end.is_some()), Column::text("Offset"), &|replica| offset(&replica.current)),
+        (any(|replica| replica.current.is_some() || replica.end.is_some()), Column::text("Offset"), &|replica| {
+            offset(&replica.current)
+        }),
         (any(|replica| replica.end.is_some()), Column::text("End offset"), &|replica| offset(&replica.end)),
         (any(|replica| replica.flow.is_some()), Column::number("Caught up in"), &|replica| outlook(source, replica)),
-        (any(|replica| replica.last_consumed.is_some()), Column::number("Last row, UTC"), &|replica| Cell::number(replica.last_consumed.map(|at| at as f64), Unit::Instant)),
-        (any(|replica| replica.segment.is_some()), Column::text("Segment"), &|replica| routing_link(Cell::code(replica.segment.as_deref().unwrap_or_default()), "routing.segment")),
+        (any(|replica| replica.last_consumed.is_some()), Column::number("Last row, UTC"), &|replica| {
+            Cell::number(replica.last_consumed.map(|at| at as f64), Unit::Instant)
+        }),
+        (any(|replica| replica.segment.is_some()), Column::text("Segment"), &|replica| {
+            routing_link(Cell::code(replica.segment.as_deref().unwrap_or_default()), "routing.segment")
+        }),
     ];
     let fields = || fields.iter().filter(|(is_shown, ..)| *is_shown);
-    let rows = partition.replicas.iter().map(|replica| Row::new(fields().map(|(.., cell)| cell(replica)).collect())).collect();
-    let section = Section::new("Selected partition").caption(format!("Partition {} of `{}`.", partition.id, source.label));
+    let rows =
+        partition.replicas.iter().map(|replica| Row::new(fields().map(|(.., cell)| cell(replica)).collect())).collect();
+    let section =
+        Section::new("Selected partition").caption(format!("Partition {} of `{}`.", partition.id, source.label));
     let mut section = section.with(match partition.replicas.is_empty() {
         true => Block::Text("No paste lists it. The numbers of the other partitions show that it exists.".to_owned()),
         false => Block::Table(Table::new("Replicas", fields().map(|(_, column, _)| column.clone()).collect(), rows)),
@@ -86,7 +149,11 @@ pub fn detail((source, partition): (&Source, &Partition), has_routing: bool) -> 
 fn replication(_: &Source, partition: &Partition) -> Cell {
     match partition.replication() {
         (_, 0) => count(None),
-        (working, wanted) => Cell::text(format!("{working} of {wanted}")).paint(if working < wanted { state_paint(partition.state) } else { Paint::Neutral }),
+        (working, wanted) => Cell::text(format!("{working} of {wanted}")).paint(if working < wanted {
+            state_paint(partition.state)
+        } else {
+            Paint::Neutral
+        }),
     }
 }
 

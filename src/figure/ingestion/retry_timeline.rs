@@ -8,7 +8,9 @@ use crate::ingestion::retry::{Outcome, Repair, Scenario, Situation, Version};
 
 /// Where both timelines end, so that they share a scale.
 pub fn end(report: &RetryReport) -> i64 {
-    let last = |outcome: &Outcome| outcome.offline_at_ms.max(outcome.resumed_at_ms).max(outcome.ending.map(|ending| ending.at_ms)).unwrap_or(0);
+    let last = |outcome: &Outcome| {
+        outcome.offline_at_ms.max(outcome.resumed_at_ms).max(outcome.ending.map(|ending| ending.at_ms)).unwrap_or(0)
+    };
     let busy = last(&report.before).max(last(&report.after));
     // A long outage must not squeeze the attempts into one mark.
     let outage = if busy > 0 { report.scenario.outage_ms.min(busy * 3 / 2) } else { report.scenario.outage_ms };
@@ -24,19 +26,29 @@ pub fn lanes(title: &str, scenario: &Scenario, outcome: &Outcome, end: i64) -> L
         (Some(at), _) => consumer.push(stretch(at, last, Paint::Good, "consuming")),
         (_, None) => {
             let back = scenario.outage_ms.min(last);
-            consumer.extend([stretch(0, back, Paint::Muted, "has a client, cannot fetch"), stretch(back, last, Paint::Good, "consuming")]);
+            consumer.extend([
+                stretch(0, back, Paint::Muted, "has a client, cannot fetch"),
+                stretch(back, last, Paint::Good, "consuming"),
+            ]);
         }
         _ => {}
     }
     helix.extend(outcome.ending.map(|ending| stretch(ending.at_ms, end, Paint::Accent, ending.action)));
 
-    let (gave_up, offline) = (outcome.gave_up_at_ms.unwrap_or(end).min(last), outcome.offline_at_ms.unwrap_or(end).min(last));
+    let (gave_up, offline) =
+        (outcome.gave_up_at_ms.unwrap_or(end).min(last), outcome.offline_at_ms.unwrap_or(end).min(last));
     let mut state = vec![
-        stretch(0, gave_up, Paint::Neutral, if is_on_helix && outcome.gave_up_at_ms.is_some() { "starting" } else { "CONSUMING" }),
+        stretch(
+            0,
+            gave_up,
+            Paint::Neutral,
+            if is_on_helix && outcome.gave_up_at_ms.is_some() { "starting" } else { "CONSUMING" },
+        ),
         stretch(gave_up, offline, Paint::Warning, "ERROR, controller not told"),
         stretch(offline, last, Paint::Error, "OFFLINE"),
     ];
-    let mut stream = vec![stretch(0, scenario.outage_ms.min(end), Paint::Unknown, &format!("outage, {}", span(scenario.outage_ms)))];
+    let mut stream =
+        vec![stretch(0, scenario.outage_ms.min(end), Paint::Unknown, &format!("outage, {}", span(scenario.outage_ms)))];
     state.retain(|span| span.end > span.start);
     stream.retain(|span| span.end > span.start);
 
@@ -46,19 +58,38 @@ pub fn lanes(title: &str, scenario: &Scenario, outcome: &Outcome, end: i64) -> L
         title: title.to_owned(),
         x: Axis::new("since attempt 1", Unit::Millis).range(0.0, end as f64),
         lanes: lanes.into_iter().map(|(label, spans)| Lane { label: label.to_owned(), spans }).collect(),
-        markers: markers.into_iter().filter_map(|(at, label, paint)| Some(Marker { at: at? as f64, label: label.to_owned(), paint })).collect(),
-        legend: vec![Key::new(Paint::Error, "failed attempt"), Key::new(Paint::Muted, "sleep"), Key::new(Paint::Good, "consuming")],
+        markers: markers
+            .into_iter()
+            .filter_map(|(at, label, paint)| Some(Marker { at: at? as f64, label: label.to_owned(), paint }))
+            .collect(),
+        legend: vec![
+            Key::new(Paint::Error, "failed attempt"),
+            Key::new(Paint::Muted, "sleep"),
+            Key::new(Paint::Good, "consuming"),
+        ],
     }
 }
 
 /// The sleeps, then the attempts, so that an attempt is drawn on top.
 fn attempts(scenario: &Scenario, outcome: &Outcome, last: i64) -> Vec<Span> {
-    let client = if outcome.version == Version::Proposed && scenario.situation == Situation::SegmentStart { "metadata provider" } else { "stream consumer" };
+    let client = if outcome.version == Version::Proposed && scenario.situation == Situation::SegmentStart {
+        "metadata provider"
+    } else {
+        "stream consumer"
+    };
     let is_cut = outcome.resumed_at_ms.or(outcome.gave_up_at_ms).is_none();
     let next_starts = outcome.attempts_ms.iter().skip(1).copied().chain(is_cut.then_some(last));
-    let sleeps = outcome.attempts_ms.iter().zip(next_starts).map(|(start, next)| stretch((start + scenario.attempt_ms).min(next), next, Paint::Muted, "sleep"));
+    let sleeps = outcome
+        .attempts_ms
+        .iter()
+        .zip(next_starts)
+        .map(|(start, next)| stretch((start + scenario.attempt_ms).min(next), next, Paint::Muted, "sleep"));
     let attempt = |(index, &start): (usize, &i64)| {
-        let (length, paint, result) = if start < scenario.outage_ms { (scenario.attempt_ms, Paint::Error, "fails") } else { (0, Paint::Good, "succeeds") };
+        let (length, paint, result) = if start < scenario.outage_ms {
+            (scenario.attempt_ms, Paint::Error, "fails")
+        } else {
+            (0, Paint::Good, "succeeds")
+        };
         let detail = format!("Attempt {} to create the {client} {result} at {}", index + 1, span(start));
         Span { detail, ..stretch(start, start + length, paint, "") }
     };

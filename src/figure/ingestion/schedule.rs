@@ -21,16 +21,33 @@ pub fn page(overview: &Overview, options: &Options) -> Result<Page, Error> {
     let caveat = assumptions.iter().fold(caveat.to_owned(), |all, assumption| all + " " + assumption);
     let mut sections = vec![
         Section::new("The worker").with(Block::Callout(Paint::Neutral, caveat)).with(Block::Controls(controls)),
-        Section::new("The policies compared").caption("Order decides who waits. It adds no throughput.").with(Block::Table(comparison(workload, runs))),
+        Section::new("The policies compared")
+            .caption("Order decides who waits. It adds no throughput.")
+            .with(Block::Table(comparison(workload, runs))),
     ];
     let pictures = Pictures::new(workload, runs);
     for run in runs {
         let title = run.policy.title();
-        sections.push(Section::new(title).caption(description(run.policy).to_owned() + &pictures.limits(run)).half().with(Block::Lanes(pictures.gantt(run))));
-        sections.push(Section::new(format!("{title}: lag")).caption("Each drop is a commit.").half().with(Block::Chart(pictures.lag(run))));
+        sections.push(
+            Section::new(title)
+                .caption(description(run.policy).to_owned() + &pictures.limits(run))
+                .half()
+                .with(Block::Lanes(pictures.gantt(run))),
+        );
+        sections.push(
+            Section::new(format!("{title}: lag"))
+                .caption("Each drop is a commit.")
+                .half()
+                .with(Block::Chart(pictures.lag(run))),
+        );
     }
     sections.push(Section::new("Each partition").collapsed().with(Block::Table(by_partition(report.clone()))));
-    Ok(Page { verdict: verdict(&report), tone: if *load >= 1.0 { Paint::Warning } else { Paint::Neutral }, sections, ..Page::default() })
+    Ok(Page {
+        verdict: verdict(&report),
+        tone: if *load >= 1.0 { Paint::Warning } else { Paint::Neutral },
+        sections,
+        ..Page::default()
+    })
 }
 
 fn verdict(ScheduleReport { workload, runs, load, .. }: &ScheduleReport) -> String {
@@ -38,9 +55,16 @@ fn verdict(ScheduleReport { workload, runs, load, .. }: &ScheduleReport) -> Stri
         return format!("Model: inflow is {} of capacity, so no order can keep up.", format::percent(*load));
     }
     let sentence = |run: &Run| {
-        let end = run.caught_up_ms.map_or(format!("has not caught up after {}", span(run.ended_ms)), |at| format!("catches up in {}", span(at)));
-        let wait = starved(workload, run).map(|(name, wait)| format!(" and leaves partition {name} waiting {}", span(wait)));
-        format!("{} {end}{}", run.policy.title().replacen(char::is_uppercase, &run.policy.title()[..1].to_ascii_lowercase(), 1), wait.unwrap_or_default())
+        let end = run.caught_up_ms.map_or(format!("has not caught up after {}", span(run.ended_ms)), |at| {
+            format!("catches up in {}", span(at))
+        });
+        let wait =
+            starved(workload, run).map(|(name, wait)| format!(" and leaves partition {name} waiting {}", span(wait)));
+        format!(
+            "{} {end}{}",
+            run.policy.title().replacen(char::is_uppercase, &run.policy.title()[..1].to_ascii_lowercase(), 1),
+            wait.unwrap_or_default()
+        )
     };
     format!("Model: {}.", runs.iter().take(2).map(sentence).collect::<Vec<_>>().join("; "))
 }
@@ -69,16 +93,31 @@ fn controls(overview: &Overview, options: &Options, setup: &Setup) -> Vec<Contro
     let mut controls = vec![Control::choice("backlog", "Start from", typed, starts).also(fresh.clone())];
     match &setup.worker {
         Some(worker) if workers.len() > 1 => {
-            controls.push(Control::choice("worker", "Consumer", worker, workers.iter().map(|name| Choice::new(name, *name)).collect()).also(fresh));
+            controls.push(
+                Control::choice(
+                    "worker",
+                    "Consumer",
+                    worker,
+                    workers.iter().map(|name| Choice::new(name, *name)).collect(),
+                )
+                .also(fresh),
+            );
         }
         Some(_) => {}
-        None => controls.push(Control::text("backlog", "Lag in seconds : records a second", typed, "1800:1000, 0:0:stopped")),
+        None => controls.push(Control::text(
+            "backlog",
+            "Lag in seconds : records a second",
+            typed,
+            "1800:1000, 0:0:stopped",
+        )),
     }
     let (workload, step) = (&setup.workload, (setup.usual_capacity / 100.0).ceil());
     let per_second = |rate: f64| format!("{} records/s", format::number(rate));
     let range = [step.min(workload.capacity), (step * 400.0).max(workload.capacity).min(1e12), step];
     controls.push(Control::slider("capacity", "Capacity", workload.capacity, range, per_second(workload.capacity)));
-    controls.extend(setup.assumed_rate.map(|rate| Control::slider("rate", "Assumed inflow", rate, [rate.min(1.0), rate.max(2000.0), 1.0], per_second(rate))));
+    controls.extend(setup.assumed_rate.map(|rate| {
+        Control::slider("rate", "Assumed inflow", rate, [rate.min(1.0), rate.max(2000.0), 1.0], per_second(rate))
+    }));
     controls.extend([
         seconds_slider("cycle", "Cycle", workload.cycle_ms, [30.0, 900.0, 10.0]),
         seconds_slider("overhead", "Overhead of a section", workload.overhead_ms, [0.0, 60.0, 1.0]),
@@ -107,16 +146,36 @@ fn comparison(workload: &Workload, runs: &[Run]) -> Table {
         ])
     };
     let numbers = ["Longest wait", "Peak lag", "Backlog gone", "Caught up", "Offset requests"].map(Column::number);
-    Table::new("Policies", ["Policy", "Starved"].map(Column::text).into_iter().chain(numbers).collect(), runs.iter().map(row).collect())
+    Table::new(
+        "Policies",
+        ["Policy", "Starved"].map(Column::text).into_iter().chain(numbers).collect(),
+        runs.iter().map(row).collect(),
+    )
 }
 
 fn by_partition(report: Rc<ScheduleReport>) -> Table {
     let numbers = ["Starting lag", "First served", "Longest wait", "Peak lag", "Backlog gone"].map(Column::number);
     let columns = ["Partition", "Policy"].map(Column::text).into_iter().chain(numbers).collect();
-    Table::lazy("Partitions under each policy", columns, report.runs.len() * report.workload.partitions.len(), move |row| {
-        let (index, run) = (row / report.runs.len(), &report.runs[row % report.runs.len()]);
-        let (backlog, service) = (&report.workload.partitions[index], &run.partitions[index]);
-        let times = [Some(backlog.lag_ms), service.first_served_ms, Some(service.longest_wait_ms), Some(service.peak_lag_ms), service.cleared_ms];
-        Row::new([Cell::code(&backlog.name), Cell::text(run.policy.title())].into_iter().chain(times.map(moment)).collect())
-    })
+    Table::lazy(
+        "Partitions under each policy",
+        columns,
+        report.runs.len() * report.workload.partitions.len(),
+        move |row| {
+            let (index, run) = (row / report.runs.len(), &report.runs[row % report.runs.len()]);
+            let (backlog, service) = (&report.workload.partitions[index], &run.partitions[index]);
+            let times = [
+                Some(backlog.lag_ms),
+                service.first_served_ms,
+                Some(service.longest_wait_ms),
+                Some(service.peak_lag_ms),
+                service.cleared_ms,
+            ];
+            Row::new(
+                [Cell::code(&backlog.name), Cell::text(run.policy.title())]
+                    .into_iter()
+                    .chain(times.map(moment))
+                    .collect(),
+            )
+        },
+    )
 }

@@ -28,14 +28,23 @@ impl<'a> Pictures<'a> {
         let mut drawn: Vec<usize> = ranked.iter().take(MOST_PARTITIONS).map(|(_, index)| *index).collect();
         drawn.sort_unstable();
         let end_ms = runs.iter().map(|run| run.ended_ms).max().unwrap_or(0).max(1000);
-        Pictures { workload, peak_ms: drawn.iter().map(|index| peak(*index)).max().unwrap_or(0).max(workload.cycle_ms), drawn, end_ms }
+        Pictures {
+            workload,
+            peak_ms: drawn.iter().map(|index| peak(*index)).max().unwrap_or(0).max(workload.cycle_ms),
+            drawn,
+            end_ms,
+        }
     }
 
     /// What the pictures of `run` leave out.
     pub fn limits(&self, run: &Run) -> String {
         let mut text = String::new();
         if self.drawn.len() < self.workload.partitions.len() {
-            text += &format!(" Shows the {} laggiest of {}.", self.drawn.len(), format::plural(self.workload.partitions.len(), "partition"));
+            text += &format!(
+                " Shows the {} laggiest of {}.",
+                self.drawn.len(),
+                format::plural(self.workload.partitions.len(), "partition")
+            );
         }
         if self.drawn.iter().any(|index| visits(run, *index).count() > MOST_SECTIONS) {
             text += " Sections close together are drawn as one.";
@@ -53,7 +62,9 @@ impl<'a> Pictures<'a> {
                 end: visit.end_ms as f64,
                 detail: match visit.span_ms {
                     0 => format!("Empty poll at {}", span(visit.start_ms)),
-                    read => format!("{} of records, from {} to {}", span(read), span(visit.start_ms), span(visit.end_ms)),
+                    read => {
+                        format!("{} of records, from {} to {}", span(read), span(visit.start_ms), span(visit.end_ms))
+                    }
                 },
                 paint: if visit.span_ms == 0 { Paint::Muted } else { Paint::Series(colour as u8) },
                 ..Span::default()
@@ -74,7 +85,9 @@ impl<'a> Pictures<'a> {
     fn joined(&self, run: &Run, index: usize) -> Vec<Visit> {
         let own: Vec<Visit> = visits(run, index).collect();
         let join = |all: Visit, next: Visit| Visit { end_ms: next.end_ms, span_ms: all.span_ms + next.span_ms, ..all };
-        own.chunks(own.len().div_ceil(MOST_SECTIONS).max(1)).filter_map(|chunk| chunk.iter().copied().reduce(join)).collect()
+        own.chunks(own.len().div_ceil(MOST_SECTIONS).max(1))
+            .filter_map(|chunk| chunk.iter().copied().reduce(join))
+            .collect()
     }
 
     pub fn lag(&self, run: &Run) -> Chart {
@@ -90,7 +103,7 @@ impl<'a> Pictures<'a> {
                 }
                 position += visit.span_ms;
             }
-            points.push(point(run.sections.last().map_or(0, |visit| visit.end_ms), position));
+            points.push(point(run.ended_ms, position));
             Series { name: self.name(index), paint: Paint::Series(colour as u8), mark: Mark::Line, points }
         };
         Chart {
@@ -117,5 +130,8 @@ fn visits(run: &Run, index: usize) -> impl Iterator<Item = Visit> {
 }
 
 fn caught_up(run: &Run) -> Vec<Marker> {
-    run.caught_up_ms.iter().map(|at| Marker { at: *at as f64, label: "caught up".to_owned(), paint: Paint::Good }).collect()
+    run.caught_up_ms
+        .iter()
+        .map(|at| Marker { at: *at as f64, label: "caught up".to_owned(), paint: Paint::Good })
+        .collect()
 }

@@ -1,9 +1,9 @@
 //! A server's log or metrics show a stream consumer retrying or giving up.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{Source, State};
+use crate::finding::Rule;
 use crate::ingestion::snapshot::Producer;
+use crate::ingestion::source::{Source, State};
 use crate::ingestion::{Part, RetryLog};
 use crate::{Finding, Severity, View, format, time};
 
@@ -17,7 +17,10 @@ pub const RULE: Rule = Rule {
 
 pub fn check(sources: &[Source], log: Option<&RetryLog>) -> Option<Finding> {
     let tables = || sources.iter().filter(|source| source.is_pinot());
-    if tables().flat_map(|table| &table.partitions).any(|partition| matches!(partition.state, State::Stopped | State::UnderReplicated)) {
+    if tables()
+        .flat_map(|table| &table.partitions)
+        .any(|partition| matches!(partition.state, State::Stopped | State::UnderReplicated))
+    {
         return None;
     }
     let (severity, title, evidence) = match log {
@@ -45,7 +48,8 @@ pub fn check(sources: &[Source], log: Option<&RetryLog>) -> Option<Finding> {
 fn from_log(log: &RetryLog) -> (Severity, &'static str, String) {
     let mut evidence = format::plural(log.attempts.len(), "failed attempt");
     if let (Some(Some(first)), Some(Some(last))) = (log.attempts.first(), log.attempts.last()) {
-        evidence += &format!(" in {} from {}", format::duration(last.saturating_sub(*first) as f64), time::readable(*first));
+        evidence +=
+            &format!(" in {} from {}", format::duration(last.saturating_sub(*first) as f64), time::readable(*first));
     }
     evidence.extend(log.segment.iter().map(|segment| format!(" for `{segment}`")));
     evidence = evidence + "." + &words::root_cause(log.cause.as_ref());
@@ -53,7 +57,9 @@ fn from_log(log: &RetryLog) -> (Severity, &'static str, String) {
         return (Severity::Warning, "A Pinot server is retrying its stream consumer", evidence);
     }
     evidence += match log.is_at_segment_start {
-        true => " The segment was starting, so the replica turns ERROR at once and OFFLINE 30 s later. It does not try again.",
+        true => {
+            " The segment was starting, so the replica turns ERROR at once and OFFLINE 30 s later. It does not try again."
+        }
         false => " The replica turns OFFLINE and does not try again.",
     };
     (Severity::Error, "A Pinot server gave up on its stream consumer", evidence)
@@ -61,7 +67,10 @@ fn from_log(log: &RetryLog) -> (Severity, &'static str, String) {
 
 fn from_metrics(table: &Source) -> (Severity, &'static str, String) {
     let count = format::count(table.status.give_ups);
-    let evidence = format!("`streamConsumerCreateExceptions` of `{}` is {count}. It counts give-ups since the server started, so they may be long past.", table.label);
+    let evidence = format!(
+        "`streamConsumerCreateExceptions` of `{}` is {count}. It counts give-ups since the server started, so they may be long past.",
+        table.label
+    );
     (Severity::Info, "A Pinot server has given up creating a stream consumer", evidence)
 }
 
@@ -76,7 +85,10 @@ mod tests {
     fn counts_the_attempts_and_names_the_cause() {
         let finding = found(RULE, &[LOG]).unwrap();
         assert_eq!(finding.severity, Severity::Error);
-        assert!(finding.evidence.starts_with("5 failed attempts in 8.01 s") && finding.evidence.contains("DNS resolution failed for kafka-0"));
+        assert!(
+            finding.evidence.starts_with("5 failed attempts in 8.01 s")
+                && finding.evidence.contains("DNS resolution failed for kafka-0")
+        );
         let still_trying: Vec<&str> = LOG.lines().take(4).collect();
         assert_eq!(found(RULE, &[&still_trying.join("\n")]).unwrap().severity, Severity::Warning);
     }

@@ -1,10 +1,10 @@
 //! Records arrive faster than they are consumed.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{Partition, Source};
-use crate::ingestion::snapshot::System;
+use crate::finding::Rule;
 use crate::ingestion::progress;
+use crate::ingestion::snapshot::System;
+use crate::ingestion::source::{Partition, Source};
 use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
@@ -19,19 +19,32 @@ pub fn check(source: &Source) -> Option<Finding> {
     let limits = super::rate_limit::Limits::of(source);
     let losing = source.matching(&|partition| is_losing(source, partition) && limits.capping(partition).is_none());
     let first = losing.first()?;
-    let sum = |part: fn(&Partition) -> Option<i64>| losing.iter().try_fold(0, |sum: i64, partition| Some(sum.saturating_add(part(partition)?)));
+    let sum = |part: fn(&Partition) -> Option<i64>| {
+        losing.iter().try_fold(0, |sum: i64, partition| Some(sum.saturating_add(part(partition)?)))
+    };
     let (arrived, consumed) = (sum(|partition| partition.flow()?.arrived), sum(|partition| partition.flow()?.consumed));
     let mut evidence = match (arrived.zip(consumed), source.rate(arrived).zip(source.rate(consumed))) {
-        (_, Some((inflow, outflow))) => format!("{} records a second arrive and {} are consumed. ", format::number(inflow), format::number(outflow)),
-        (Some((arrived, consumed)), _) => format!("{} were consumed while {} arrived, so the consumers are too slow, not stuck. ", format::plural(consumed, "record"), format::count(arrived)),
+        (_, Some((inflow, outflow))) => {
+            format!("{} records a second arrive and {} are consumed. ", format::number(inflow), format::number(outflow))
+        }
+        (Some((arrived, consumed)), _) => format!(
+            "{} were consumed while {} arrived, so the consumers are too slow, not stuck. ",
+            format::plural(consumed, "record"),
+            format::count(arrived)
+        ),
         _ => String::new(),
     };
     evidence += &words::each(&losing, &|partition| match partition.flow().and_then(|flow| flow.lag_before) {
         Some(before) => format!("{}, up from {}", words::lag(source, partition), format::plural(before, "record")),
         None => words::lag(source, partition) + ", and growing",
     });
-    let need = arrived.zip(consumed).filter(|(_, consumed)| *consumed > 0).map(|(arrived, consumed)| arrived as f64 / consumed as f64);
-    let need = need.map(|times| format!("Keeping up takes {} times the present throughput. ", format::number(times))).unwrap_or_default();
+    let need = arrived
+        .zip(consumed)
+        .filter(|(_, consumed)| *consumed > 0)
+        .map(|(arrived, consumed)| arrived as f64 / consumed as f64);
+    let need = need
+        .map(|times| format!("Keeping up takes {} times the present throughput. ", format::number(times)))
+        .unwrap_or_default();
     let title = words::subject(source, &losing, ["falls", "fall"]) + " further behind: inflow is above capacity";
     Some(RULE.finding(Severity::Warning, title).evidence(evidence).fix(need + more_capacity(source)).at(source, first))
 }
@@ -40,15 +53,23 @@ pub fn is_losing(source: &Source, partition: &Partition) -> bool {
     let growth = |partition: &Partition| partition.flow().and_then(|flow| flow.lag_change.or(flow.lag_ms_change));
     // A lag that moved by under a twentieth of the inflow is noise.
     let noise = partition.flow().and_then(|flow| flow.arrived).unwrap_or(0) / 20;
-    super::partition_behind::is_moving_but_behind(source, partition) && growth(partition) > Some(noise) && progress::can_show_trend(source)
+    super::partition_behind::is_moving_but_behind(source, partition)
+        && growth(partition) > Some(noise)
+        && progress::can_show_trend(source)
 }
 
 pub fn more_capacity(source: &Source) -> &'static str {
     match source.id.system {
-        System::Pinot => "Each partition has one thread: add stream partitions and servers, or make transforms and real-time indexes cheaper.",
+        System::Pinot => {
+            "Each partition has one thread: add stream partitions and servers, or make transforms and real-time indexes cheaper."
+        }
         System::Druid => "Raise `taskCount` in the supervisor's `ioConfig`, up to the number of partitions.",
-        _ if source.is_block_builder() => "Add block builders, so that each has fewer partitions; no order of serving them adds throughput.",
-        _ => "Add consumers, up to one for each partition; beyond that, add partitions or make each record cheaper to process.",
+        _ if source.is_block_builder() => {
+            "Add block builders, so that each has fewer partitions; no order of serving them adds throughput."
+        }
+        _ => {
+            "Add consumers, up to one for each partition; beyond that, add partitions or make each record cheaper to process."
+        }
     }
 }
 

@@ -44,9 +44,24 @@ macro_rules! checks {
 }
 
 checks![
-    partition_stopped, offsets_expired, unhealthy_status, partition_stalled, partition_starved, no_consuming_segment,
-    old_consuming_segment, paused, no_consumer, under_replicated, server_silent, rate_limit, inflow_above_capacity,
-    replica_behind, partition_behind, healthy_status_misleads, no_committed_offset, transaction_marker,
+    partition_stopped,
+    offsets_expired,
+    unhealthy_status,
+    partition_stalled,
+    partition_starved,
+    no_consuming_segment,
+    old_consuming_segment,
+    paused,
+    no_consumer,
+    under_replicated,
+    server_silent,
+    rate_limit,
+    inflow_above_capacity,
+    replica_behind,
+    partition_behind,
+    healthy_status_misleads,
+    no_committed_offset,
+    transaction_marker,
 ];
 
 pub fn check(sources: &[Source], log: Option<&RetryLog>, notes: &mut Vec<String>) -> Vec<Finding> {
@@ -58,7 +73,10 @@ pub fn check(sources: &[Source], log: Option<&RetryLog>, notes: &mut Vec<String>
         found.sort_by_key(|finding| finding.severity);
         if found.len() > MOST_OF_A_KIND {
             let more = format::plural(found.len() - MOST_OF_A_KIND, "more source");
-            notes.push(format!("The finding `{}` also holds for {more}; the table of partitions has them all.", found[0].id));
+            notes.push(format!(
+                "The finding `{}` also holds for {more}; the table of partitions has them all.",
+                found[0].id
+            ));
             found.truncate(MOST_OF_A_KIND);
         }
         findings.append(&mut found);

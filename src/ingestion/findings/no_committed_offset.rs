@@ -1,9 +1,9 @@
 //! A group has committed nothing for a partition.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{Partition, Source};
+use crate::finding::Rule;
 use crate::ingestion::snapshot::{Reading, System};
+use crate::ingestion::source::{Partition, Source};
 use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
@@ -15,7 +15,9 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(source: &Source) -> Option<Finding> {
-    let has_offsets = |worst: &Reading| worst.current.is_some() || worst.end.as_deref() == Some("0") || worst.end.is_none() && worst.has_lag();
+    let has_offsets = |worst: &Reading| {
+        worst.current.is_some() || worst.end.as_deref() == Some("0") || worst.end.is_none() && worst.has_lag()
+    };
     let unknown = source.matching(&|partition| !partition.worst().is_some_and(has_offsets));
     let first = unknown.first().filter(|_| source.id.system == System::Kafka)?;
     let describe = |partition: &Partition| match partition.worst().map(|worst| &worst.end) {

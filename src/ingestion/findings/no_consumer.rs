@@ -1,9 +1,9 @@
 //! Records wait in partitions that nobody consumes.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{Source, State};
+use crate::finding::Rule;
 use crate::ingestion::snapshot::System;
+use crate::ingestion::source::{Source, State};
 use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
@@ -15,17 +15,31 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(source: &Source) -> Option<Finding> {
-    let has_moved = source.partitions.iter().any(|partition| partition.state == State::Unassigned && partition.flow().is_some_and(|flow| flow.consumed > Some(0)));
-    let waiting = source.matching(&|partition| partition.state == State::Unassigned && partition.lag_records().map_or(partition.lag_ms() > Some(0), |lag| lag > 1));
+    let has_moved = source.partitions.iter().any(|partition| {
+        partition.state == State::Unassigned && partition.flow().is_some_and(|flow| flow.consumed > Some(0))
+    });
+    let waiting = source.matching(&|partition| {
+        partition.state == State::Unassigned
+            && partition.lag_records().map_or(partition.lag_ms() > Some(0), |lag| lag > 1)
+    });
     let first = waiting.first().filter(|_| !has_moved && !source.status.is_unhealthy)?;
-    let is_deserted = source.with_state(State::Unassigned).len() == source.matching(&|partition| !partition.replicas.is_empty()).len();
+    let is_deserted = source.with_state(State::Unassigned).len()
+        == source.matching(&|partition| !partition.replicas.is_empty()).len();
     let title = match source.total_lag().filter(|_| is_deserted) {
-        Some(total) => format!("`{}` has no active consumer, so nothing drains its lag of {}", source.label, format::plural(total, "record")),
+        Some(total) => format!(
+            "`{}` has no active consumer, so nothing drains its lag of {}",
+            source.label,
+            format::plural(total, "record")
+        ),
         None => words::subject(source, &waiting, ["has", "have"]) + " a lag and no consumer",
     };
     let fix = match source.id.system {
-        System::Druid => "Tasks are replaced at the end of each `taskDuration`, so ask again. If there is still none, look for pending tasks and free worker slots.",
-        _ => "Start the group's consumers, or find out why they left. If the group is rebalancing, ask again. A client that assigns partitions itself, as Flink does, is never listed as a member: a second snapshot shows whether the offsets move.",
+        System::Druid => {
+            "Tasks are replaced at the end of each `taskDuration`, so ask again. If there is still none, look for pending tasks and free worker slots."
+        }
+        _ => {
+            "Start the group's consumers, or find out why they left. If the group is rebalancing, ask again. A client that assigns partitions itself, as Flink does, is never listed as a member: a second snapshot shows whether the offsets move."
+        }
     };
     let evidence = words::each(&waiting, &|partition| words::lag(source, partition));
     Some(RULE.finding(Severity::Warning, title).evidence(evidence).fix(fix).at(source, first))

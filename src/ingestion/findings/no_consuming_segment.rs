@@ -1,9 +1,9 @@
 //! A Pinot partition has no consuming segment.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{Partition, Source, State};
+use crate::finding::Rule;
 use crate::ingestion::snapshot::Producer;
+use crate::ingestion::source::{Partition, Source, State};
 use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {

@@ -1,7 +1,7 @@
 //! The stream has deleted records that were never consumed.
 
-use crate::finding::Rule;
 use super::words;
+use crate::finding::Rule;
 use crate::ingestion::source::{Partition, Source};
 use crate::{Finding, Severity, View, format};
 
@@ -14,7 +14,12 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(source: &Source) -> Option<Finding> {
-    let lost = |partition: &Partition| partition.worst().and_then(|worst| crate::ingestion::snapshot::distance(&worst.current, &worst.start)).unwrap_or(0);
+    let lost = |partition: &Partition| {
+        partition
+            .worst()
+            .and_then(|worst| crate::ingestion::snapshot::distance(&worst.current, &worst.start))
+            .unwrap_or(0)
+    };
     let expired = source.matching(&|partition| lost(partition) > 0);
     let first = expired.first()?;
     let finding = RULE
@@ -31,7 +36,8 @@ mod tests {
 
     #[test]
     fn a_commit_below_the_log_start() {
-        let table = |row: &str| format!("TOPIC PARTITION CURRENT-OFFSET LOG-START-OFFSET LOG-END-OFFSET LAG\nt 0 {row}");
+        let table =
+            |row: &str| format!("TOPIC PARTITION CURRENT-OFFSET LOG-START-OFFSET LOG-END-OFFSET LAG\nt 0 {row}");
         assert!(found(RULE, &[&table("10 70 90 80")]).unwrap().evidence.contains("60 offsets below"));
         assert_eq!((found(RULE, &[&table("70 70 90 20")]), found(RULE, &[&table("- 70 90 20")])), (None, None));
     }

@@ -1,7 +1,7 @@
 //! A consuming segment is days older than its peers.
 
-use crate::finding::Rule;
 use super::words;
+use crate::finding::Rule;
 use crate::ingestion::source::{BEHIND_RECORDS, Partition, Source, State};
 use crate::{Finding, Severity, View, format, time};
 
@@ -18,7 +18,8 @@ const LEAST_GAP: i64 = 2 * time::DAY;
 pub fn check(source: &Source) -> Option<Finding> {
     let newest = source.partitions.iter().filter_map(Partition::created).max()?;
     let old = source.matching(&|partition| {
-        let flush = source.stream(partition).and_then(|stream| period(stream.get("realtime.segment.flush.threshold.time")?));
+        let flush =
+            source.stream(partition).and_then(|stream| period(stream.get("realtime.segment.flush.threshold.time")?));
         partition.created().is_some_and(|created| newest - created >= LEAST_GAP.max(flush.unwrap_or(0)))
             && matches!(partition.state, State::Behind | State::Unmeasured | State::Silent | State::UnderReplicated)
             && partition.lag_records().is_none_or(|lag| lag >= BEHIND_RECORDS)
@@ -43,10 +44,17 @@ pub fn check(source: &Source) -> Option<Finding> {
 /// A period as Pinot writes it, such as `1d12h`, or a number of milliseconds.
 fn period(text: &str) -> Option<i64> {
     let part = |part: &str| {
-        let unit = [('d', time::DAY), ('h', time::HOUR), ('m', 60_000), ('s', 1000)].into_iter().find(|(unit, _)| part.ends_with(*unit));
-        part.trim_end_matches(char::is_alphabetic).parse::<i64>().ok()?.checked_mul(unit.map_or(1, |(_, millis)| millis))
+        let unit = [('d', time::DAY), ('h', time::HOUR), ('m', 60_000), ('s', 1000)]
+            .into_iter()
+            .find(|(unit, _)| part.ends_with(*unit));
+        part.trim_end_matches(char::is_alphabetic)
+            .parse::<i64>()
+            .ok()?
+            .checked_mul(unit.map_or(1, |(_, millis)| millis))
     };
-    text.to_ascii_lowercase().split_inclusive(char::is_alphabetic).try_fold(0, |sum: i64, text| sum.checked_add(part(text)?))
+    text.to_ascii_lowercase()
+        .split_inclusive(char::is_alphabetic)
+        .try_fold(0, |sum: i64, text| sum.checked_add(part(text)?))
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! A partition has a backlog that no other finding explains.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{BEHIND_MS, Partition, Progress, Source, State};
+use crate::finding::Rule;
 use crate::ingestion::flow::CatchUp;
 use crate::ingestion::progress;
+use crate::ingestion::source::{BEHIND_MS, Partition, Progress, Source, State};
 use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
@@ -24,7 +24,9 @@ const SOON_MS: f64 = 300_000.0;
 pub fn check(source: &Source) -> Option<Finding> {
     let limits = super::rate_limit::Limits::of(source);
     let behind = source.matching(&|partition| {
-        is_moving_but_behind(source, partition) && limits.capping(partition).is_none() && !super::inflow_above_capacity::is_losing(source, partition)
+        is_moving_but_behind(source, partition)
+            && limits.capping(partition).is_none()
+            && !super::inflow_above_capacity::is_losing(source, partition)
     });
     let first = behind.first().filter(|_| !source.status.is_unhealthy)?;
     let lags: Vec<i64> = source.partitions.iter().filter_map(Partition::lag_records).collect();
@@ -32,14 +34,25 @@ pub fn check(source: &Source) -> Option<Finding> {
     let is_pressing = |partition: &&Partition| {
         let records = partition.lag_records().unwrap_or(0);
         let stands_out = records >= FAR_BEHIND_RECORDS && records / 10 >= median;
-        let is_far = stands_out || partition.lag_ms() >= Some(BEHIND_MS) || records >= VERY_FAR_BEHIND_RECORDS && !source.is_block_builder();
+        let is_far = stands_out
+            || partition.lag_ms() >= Some(BEHIND_MS)
+            || records >= VERY_FAR_BEHIND_RECORDS && !source.is_block_builder();
         is_far && !matches!(partition.worst().and_then(|worst| source.catch_up(worst)), Some(CatchUp::In(..SOON_MS)))
     };
     let describe = |partition: &Partition| {
-        let place = partition.worst().filter(|worst| worst.consumer.is_some()).map(|worst| format!(" on {}", words::consumer(worst)));
+        let place = partition
+            .worst()
+            .filter(|worst| worst.consumer.is_some())
+            .map(|worst| format!(" on {}", words::consumer(worst)));
         let outflow = source.rate(partition.flow().and_then(|flow| flow.consumed));
         let drain = outflow.map(|outflow| format!(", draining at {} a second", format::number(outflow)));
-        format!("{}{}{}{}", words::lag(source, partition), place.unwrap_or_default(), drain.unwrap_or_default(), words::outlook(source, partition))
+        format!(
+            "{}{}{}{}",
+            words::lag(source, partition),
+            place.unwrap_or_default(),
+            drain.unwrap_or_default(),
+            words::outlook(source, partition)
+        )
     };
     let mut evidence = words::each(&behind, &describe);
     let held = behind.iter().filter_map(|partition| partition.lag_records()).fold(0, i64::saturating_add);
@@ -52,7 +65,10 @@ pub fn check(source: &Source) -> Option<Finding> {
         .finding(severity, words::subject(source, &behind, ["is", "are"]) + " behind")
         .evidence(evidence)
         .fix(advice(source, first, needs_config))
-        .snippet_if("See whether a rate limit is set", needs_config.then(|| format!("curl \"$CONTROLLER/tables/{}\"", words::table(source))));
+        .snippet_if(
+            "See whether a rate limit is set",
+            needs_config.then(|| format!("curl \"$CONTROLLER/tables/{}\"", words::table(source))),
+        );
     Some(finding.at(source, first))
 }
 
@@ -60,10 +76,13 @@ fn advice(source: &Source, laggiest: &Partition, needs_config: bool) -> String {
     let next = match laggiest.worst().and_then(|worst| source.catch_up(worst)) {
         Some(CatchUp::In(_) | CatchUp::Someday) => "It is catching up by itself. To go faster:",
         Some(_) if progress::can_show_trend(source) => "It is not catching up.",
-        _ if source.is_block_builder() => "A healthy builder is up to one cycle (5 minutes) behind. Paste the same output 10 minutes later to see whether it drains. If not:",
+        _ if source.is_block_builder() => {
+            "A healthy builder is up to one cycle (5 minutes) behind. Paste the same output 10 minutes later to see whether it drains. If not:"
+        }
         _ => "Paste the same output again a minute later to see whether it drains. If not:",
     };
-    let limit = if needs_config { " The table config may also cap it with `topic.consumption.rate.limit`." } else { "" };
+    let limit =
+        if needs_config { " The table config may also cap it with `topic.consumption.rate.limit`." } else { "" };
     let more = super::inflow_above_capacity::more_capacity(source);
     match next.ends_with(':') {
         true => format!("{next} {}{}{limit}", more[..1].to_ascii_lowercase(), &more[1..]),
@@ -88,7 +107,13 @@ mod tests {
     fn records_decide_and_not_pinots_time_lag() {
         let finding = found(RULE, &[capture!("backlog/consuming.first.json")]).unwrap();
         assert_eq!((finding.severity, finding.title.as_str()), (Severity::Warning, "Partition 2 of `pings` is behind"));
-        assert_eq!(found(RULE, &[&capture!("backlog/consuming.first.json").replace("8593", "0").replace("\"63\"", "\"9000000\"")]), None);
+        assert_eq!(
+            found(
+                RULE,
+                &[&capture!("backlog/consuming.first.json").replace("8593", "0").replace("\"63\"", "\"9000000\"")]
+            ),
+            None
+        );
     }
 
     #[test]
@@ -100,7 +125,11 @@ mod tests {
 
     #[test]
     fn a_builders_sawtooth_is_normal() {
-        let metrics = |seconds| format!("tempo_ingest_group_partition_lag{{partition=\"0\"}} 900000\ntempo_ingest_group_partition_lag_seconds{{partition=\"0\"}} {seconds}");
+        let metrics = |seconds| {
+            format!(
+                "tempo_ingest_group_partition_lag{{partition=\"0\"}} 900000\ntempo_ingest_group_partition_lag_seconds{{partition=\"0\"}} {seconds}"
+            )
+        };
         assert_eq!(found(RULE, &[&metrics(150)]), None);
         assert_eq!(found(RULE, &[&metrics(400)]).unwrap().severity, Severity::Warning);
     }

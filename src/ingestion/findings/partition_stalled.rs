@@ -1,10 +1,10 @@
 //! Records wait in a partition and none is consumed.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{Partition, Progress, Source, State};
-use crate::ingestion::snapshot::System;
+use crate::finding::Rule;
 use crate::ingestion::progress;
+use crate::ingestion::snapshot::System;
+use crate::ingestion::source::{Partition, Progress, Source, State};
 use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
@@ -16,31 +16,52 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(source: &Source) -> Option<Finding> {
-    let stalled = source.matching(&|partition| partition.progress == Progress::Stalled && matches!(partition.state, State::Stalled | State::UnderReplicated));
+    let stalled = source.matching(&|partition| {
+        partition.progress == Progress::Stalled && matches!(partition.state, State::Stalled | State::UnderReplicated)
+    });
     let first = stalled.first().filter(|_| !source.status.is_unhealthy)?;
     let newest_row = progress::newest_row(source);
     let describe = |partition: &Partition| {
-        let idle = newest_row.zip(partition.worst().and_then(|worst| worst.last_consumed)).map(|(newest, own)| newest.saturating_sub(own));
+        let idle = newest_row
+            .zip(partition.worst().and_then(|worst| worst.last_consumed))
+            .map(|(newest, own)| newest.saturating_sub(own));
         let sign = match partition.flow().filter(|flow| flow.consumed.unwrap_or(0) == 0).map(|flow| flow.arrived) {
             Some(Some(arrived @ 1..)) => format!("nothing was consumed while {} arrived", format::count(arrived)),
             Some(_) => "nothing was consumed between the snapshots".to_owned(),
-            None => format!("its last row was indexed {} before the table's newest", format::duration(idle.unwrap_or(0) as f64)),
+            None => format!(
+                "its last row was indexed {} before the table's newest",
+                format::duration(idle.unwrap_or(0) as f64)
+            ),
         };
         format!("{}, and {sign}", words::lag(source, partition))
     };
     let cause = words::cause(source, &stalled);
     let fix = match source.id.system {
-        System::Pinot => "A segment that is committing stands still for a while, so look once more. If it stays, read the server's log for fetch errors, check that it reaches the stream's brokers, and reset the replica. The state says CONSUMING all the while, and the time lag stands still.",
-        System::Druid => "Read the task's log for a record that it cannot parse or a hand-off that it waits for. If it hangs, shut the task down: the supervisor starts another from the last published offsets.",
-        System::Kafka | System::Tempo => "Read the consumer's log for a record that keeps failing, a failing commit or a rebalance loop, then restart it. Only committed offsets show here, so a consumer that commits rarely can look stalled.",
+        System::Pinot => {
+            "A segment that is committing stands still for a while, so look once more. If it stays, read the server's log for fetch errors, check that it reaches the stream's brokers, and reset the replica. The state says CONSUMING all the while, and the time lag stands still."
+        }
+        System::Druid => {
+            "Read the task's log for a record that it cannot parse or a hand-off that it waits for. If it hangs, shut the task down: the supervisor starts another from the last published offsets."
+        }
+        System::Kafka | System::Tempo => {
+            "Read the consumer's log for a record that keeps failing, a failing commit or a rebalance loop, then restart it. Only committed offsets show here, so a consumer that commits rarely can look stalled."
+        }
     };
-    let is_growing = stalled.iter().any(|partition| partition.flow().is_some_and(|flow| flow.arrived > Some(0)) && source.is_behind(partition));
+    let is_growing = stalled
+        .iter()
+        .any(|partition| partition.flow().is_some_and(|flow| flow.arrived > Some(0)) && source.is_behind(partition));
     let finding = RULE
-        .finding(if is_growing { Severity::Error } else { Severity::Warning }, words::subject(source, &stalled, ["is", "are"]) + " stalled")
+        .finding(
+            if is_growing { Severity::Error } else { Severity::Warning },
+            words::subject(source, &stalled, ["is", "are"]) + " stalled",
+        )
         .evidence(words::each(&stalled, &describe) + &words::root_cause(cause))
         .fix(fix)
         .asking_why(source, cause)
-        .snippet_if("Restart the consumers", words::reset_calls(source, &stalled, &|replica| replica.state.is_working()));
+        .snippet_if(
+            "Restart the consumers",
+            words::reset_calls(source, &stalled, &|replica| replica.state.is_working()),
+        );
     Some(finding.at(source, first))
 }
 
@@ -57,7 +78,9 @@ mod tests {
 
     #[test]
     fn one_pinot_snapshot_shows_it_by_the_last_indexed_row() {
-        let stale = capture!("backlog/consuming.first.json").replace("1798185404194", "1798181404194").replace("1798185404203", "1798181404203");
+        let stale = capture!("backlog/consuming.first.json")
+            .replace("1798185404194", "1798181404194")
+            .replace("1798185404203", "1798181404203");
         assert!(found(RULE, &[&stale]).unwrap().title.starts_with("Partition 2 "));
         assert_eq!(found(RULE, &[capture!("backlog/consuming.first.json")]), None);
     }

@@ -1,9 +1,9 @@
 //! Every replica of a partition has failed.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{Source, State};
+use crate::finding::Rule;
 use crate::ingestion::snapshot::ReplicaState;
+use crate::ingestion::source::{Source, State};
 use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
@@ -18,7 +18,10 @@ pub fn check(source: &Source) -> Option<Finding> {
     let stopped = source.with_state(State::Stopped);
     let first = stopped.first()?;
     let cause = words::cause(source, &stopped);
-    let is_unsure = stopped.iter().flat_map(|partition| &partition.replicas).all(|replica| replica.may_be_replaced && replica.state == ReplicaState::Offline);
+    let is_unsure = stopped
+        .iter()
+        .flat_map(|partition| &partition.replicas)
+        .all(|replica| replica.may_be_replaced && replica.state == ReplicaState::Offline);
     let mut evidence = words::each(&stopped, &words::failures) + &words::root_cause(cause);
     evidence += match is_unsure {
         true => " The paste does not list every segment, so a newer one may have taken over.",
@@ -27,17 +30,30 @@ pub fn check(source: &Source) -> Option<Finding> {
     let is_awaiting_controller = !words::has_replica(&stopped, ReplicaState::Offline);
     let repair = match source.status.pause {
         Some(_) => "resume the table with `resumeConsumption`: repair skips a paused table.",
-        None if is_awaiting_controller => "reset the replicas or, once the controller has set them OFFLINE (within about 30 s), run `RealtimeSegmentValidationManager`.",
+        None if is_awaiting_controller => {
+            "reset the replicas or, once the controller has set them OFFLINE (within about 30 s), run `RealtimeSegmentValidationManager`."
+        }
         None => "run `RealtimeSegmentValidationManager`, which otherwise comes round once an hour.",
     };
-    let fix = format!("{} {repair} Consumption restarts at the failed segment's first offset; rows that the stream's retention has passed by then are lost.", words::first_mend(cause));
+    let fix = format!(
+        "{} {repair} Consumption restarts at the failed segment's first offset; rows that the stream's retention has passed by then are lost.",
+        words::first_mend(cause)
+    );
     let title = words::subject(source, &stopped, ["has", "have"]) + " stopped: no replica is consuming";
-    let finding = RULE.finding(if is_unsure { Severity::Warning } else { Severity::Error }, title).evidence(evidence).fix(fix);
+    let finding =
+        RULE.finding(if is_unsure { Severity::Warning } else { Severity::Error }, title).evidence(evidence).fix(fix);
     let finding = finding
         .snippet_if("See the newest segments", is_unsure.then(|| words::table_call(source, "GET", "idealstate")))
         .asking_why(source, cause)
-        .snippet_if("Reset the failed replicas", words::reset_calls(source, &stopped, &|replica| replica.state != ReplicaState::Offline));
-    let call = if source.status.pause.is_some() { words::table_call(source, "POST", "resumeConsumption") } else { words::validation_call(source) };
+        .snippet_if(
+            "Reset the failed replicas",
+            words::reset_calls(source, &stopped, &|replica| replica.state != ReplicaState::Offline),
+        );
+    let call = if source.status.pause.is_some() {
+        words::table_call(source, "POST", "resumeConsumption")
+    } else {
+        words::validation_call(source)
+    };
     Some(finding.snippet("Start a new segment now", call).at(source, first))
 }
 
@@ -49,7 +65,10 @@ mod tests {
     #[test]
     fn names_the_cause_and_the_repair() {
         let finding = found(RULE, &[capture!("after-name-outage/debug.json")]).unwrap();
-        assert_eq!((finding.severity, finding.title.as_str()), (Severity::Error, "Partition 3 of `pings` has stopped: no replica is consuming"));
+        assert_eq!(
+            (finding.severity, finding.title.as_str()),
+            (Severity::Error, "Partition 3 of `pings` has stopped: no replica is consuming")
+        );
         assert!(finding.evidence.contains("ConfigException: No resolvable bootstrap urls"));
         assert!(finding.snippets[0].text.contains("taskname=RealtimeSegmentValidationManager&tableName=pings"));
     }

@@ -1,7 +1,7 @@
 //! Ingestion is paused or suspended.
 
-use crate::finding::Rule;
 use super::words;
+use crate::finding::Rule;
 use crate::ingestion::source::Source;
 use crate::{Finding, Severity, View, format};
 
@@ -17,11 +17,25 @@ pub fn check(source: &Source) -> Option<Finding> {
     let pause = source.status.pause.as_ref().filter(|pause| pause.reason != "IDLE")?;
     let resume = words::table_call(source, "POST", "resumeConsumption");
     let (severity, fix, call) = match pause.reason.as_str() {
-        "SUSPENDED" => (Severity::Info, "Resume the supervisor when the reason for suspending it has passed.", format!("curl -X POST \"$ROUTER/druid/indexer/v1/supervisor/{}/resume\"", words::table(source))),
-        "DISABLED" => (Severity::Info, "Enable the table.", words::table_call(source, "PUT", "state?state=enable&type=realtime")),
-        "STORAGE_QUOTA_EXCEEDED" => (Severity::Warning, "Raise `quota.storage` or delete segments, then call `resumeConsumption`.", resume),
-        "RESOURCE_UTILIZATION_LIMIT_EXCEEDED" => (Severity::Warning, "Free disk on the table's servers, then call `resumeConsumption`.", resume),
-        _ => (Severity::Info, "Call `resumeConsumption` before the stream's retention passes the last consumed offset.", resume),
+        "SUSPENDED" => (
+            Severity::Info,
+            "Resume the supervisor when the reason for suspending it has passed.",
+            format!("curl -X POST \"$ROUTER/druid/indexer/v1/supervisor/{}/resume\"", words::table(source)),
+        ),
+        "DISABLED" => {
+            (Severity::Info, "Enable the table.", words::table_call(source, "PUT", "state?state=enable&type=realtime"))
+        }
+        "STORAGE_QUOTA_EXCEEDED" => {
+            (Severity::Warning, "Raise `quota.storage` or delete segments, then call `resumeConsumption`.", resume)
+        }
+        "RESOURCE_UTILIZATION_LIMIT_EXCEEDED" => {
+            (Severity::Warning, "Free disk on the table's servers, then call `resumeConsumption`.", resume)
+        }
+        _ => (
+            Severity::Info,
+            "Call `resumeConsumption` before the stream's retention passes the last consumed offset.",
+            resume,
+        ),
     };
     let said = [&pause.reason, &pause.comment].into_iter().filter(|text| !text.is_empty());
     let mut evidence: String = said.map(|text| format!("`{}`. ", format::clip(text, 200))).collect();
@@ -29,7 +43,12 @@ pub fn check(source: &Source) -> Option<Finding> {
         0 => "No new rows are ingested.".to_owned(),
         count => format!("It is still draining: {} yet to commit.", format::plural(count, "segment")),
     };
-    Some(RULE.finding(severity, format!("Ingestion of `{}` is paused", source.label)).evidence(evidence).fix(fix).snippet("Resume", call))
+    Some(
+        RULE.finding(severity, format!("Ingestion of `{}` is paused", source.label))
+            .evidence(evidence)
+            .fix(fix)
+            .snippet("Resume", call),
+    )
 }
 
 #[cfg(test)]
@@ -40,7 +59,10 @@ mod tests {
     #[test]
     fn a_quota_is_worse_than_a_decision() {
         assert_eq!(found(RULE, &[PAUSED]).unwrap().severity, Severity::Info);
-        assert_eq!(found(RULE, &[&PAUSED.replace("ADMINISTRATIVE", "STORAGE_QUOTA_EXCEEDED")]).unwrap().severity, Severity::Warning);
+        assert_eq!(
+            found(RULE, &[&PAUSED.replace("ADMINISTRATIVE", "STORAGE_QUOTA_EXCEEDED")]).unwrap().severity,
+            Severity::Warning
+        );
         assert_eq!(found(RULE, &[capture!("healthy/pause.json")]), None);
     }
 }

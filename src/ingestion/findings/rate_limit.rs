@@ -1,7 +1,7 @@
 //! The table's own rate limit holds a backlog back.
 
-use crate::finding::Rule;
 use super::words;
+use crate::finding::Rule;
 use crate::ingestion::source::{PARTITIONS_PER_TOPIC, Partition, Source};
 use crate::{Finding, Severity, View, format};
 
@@ -26,7 +26,12 @@ pub fn check(source: &Source) -> Option<Finding> {
     let (key, share) = limits.capping(first)?;
     let least_millis = first.lag_records()? as f64 * 1000.0 / share;
     let describe = |partition: &Partition| match source.rate(partition.flow().and_then(|flow| flow.consumed)) {
-        Some(outflow) => format!("{}, draining at {} a second{}", words::lag(source, partition), format::number(outflow), words::outlook(source, partition)),
+        Some(outflow) => format!(
+            "{}, draining at {} a second{}",
+            words::lag(source, partition),
+            format::number(outflow),
+            words::outlook(source, partition)
+        ),
         None => words::lag(source, partition),
     };
     let evidence = format!(
@@ -55,7 +60,9 @@ impl Limits<'_> {
     pub fn of(source: &Source) -> Limits<'_> {
         let mut partition_counts = vec![0; source.config.as_ref().map_or(0, |config| config.streams.len())];
         for number in source.partitions.iter().filter_map(Partition::number) {
-            if let Some(count) = usize::try_from(number / PARTITIONS_PER_TOPIC).ok().and_then(|topic| partition_counts.get_mut(topic)) {
+            if let Some(count) =
+                usize::try_from(number / PARTITIONS_PER_TOPIC).ok().and_then(|topic| partition_counts.get_mut(topic))
+            {
                 *count = (number % PARTITIONS_PER_TOPIC + 1).max(*count);
             }
         }
@@ -64,12 +71,18 @@ impl Limits<'_> {
 
     /// The setting that holds `partition` back, and the records a second that it allows.
     pub fn capping(&self, partition: &Partition) -> Option<(&'static str, f64)> {
-        let stream = self.source.stream(partition).filter(|_| super::partition_behind::is_moving_but_behind(self.source, partition))?;
+        let stream = self
+            .source
+            .stream(partition)
+            .filter(|_| super::partition_behind::is_moving_but_behind(self.source, partition))?;
         let limit = |key| stream.get(key)?.parse::<f64>().ok().filter(|limit| *limit > 0.0 && limit.is_finite());
         let count = *self.partition_counts.get((partition.number()? / PARTITIONS_PER_TOPIC) as usize)?;
-        let (key, share) = limit(PARTITION_LIMIT).map(|share| (PARTITION_LIMIT, share)).or(limit(TOPIC_LIMIT).map(|all| (TOPIC_LIMIT, all / count.max(1) as f64)))?;
+        let (key, share) = limit(PARTITION_LIMIT)
+            .map(|share| (PARTITION_LIMIT, share))
+            .or(limit(TOPIC_LIMIT).map(|all| (TOPIC_LIMIT, all / count.max(1) as f64)))?;
         let outflow = self.source.rate(partition.flow().and_then(|flow| flow.consumed));
-        (partition.lag_records().is_some() && outflow.is_none_or(|outflow| NEAR.contains(&(outflow / share)))).then_some((key, share))
+        (partition.lag_records().is_some() && outflow.is_none_or(|outflow| NEAR.contains(&(outflow / share))))
+            .then_some((key, share))
     }
 }
 
@@ -79,12 +92,16 @@ mod tests {
     use super::*;
 
     const CONFIG: &str = capture!("healthy/table-config.json");
-    const BACKLOG: [&str; 3] = [capture!("backlog/consuming.first.json"), capture!("backlog/consuming.20s-later.json"), CONFIG];
+    const BACKLOG: [&str; 3] =
+        [capture!("backlog/consuming.first.json"), capture!("backlog/consuming.20s-later.json"), CONFIG];
 
     #[test]
     fn a_quarter_of_400_a_second() {
         let finding = found_after(20, RULE, &BACKLOG).unwrap();
-        assert!(finding.title.starts_with("Partition 2 ") && finding.evidence.contains("each partition 100 records a second"));
+        assert!(
+            finding.title.starts_with("Partition 2 ")
+                && finding.evidence.contains("each partition 100 records a second")
+        );
         assert!(found(RULE, &BACKLOG[1..]).unwrap().evidence.ends_with("at least 67.5 s."));
     }
 

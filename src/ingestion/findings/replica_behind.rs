@@ -1,10 +1,10 @@
 //! One replica is far behind its peers.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{BEHIND_RECORDS, Partition, Source, State};
-use crate::ingestion::snapshot::Reading;
+use crate::finding::Rule;
 use crate::ingestion::progress;
+use crate::ingestion::snapshot::Reading;
+use crate::ingestion::source::{BEHIND_RECORDS, Partition, Source, State};
 use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
@@ -19,13 +19,21 @@ pub fn check(source: &Source) -> Option<Finding> {
     let uneven = source.matching(&|partition| partition.state != State::Stopped && is_uneven(source, partition));
     let first = uneven.first()?;
     let describe = |partition: &Partition| {
-        let say = |replica: &Reading| format!("{} on {}", format::count(replica.lag_records.unwrap_or(0)), words::consumer(replica));
+        let say = |replica: &Reading| {
+            format!("{} on {}", format::count(replica.lag_records.unwrap_or(0)), words::consumer(replica))
+        };
         let ends: Vec<String> = partition.worst().into_iter().chain(best(partition)).map(say).collect();
         format!("the lag is {}{}", ends.join(" but "), words::outlook(source, partition))
     };
     let slow: Vec<&Reading> = uneven.iter().filter_map(|partition| partition.worst()).collect();
     let stuck = |replica: &Reading| progress::stood_still(replica, source.id.system);
-    let severity = if first.lag_records() >= Some(super::partition_behind::FAR_BEHIND_RECORDS) || slow.iter().copied().any(stuck) { Severity::Warning } else { Severity::Info };
+    let severity = if first.lag_records() >= Some(super::partition_behind::FAR_BEHIND_RECORDS)
+        || slow.iter().copied().any(stuck)
+    {
+        Severity::Warning
+    } else {
+        Severity::Info
+    };
     let finding = RULE
         .finding(severity, words::subject(source, &uneven, ["has", "have"]) + " a replica far behind its peers")
         .evidence(words::each(&uneven, &describe) + " Results differ with the replica that a query reaches.")
@@ -41,7 +49,8 @@ fn best(partition: &Partition) -> Option<&Reading> {
 pub fn is_uneven(source: &Source, partition: &Partition) -> bool {
     let Some((worst, best)) = partition.worst().zip(best(partition)) else { return false };
     let is_far = worst.lag_records >= best.lag_records.map(|lag| lag.saturating_mul(10).max(BEHIND_RECORDS));
-    let is_left_behind = progress::stood_still(worst, source.id.system) && best.flow.is_some_and(|flow| flow.consumed > Some(0));
+    let is_left_behind =
+        progress::stood_still(worst, source.id.system) && best.flow.is_some_and(|flow| flow.consumed > Some(0));
     (is_far || is_left_behind) && !worst.state.has_failed()
 }
 
@@ -59,7 +68,8 @@ mod tests {
 
     #[test]
     fn a_replica_that_stands_still_gets_a_reset() {
-        let finding = found(RULE, &[&consuming(&[&[(10, 50), (10, 50)]]), &consuming(&[&[(60, 90), (10, 90)]])]).unwrap();
+        let finding =
+            found(RULE, &[&consuming(&[&[(10, 50), (10, 50)]]), &consuming(&[&[(60, 90), (10, 90)]])]).unwrap();
         assert!(finding.snippets[0].text.ends_with("reset?targetInstance=Server_1\""));
     }
 }

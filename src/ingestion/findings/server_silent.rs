@@ -1,9 +1,9 @@
 //! A server that should be consuming gave no report.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{Partition, Source};
+use crate::finding::Rule;
 use crate::ingestion::snapshot::{Reading, ReplicaState};
+use crate::ingestion::source::{Partition, Source};
 use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
@@ -24,13 +24,19 @@ pub fn check(source: &Source) -> Option<Finding> {
     }
     let describe = |partition: &Partition| {
         let said = |replica: &Reading| match replica.state {
-            ReplicaState::Resting => format!("`llcPartitionConsuming` is 0 on {}, as it also is around a commit", words::consumer(replica)),
+            ReplicaState::Resting => {
+                format!("`llcPartitionConsuming` is 0 on {}, as it also is around a commit", words::consumer(replica))
+            }
             _ => format!("no report from {}", words::consumer(replica)),
         };
         format::list(&partition.replicas.iter().filter(is_quiet).map(said).collect::<Vec<_>>(), 2)
     };
     let title = match failed {
-        1.. => format!("{} of `{}` did not answer, so the lag is incomplete", format::plural(failed, "server"), source.label),
+        1.. => format!(
+            "{} of `{}` did not answer, so the lag is incomplete",
+            format::plural(failed, "server"),
+            source.label
+        ),
         _ => words::subject(source, &quiet, ["has", "have"]) + " a replica that does not report consuming",
     };
     let evidence = words::each(&quiet, &describe) + " What a silent replica lags is unknown, not zero.";
@@ -59,6 +65,9 @@ mod tests {
 
     #[test]
     fn an_offline_replica_is_not_expected_to_answer() {
-        assert_eq!(found(RULE, &[capture!("after-name-outage/consuming.json"), capture!("after-name-outage/ideal.json")]), None);
+        assert_eq!(
+            found(RULE, &[capture!("after-name-outage/consuming.json"), capture!("after-name-outage/ideal.json")]),
+            None
+        );
     }
 }

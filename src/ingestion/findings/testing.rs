@@ -33,15 +33,22 @@ pub fn consuming(partitions: &[&[(i64, i64)]]) -> String {
                 "currentOffsetsMap":{{"0":"{current}"}},"latestUpstreamOffsetMap":{{"0":"{end}"}}}}}}"#
             )
         };
-        format!(r#""t__{partition}__0__20260101T0000Z":[{}]"#, replicas.iter().enumerate().map(replica).collect::<Vec<_>>().join(","))
+        format!(
+            r#""t__{partition}__0__20260101T0000Z":[{}]"#,
+            replicas.iter().enumerate().map(replica).collect::<Vec<_>>().join(",")
+        )
     };
-    format!(r#"{{"_segmentToConsumingInfoMap":{{{}}}}}"#, partitions.iter().enumerate().map(segment).collect::<Vec<_>>().join(","))
+    format!(
+        r#"{{"_segmentToConsumingInfoMap":{{{}}}}}"#,
+        partitions.iter().enumerate().map(segment).collect::<Vec<_>>().join(",")
+    )
 }
 
 /// An ideal state of segments, each named by partition, sequence and day of January 2026, with its replicas' states.
 pub fn ideal(segments: &[(u32, u32, u32, &[&str])]) -> String {
     let segment = |(partition, sequence, day, states): &(u32, u32, u32, &[&str])| {
-        let states: Vec<String> = states.iter().enumerate().map(|(server, state)| format!(r#""Server_{server}":"{state}""#)).collect();
+        let states: Vec<String> =
+            states.iter().enumerate().map(|(server, state)| format!(r#""Server_{server}":"{state}""#)).collect();
         format!(r#""t__{partition}__{sequence}__202601{day:02}T0000Z":{{{}}}"#, states.join(","))
     };
     format!(r#"{{"OFFLINE":null,"REALTIME":{{{}}}}}"#, segments.iter().map(segment).collect::<Vec<_>>().join(","))
@@ -49,7 +56,9 @@ pub fn ideal(segments: &[(u32, u32, u32, &[&str])]) -> String {
 
 /// A table config with one stream setting.
 pub fn config(key: &str, value: &str) -> String {
-    format!(r#"{{"tableName":"t","tableType":"REALTIME","tableIndexConfig":{{"streamConfigs":{{"{key}":"{value}"}}}}}}"#)
+    format!(
+        r#"{{"tableName":"t","tableType":"REALTIME","tableIndexConfig":{{"streamConfigs":{{"{key}":"{value}"}}}}}}"#
+    )
 }
 
 pub const PAUSED: &str = r#"{"pauseFlag":true,"consumingSegments":[],"reasonCode":"ADMINISTRATIVE"}"#;

@@ -1,9 +1,9 @@
 //! Some replicas of a partition have failed.
 
-use crate::finding::Rule;
 use super::words;
-use crate::ingestion::source::{Partition, Source, State};
+use crate::finding::Rule;
 use crate::ingestion::snapshot::ReplicaState;
+use crate::ingestion::source::{Partition, Source, State};
 use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
@@ -22,27 +22,33 @@ pub fn check(source: &Source) -> Option<Finding> {
     let cause = words::cause(source, &thin);
     let describe = |partition: &Partition| {
         let ((working, wanted), failures) = (partition.replication(), words::failures(partition));
-        let rest = if failures.is_empty() { "Pinot leaves OFFLINE replicas out of this output".to_owned() } else { failures };
+        let rest =
+            if failures.is_empty() { "Pinot leaves OFFLINE replicas out of this output".to_owned() } else { failures };
         format!("{working} of {wanted} replicas consuming; {rest}")
     };
     let is_inferred = words::has_replica(&thin, ReplicaState::Absent);
     let mut evidence = words::each(&thin, &describe) + &words::root_cause(cause);
     if is_inferred {
-        evidence += " A partition with every replica OFFLINE would not be listed at all: only the ideal state shows it.";
+        evidence +=
+            " A partition with every replica OFFLINE would not be listed at all: only the ideal state shows it.";
     }
     let fix = format!(
         "{} call `forceCommit`: the healthy replicas commit, and the next segment starts on all of them. Left alone, an OFFLINE replica \
          waits for the next flush. From Pinot 1.5, `{REPAIR_FLAG}=true` makes the hourly validation restart it.",
         words::first_mend(cause)
     );
-    let ids: Vec<&str> = thin.iter().filter(|partition| partition.number().is_some()).map(|partition| partition.id.as_str()).collect();
+    let ids: Vec<&str> =
+        thin.iter().filter(|partition| partition.number().is_some()).map(|partition| partition.id.as_str()).collect();
     let finding = RULE
         .finding(Severity::Warning, words::subject(source, &thin, ["is", "are"]) + " under-replicated")
         .evidence(evidence)
         .fix(fix)
         .snippet_if("See every replica's state", is_inferred.then(|| words::table_call(source, "GET", "idealstate")))
         .asking_why(source, cause)
-        .snippet("Commit and start afresh", words::table_call(source, "POST", &format!("forceCommit?partitions={}", ids.join(","))))
+        .snippet(
+            "Commit and start afresh",
+            words::table_call(source, "POST", &format!("forceCommit?partitions={}", ids.join(","))),
+        )
         .snippet("Controller config, Pinot 1.5 and later", format!("{REPAIR_FLAG}=true"));
     Some(finding.at(source, first))
 }
@@ -62,7 +68,12 @@ mod tests {
 
     #[test]
     fn peers_show_a_replica_that_is_left_out() {
-        assert!(found(RULE, &[capture!("after-name-outage/consuming.json")]).unwrap().evidence.contains("Partition 1: 1 of 2"));
+        assert!(
+            found(RULE, &[capture!("after-name-outage/consuming.json")])
+                .unwrap()
+                .evidence
+                .contains("Partition 1: 1 of 2")
+        );
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The system itself reports that ingestion is failing.
 
-use crate::finding::Rule;
 use super::words;
+use crate::finding::Rule;
 use crate::ingestion::source::{Source, State};
 use crate::{Finding, Severity, View};
 
@@ -14,7 +14,8 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(source: &Source) -> Option<Finding> {
-    let is_explained = source.partitions.iter().any(|partition| matches!(partition.state, State::Stopped | State::UnderReplicated));
+    let is_explained =
+        source.partitions.iter().any(|partition| matches!(partition.state, State::Stopped | State::UnderReplicated));
     if !source.status.is_unhealthy || is_explained {
         return None;
     }
@@ -25,15 +26,26 @@ pub fn check(source: &Source) -> Option<Finding> {
         "UNHEALTHY_TASKS" => "The supervisor's latest tasks all failed.",
         _ => "This is the system's own verdict.",
     };
-    let finding = RULE.finding(Severity::Error, format!("Ingestion of `{}` reports `{word}`", source.label)).evidence(meaning.to_owned() + &words::root_cause(cause));
+    let finding = RULE
+        .finding(Severity::Error, format!("Ingestion of `{}` reports `{word}`", source.label))
+        .evidence(meaning.to_owned() + &words::root_cause(cause));
     let remedy = cause.and_then(|cause| cause.remedy);
     Some(match source.is_pinot() {
         true => finding
-            .fix(format!("{}, then run `RealtimeSegmentValidationManager`.", remedy.unwrap_or("Read the servers' logs and remove the cause")))
+            .fix(format!(
+                "{}, then run `RealtimeSegmentValidationManager`.",
+                remedy.unwrap_or("Read the servers' logs and remove the cause")
+            ))
             .snippet("Repair the consuming segments", words::validation_call(source)),
         false => finding
-            .fix(format!("{}. The supervisor retries by itself; do not `reset` it, which discards its offsets.", remedy.unwrap_or("Read `recentErrors` and the failed tasks' logs, and remove the cause")))
-            .snippet("Check again", format!("curl \"$ROUTER/druid/indexer/v1/supervisor/{}/status\"", words::table(source))),
+            .fix(format!(
+                "{}. The supervisor retries by itself; do not `reset` it, which discards its offsets.",
+                remedy.unwrap_or("Read `recentErrors` and the failed tasks' logs, and remove the cause")
+            ))
+            .snippet(
+                "Check again",
+                format!("curl \"$ROUTER/druid/indexer/v1/supervisor/{}/status\"", words::table(source)),
+            ),
     })
 }
 

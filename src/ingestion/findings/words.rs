@@ -33,7 +33,10 @@ pub fn consumer(replica: &Reading) -> String {
 /// `OFFLINE on `a` and ERROR on `b``.
 pub fn failures(partition: &Partition) -> String {
     let failed = partition.replicas.iter().filter(|replica| replica.state.has_failed());
-    format::list(&failed.map(|replica| format!("{} on {}", replica.state.label(), consumer(replica))).collect::<Vec<_>>(), 3)
+    format::list(
+        &failed.map(|replica| format!("{} on {}", replica.state.label(), consumer(replica))).collect::<Vec<_>>(),
+        3,
+    )
 }
 
 pub fn has_replica(partitions: &[&Partition], state: ReplicaState) -> bool {
@@ -42,7 +45,9 @@ pub fn has_replica(partitions: &[&Partition], state: ReplicaState) -> bool {
 
 pub fn lag(source: &Source, partition: &Partition) -> String {
     let records = partition.lag_records().map(|lag| format::plural(lag, "record"));
-    let time = partition.lag_ms().filter(|millis| records.is_none() || !source.is_time_lag_frozen() || *millis >= crate::ingestion::source::BEHIND_MS);
+    let time = partition.lag_ms().filter(|millis| {
+        records.is_none() || !source.is_time_lag_frozen() || *millis >= crate::ingestion::source::BEHIND_MS
+    });
     let parts: Vec<String> = records.into_iter().chain(time.map(|millis| format::duration(millis as f64))).collect();
     parts.join(" and ") + " behind"
 }
@@ -59,7 +64,8 @@ pub fn outlook(source: &Source, partition: &Partition) -> String {
 /// The failure behind these partitions: from their own stack trace, else from the pasted log.
 pub fn cause<'a>(source: &'a Source, partitions: &[&'a Partition]) -> Option<&'a Cause> {
     let own = partitions.iter().flat_map(|partition| &partition.replicas).find_map(|replica| replica.cause.as_ref());
-    own.or(source.status.cause.as_ref().filter(|cause| cause.remedy.is_some())).or(source.log.as_ref().and_then(|log| log.cause.as_ref()))
+    own.or(source.status.cause.as_ref().filter(|cause| cause.remedy.is_some()))
+        .or(source.log.as_ref().and_then(|log| log.cause.as_ref()))
 }
 
 pub fn root_cause(cause: Option<&Cause>) -> String {
@@ -80,7 +86,10 @@ pub fn table(source: &Source) -> String {
 }
 
 pub fn validation_call(source: &Source) -> String {
-    format!("curl \"$CONTROLLER/periodictask/run?taskname=RealtimeSegmentValidationManager&tableName={}&type=REALTIME\"", table(source))
+    format!(
+        "curl \"$CONTROLLER/periodictask/run?taskname=RealtimeSegmentValidationManager&tableName={}&type=REALTIME\"",
+        table(source)
+    )
 }
 
 /// A call of `/tables/{table}/{endpoint}`.
@@ -93,7 +102,10 @@ pub fn table_call(source: &Source, method: &str, endpoint: &str) -> String {
 pub fn reset_calls(source: &Source, partitions: &[&Partition], is_wanted: &dyn Fn(&Reading) -> bool) -> Option<String> {
     let call = |replica: &Reading| {
         let (segment, server) = (url_part(replica.segment.as_ref()?), url_part(replica.consumer.as_ref()?));
-        Some(format!("curl -X POST \"$CONTROLLER/segments/{}_REALTIME/{segment}/reset?targetInstance={server}\"", table(source)))
+        Some(format!(
+            "curl -X POST \"$CONTROLLER/segments/{}_REALTIME/{segment}/reset?targetInstance={server}\"",
+            table(source)
+        ))
     };
     let wanted = partitions.iter().flat_map(|partition| &partition.replicas).filter(|replica| is_wanted(replica));
     Some(wanted.filter_map(call).take(20).collect::<Vec<_>>().join("\n")).filter(|calls| !calls.is_empty())

@@ -1,9 +1,9 @@
 //! Pinot's `consumingSegmentsInfo`, from the controller or from one server, in the spelling of any release.
 
-use crate::routing::segment_name::StreamName;
 use crate::ingestion::snapshot::{Batch, Producer, Reading, ReplicaState, SourceId, distance};
 use crate::paste::json::Json;
 use crate::paste::{Claim, Document, ReadError};
+use crate::routing::segment_name::StreamName;
 
 const LABEL: &str = "consuming segments";
 
@@ -12,12 +12,15 @@ const EPOCH_SIZED_MS: i64 = 946_000_000_000;
 
 pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
     let prefix = document.prefix();
-    if !prefix.contains("segmentToConsumingInfoMap") && (!prefix.contains("consumerState") || prefix.contains("serverState")) {
+    if !prefix.contains("segmentToConsumingInfoMap")
+        && (!prefix.contains("consumerState") || prefix.contains("serverState"))
+    {
         return Ok(None);
     }
     let root = Json::parse(document.text)?;
     let wrapped = member(root, "segmentToConsumingInfoMap");
-    let failed = ["serversFailingToRespond", "serversUnparsableRespond"].map(|key| root.get(key).and_then(Json::as_i64));
+    let failed =
+        ["serversFailingToRespond", "serversUnparsableRespond"].map(|key| root.get(key).and_then(Json::as_i64));
     let failed_servers = failed.into_iter().flatten().fold(0, i64::saturating_add);
     let mut odd_names = 0;
     let mut add = |segment: &str, producer, replicas: &mut dyn Iterator<Item = Json>| {
@@ -25,7 +28,9 @@ pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> 
         let snapshot = batch.of(SourceId::table(name.table), producer, 0);
         snapshot.status.failed_servers = failed_servers;
         let known = snapshot.readings.len();
-        snapshot.readings.extend(replicas.map(|replica| consumer(Reading::of_segment(segment, None, ReplicaState::Unknown), replica)));
+        snapshot.readings.extend(
+            replicas.map(|replica| consumer(Reading::of_segment(segment, None, ReplicaState::Unknown), replica)),
+        );
         if snapshot.readings.len() == known && !document.is_partial {
             snapshot.readings.push(Reading::of_segment(segment, None, ReplicaState::Silent));
         }
@@ -40,7 +45,8 @@ pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> 
     }
     if batch.snapshots.is_empty() {
         let Some(map) = wrapped else { return Ok(None) };
-        let message = "`consumingSegmentsInfo` lists no consuming segment: the table is paused, or every replica is OFFLINE";
+        let message =
+            "`consumingSegmentsInfo` lists no consuming segment: the table is paused, or every replica is OFFLINE";
         let hint = "The ideal state tells which:\ncurl \"$CONTROLLER/tables/$TABLE/idealstate\"";
         return Err(ReadError::new(map.offset, message).with_hint(hint));
     }

@@ -46,7 +46,8 @@ impl Header {
         let (mut header, mut end) = (Header::default(), start);
         while !header.has(Field::Lag) {
             let (at, _) = word_at(text, end)?;
-            let (title, field) = FIELDS.iter().find(|(title, field)| is_title(&text[at..], title) && !header.has(*field))?;
+            let (title, field) =
+                FIELDS.iter().find(|(title, field)| is_title(&text[at..], title) && !header.has(*field))?;
             header.fields.push((*field, at - start));
             end = at + title.len();
         }

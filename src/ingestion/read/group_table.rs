@@ -10,7 +10,8 @@ use crate::ingestion::snapshot::{Batch, Producer, Reading, ReplicaState, SourceI
 use crate::paste::{Claim, Document, ReadError};
 use crate::{format, time};
 
-const HINT: &str = "Paste what this prints:\nkafka-consumer-groups.sh --bootstrap-server \"$BROKER\" --describe --group \"$GROUP\"";
+const HINT: &str =
+    "Paste what this prints:\nkafka-consumer-groups.sh --bootstrap-server \"$BROKER\" --describe --group \"$GROUP\"";
 
 pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
     let prefix = document.prefix();
@@ -18,10 +19,14 @@ pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> 
         let text = unwrapped(document.text);
         let group = document.lead_in.rsplit_once("--group ").and_then(|(_, rest)| rest.split_whitespace().next());
         let (group, seen) = (group.unwrap_or_default(), Default::default());
-        let mut scan = Scan { text: &text, batch, header: None, group, group_state: None, clock: None, seen, skipped: 0 };
+        let mut scan =
+            Scan { text: &text, batch, header: None, group, group_state: None, clock: None, seen, skipped: 0 };
         scan.run();
         if scan.skipped > 0 {
-            notes.push(format!("Skipped {} of the consumer group's table that could not be read.", format::plural(scan.skipped, "row")));
+            notes.push(format!(
+                "Skipped {} of the consumer group's table that could not be read.",
+                format::plural(scan.skipped, "row")
+            ));
         }
         if !batch.snapshots.is_empty() {
             notes.extend(prefix.lines().filter(|line| is_notice(line)).map(|line| format::clip(line.trim(), 200)));
@@ -38,18 +43,23 @@ fn is_notice(line: &str) -> bool {
 /// Outputs of the two tools that hold no lag.
 fn refusal(text: &str) -> Option<ReadError> {
     let is_group_output = ["GROUP", "onsumer group", "CURRENT-OFFSET"].iter().any(|sign| text.contains(sign));
-    let no_group = "the consumer group does not exist; `--list` shows those that do, and Pinot and Druid commit to none";
+    let no_group =
+        "the consumer group does not exist; `--list` shows those that do, and Pinot and Druid commit to none";
     let known = [
         ("GroupIdNotFoundException", no_group),
         ("' does not exist", no_group),
-        ("#PARTITIONS", "this is the group's `--members` table, which holds no lag; leave that flag out or use `--offsets`"),
+        (
+            "#PARTITIONS",
+            "this is the group's `--members` table, which holds no lag; leave that flag out or use `--offsets`",
+        ),
         ("#MEMBERS", "this is the group's `--state` table, which holds no lag; leave that flag out or use `--offsets`"),
         ("CURRENT-OFFSET", "the consumer group's table has no row that can be read"),
         ("BALANCER", "this is only the summary of `rpk group describe`; leave out `-s` and `-t` to get the partitions"),
         ("' has no active members", "the consumer group has no members and no committed offsets"),
         ("' is rebalancing", "the consumer group is rebalancing and printed no rows; run it again"),
     ];
-    let (offset, message) = known.iter().find_map(|(sign, message)| Some((text.find(sign)?, message))).filter(|_| is_group_output)?;
+    let (offset, message) =
+        known.iter().find_map(|(sign, message)| Some((text.find(sign)?, message))).filter(|_| is_group_output)?;
     Some(ReadError::new(offset, *message).with_hint(HINT))
 }
 
@@ -58,7 +68,9 @@ fn unwrapped(text: &str) -> Cow<'_, str> {
     let width = text.lines().map(str::len).max().unwrap_or(0);
     let mut from_header = text.lines().skip_while(|line| !line.contains("PARTITION"));
     let is_cut = from_header.next().is_some_and(|line| line.len() == width)
-        && from_header.next().is_some_and(|rest| !rest.trim().is_empty() && !rest.contains(|letter: char| letter.is_ascii_digit()));
+        && from_header
+            .next()
+            .is_some_and(|rest| !rest.trim().is_empty() && !rest.contains(|letter: char| letter.is_ascii_digit()));
     if !is_cut {
         return Cow::Borrowed(text);
     }
@@ -131,7 +143,10 @@ impl<'a> Scan<'a> {
             ..Reading::default()
         };
         // `rpk` prints a dash when nothing was ever produced.
-        reading.lag_records = reading.lag_records.or(distance(&reading.current, &reading.end)).or((cell(Field::End) == Some("0")).then_some(0));
+        reading.lag_records = reading
+            .lag_records
+            .or(distance(&reading.current, &reading.end))
+            .or((cell(Field::End) == Some("0")).then_some(0));
 
         let group = cell(Field::Group).unwrap_or(self.group);
         let runs = self.seen.entry([group, topic, partition].join(" ")).or_default();
@@ -145,19 +160,31 @@ impl<'a> Scan<'a> {
     }
 
     /// The member and its host, from the words between a row's lag and the next row.
-    fn member(&self, header: &Header, row_start: usize, mut end: usize) -> (Option<String>, Option<String>, ReplicaState, usize) {
+    fn member(
+        &self,
+        header: &Header,
+        row_start: usize,
+        mut end: usize,
+    ) -> (Option<String>, Option<String>, ReplicaState, usize) {
         let mut words = Vec::new();
         while let Some((start, word)) = word_at(self.text, end).filter(|_| words.len() < header.member_fields) {
             let is_on_next_line = self.text[end..start].contains('\n');
             let is_error = header.error_column.is_some_and(|column| start - row_start >= column);
-            if is_on_next_line && !header.is_wrapped || is_error || header.cells(self.text, start).is_some() || Header::at(self.text, start).is_some() {
+            if is_on_next_line && !header.is_wrapped
+                || is_error
+                || header.cells(self.text, start).is_some()
+                || Header::at(self.text, start).is_some()
+            {
                 break;
             }
             words.push(word);
             end = start + word.len();
         }
         // A long member id runs into its host, which starts with a slash.
-        let member = words.first().and_then(|word| word.split('/').next()).filter(|member| !matches!(*member, "-" | "" | "none"));
+        let member = words
+            .first()
+            .and_then(|word| word.split('/').next())
+            .filter(|member| !matches!(*member, "-" | "" | "none"));
         let host = words.iter().find_map(|word| Some(word.split_once('/')?.1));
         let state = match member {
             Some(_) => ReplicaState::Consuming,

@@ -1,9 +1,9 @@
 //! Pinot's `pauseStatus`.
 
-use crate::routing::segment_name::StreamName;
 use crate::ingestion::snapshot::{Batch, Pause, Producer, Reading, ReplicaState, SourceId};
 use crate::paste::json::Json;
 use crate::paste::{Claim, Document, ReadError};
+use crate::routing::segment_name::StreamName;
 
 /// Only a segment's name or the command above it tells the table; else the source is left without a name.
 pub fn read(document: &Document, batch: &mut Batch) -> Result<Claim, ReadError> {
@@ -16,8 +16,10 @@ pub fn read(document: &Document, batch: &mut Batch) -> Result<Claim, ReadError> 
     let text = |key| root.get(key).map(|value| value.to_text().into_owned());
     let listed = root.get("consumingSegments").into_iter().flat_map(Json::items);
     let consuming_segments: Vec<String> = listed.map(|segment| segment.to_text().into_owned()).collect();
-    let in_command = || document.lead_in.rsplit_once("/pauseStatus")?.0.rsplit('/').next().filter(|name| !name.starts_with('$'));
-    let table = consuming_segments.iter().find_map(|segment| Some(StreamName::parse(segment)?.table)).or_else(in_command);
+    let in_command =
+        || document.lead_in.rsplit_once("/pauseStatus")?.0.rsplit('/').next().filter(|name| !name.starts_with('$'));
+    let table =
+        consuming_segments.iter().find_map(|segment| Some(StreamName::parse(segment)?.table)).or_else(in_command);
     let snapshot = batch.of(SourceId::table(table.unwrap_or_default()), Producer::PauseStatus, 0);
     snapshot.status.pause = is_paused.then(|| Pause {
         reason: text("reasonCode").unwrap_or_default(),

@@ -12,7 +12,9 @@ pub fn snapshot(side: &Side) -> Option<Snapshot> {
     }
     let mut newest: foldhash::HashMap<i32, (i32, usize)> = Default::default();
     let mut table = None;
-    for (index, name) in side.segments.iter().enumerate().filter_map(|(index, name)| Some((index, StreamName::parse(name)?))) {
+    for (index, name) in
+        side.segments.iter().enumerate().filter_map(|(index, name)| Some((index, StreamName::parse(name)?)))
+    {
         table = Some(name.table);
         let known = newest.entry(name.partition).or_insert((name.sequence, index));
         *known = (name.sequence, index).max(*known);

@@ -59,7 +59,9 @@ struct Sample<'a> {
 }
 
 pub fn read(document: &Document, batch: &mut Batch) -> Result<Claim, ReadError> {
-    let is_metric = |line: &str| line.starts_with("# TYPE ") || line.contains("\"} ") || line.contains("\",} ") || Sample::parse(line).is_some();
+    let is_metric = |line: &str| {
+        line.starts_with("# TYPE ") || line.contains("\"} ") || line.contains("\",} ") || Sample::parse(line).is_some()
+    };
     if !document.prefix().lines().any(is_metric) {
         return Ok(None);
     }
@@ -80,7 +82,8 @@ pub fn read(document: &Document, batch: &mut Batch) -> Result<Claim, ReadError> 
         } else {
             let is_own = sample.name.starts_with("tempo") || sample.name.starts_with("pinot_server");
             let consumer = ["server", "pod", "instance"].iter().find_map(|key| sample.label(key)).filter(|_| is_own);
-            let key = format!("{run} {} {} {partition} {}", producer as u8, source.label(), consumer.unwrap_or_default());
+            let key =
+                format!("{run} {} {} {partition} {}", producer as u8, source.label(), consumer.unwrap_or_default());
             let known = batch.snapshots.len();
             let snapshot = batch.of(source, producer, run);
             snapshot.taken_at = snapshot.taken_at.max(sample.at);
@@ -94,7 +97,11 @@ pub fn read(document: &Document, batch: &mut Batch) -> Result<Claim, ReadError> 
         };
         let place = *places.entry(key).or_insert(readings.len());
         if place == readings.len() {
-            readings.push(Reading { partition: partition.to_owned(), consumer: consumer.map(str::to_owned), ..Reading::default() });
+            readings.push(Reading {
+                partition: partition.to_owned(),
+                consumer: consumer.map(str::to_owned),
+                ..Reading::default()
+            });
         }
         sample.store(&mut readings[place]);
     }
@@ -114,14 +121,17 @@ pub fn read(document: &Document, batch: &mut Batch) -> Result<Claim, ReadError> 
     }
     if has_samples && batch.snapshots.is_empty() {
         let message = "these metrics hold no consumer's lag by partition";
-        return Err(ReadError::new(0, message).with_hint("Include `kafka_consumergroup_lag`, with its `partition` label."));
+        return Err(
+            ReadError::new(0, message).with_hint("Include `kafka_consumergroup_lag`, with its `partition` label.")
+        );
     }
     Ok(has_samples.then(|| "lag metrics".to_owned()))
 }
 
 /// Pinot writes 0 for an offset that it does not know, and computes the lag from that.
 fn correct_pinot(reading: &mut Reading) {
-    let [has_no_current, has_no_end] = [&mut reading.current, &mut reading.end].map(|offset| offset.take_if(|offset| offset == "0").is_some());
+    let [has_no_current, has_no_end] =
+        [&mut reading.current, &mut reading.end].map(|offset| offset.take_if(|offset| offset == "0").is_some());
     let is_whole_stream = reading.lag_records.map(|lag| lag.to_string()) == reading.end;
     if has_no_current && is_whole_stream || has_no_end && reading.current.is_some() {
         reading.lag_records = None;
@@ -146,7 +156,10 @@ impl<'a> Sample<'a> {
     fn parse(line: &'a str) -> Option<Sample<'a>> {
         let line = line.trim();
         let (name, rest) = line.split_once('{')?;
-        let stem = ["_Value", "_value", "_Count", "_count"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+        let stem = ["_Value", "_value", "_Count", "_count"]
+            .iter()
+            .find_map(|ending| name.strip_suffix(ending))
+            .unwrap_or(name);
         let (name, measure) = *METRICS.iter().find(|(known, _)| known.eq_ignore_ascii_case(stem))?;
         let (labels, numbers) = rest.rsplit_once('}')?;
         let mut words = numbers.split_whitespace();
@@ -154,7 +167,10 @@ impl<'a> Sample<'a> {
         let value = Some(written.parse::<f64>().ok()?).filter(|value| value.is_finite());
         let whole = written.trim_end_matches(".0").parse().ok().or(value.map(|value| value as i64));
         // OpenMetrics gives seconds where the classic format gives milliseconds.
-        let at = words.next().and_then(|at| at.parse::<f64>().ok()).map(|at| if at < 1e11 { at * 1000.0 } else { at } as i64);
+        let at = words
+            .next()
+            .and_then(|at| at.parse::<f64>().ok())
+            .map(|at| if at < 1e11 { at * 1000.0 } else { at } as i64);
         Some(Sample { name, measure, series: &line[..line.len() - numbers.len()], labels, value, whole, at })
     }
 
@@ -178,13 +194,20 @@ impl<'a> Sample<'a> {
     fn source(&self) -> (SourceId, Producer) {
         let label = |key| self.label(key).unwrap_or_default().to_owned();
         let source = if self.name.starts_with("tempo") {
-            SourceId { system: System::Tempo, name: self.label("group").unwrap_or(BUILDER_GROUP).to_owned(), topic: String::new() }
+            SourceId {
+                system: System::Tempo,
+                name: self.label("group").unwrap_or(BUILDER_GROUP).to_owned(),
+                topic: String::new(),
+            }
         } else if self.name.starts_with("kafka") {
             SourceId { system: System::Kafka, name: label("consumergroup"), topic: label("topic") }
         } else {
             SourceId::table(self.label("table").unwrap_or("table"))
         };
-        (source, if self.name.starts_with("pinot_controller") { Producer::ControllerMetrics } else { Producer::Metrics })
+        (
+            source,
+            if self.name.starts_with("pinot_controller") { Producer::ControllerMetrics } else { Producer::Metrics },
+        )
     }
 
     fn store(&self, reading: &mut Reading) {

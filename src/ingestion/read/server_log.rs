@@ -3,8 +3,8 @@
 use memchr::memmem;
 
 use crate::ingestion::cause::Cause;
-use crate::routing::segment_name::StreamName;
 use crate::paste::{Document, log};
+use crate::routing::segment_name::StreamName;
 
 /// Every known line has one of these, so that a long log is searched and not split.
 const ANCHORS: [&str; 2] = ["xception while ", " when fetching messages"];
@@ -77,7 +77,8 @@ pub fn read(document: &Document) -> Option<RetryLog> {
 }
 
 fn segment_in(line: &str) -> Option<String> {
-    let words = line.split([' ', '[', ']', ',', ':']).map(|word| word.trim_start_matches("RealtimeSegmentDataManager_"));
+    let words =
+        line.split([' ', '[', ']', ',', ':']).map(|word| word.trim_start_matches("RealtimeSegmentDataManager_"));
     words.rev().find(|word| StreamName::parse(word).is_some()).map(str::to_owned)
 }
 
@@ -86,6 +87,7 @@ fn cause_near(text: &str, start: usize) -> Option<Cause> {
     let is_trace = |line: &&str| log::parse(line).level.is_none();
     let trace: Vec<&str> = text[start..].lines().skip(1).take(MOST_TRACE_LINES).take_while(is_trace).collect();
     let before = text[..start].lines().rev().take(5).filter_map(|line| Cause::of(log::parse(line).message));
-    let traced = Cause::of(&trace.join("\n")).filter(|cause| cause.text.contains("Exception") || cause.text.contains("Error"));
+    let traced =
+        Cause::of(&trace.join("\n")).filter(|cause| cause.text.contains("Exception") || cause.text.contains("Error"));
     traced.into_iter().chain(before.filter(|cause| cause.remedy.is_some())).next()
 }

@@ -24,7 +24,8 @@ fn read_report(report: Json, payload: Json, run: usize, batch: &mut Batch) {
     let name = text(report, "id").or(text(payload, "dataSource")).unwrap_or_else(|| "supervisor".to_owned());
     let source = SourceId { system: System::Druid, name, topic: text(payload, "stream").unwrap_or_default() };
     let snapshot = batch.of(source, Producer::Supervisor, run);
-    snapshot.taken_at = text(payload, "offsetsLastUpdated").or(text(report, "generationTime")).and_then(|at| time::parse(&at));
+    snapshot.taken_at =
+        text(payload, "offsetsLastUpdated").or(text(report, "generationTime")).and_then(|at| time::parse(&at));
     snapshot.readings = readings(payload);
 
     let status = &mut snapshot.status;
@@ -54,7 +55,10 @@ fn readings(payload: Json) -> Vec<Reading> {
                 let whole = &overall.readings[place];
                 is_taken[place] = true;
                 reading.end.clone_from(&whole.end);
-                reading.lag_records = reading.lag_records.or(distance(&reading.current, &whole.end).filter(|_| whole.lag_ms.is_none())).or(whole.lag_records);
+                reading.lag_records = reading
+                    .lag_records
+                    .or(distance(&reading.current, &whole.end).filter(|_| whole.lag_ms.is_none()))
+                    .or(whole.lag_records);
                 reading.lag_ms = reading.lag_ms.or(whole.lag_ms);
             }
             readings.push(Reading { consumer: id.clone(), state: ReplicaState::Consuming, ..reading });

@@ -31,7 +31,9 @@ fn readings(debug: &TableDebug, is_partial: bool) -> Vec<Reading> {
 
     // Verbosity 0 has a row for each server in trouble and for each that does not host the segment. The rest host it.
     let is_verbose = debug.replicas.iter().any(|replica| {
-        replica.error.is_none() && replica.ideal_state != "OFFLINE" && replica.external_view.as_ref() == Some(&replica.ideal_state)
+        replica.error.is_none()
+            && replica.ideal_state != "OFFLINE"
+            && replica.external_view.as_ref() == Some(&replica.ideal_state)
     });
     let servers = debug.server_count.filter(|_| !is_verbose).unwrap_or(0);
     for (segment, rows) in debug.rows_by_segment.iter().filter(|(segment, _)| StreamName::parse(segment).is_some()) {
@@ -48,6 +50,7 @@ fn reading(replica: &Replica) -> Reading {
         reading = consuming_info::consumer(reading, info);
         reading.state = reading.state.max(state);
     }
-    reading.cause = replica.error.as_ref().and_then(|error| Cause::of(&error.stack_trace).or_else(|| Cause::of(&error.message)));
+    reading.cause =
+        replica.error.as_ref().and_then(|error| Cause::of(&error.stack_trace).or_else(|| Cause::of(&error.message)));
     reading
 }

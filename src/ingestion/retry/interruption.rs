@@ -35,12 +35,26 @@ impl Interruption {
         // Short sleeps cannot be interrupted.
         let at_ms = if cuts_retry { self.at_ms } else { self.at_ms.max(settled_at) };
         let (action, reason) = match (self.is_offload, cuts_retry) {
-            (true, true) => ("offload", "The retry is interrupted without an ERROR or a report, and a client that was just made is closed."),
+            (true, true) => (
+                "offload",
+                "The retry is interrupted without an ERROR or a report, and a client that was just made is closed.",
+            ),
             (true, false) => ("offload", "The segment is dropped from this server, whether or not it had a consumer."),
-            (false, true) => ("download", "The retry is interrupted without an ERROR or a report. There is no live consumer to catch up with, so the committed segment is downloaded."),
-            _ if outcome.gave_up_at_ms.is_some() => ("download", "The replica had given up, so the committed segment is downloaded."),
-            _ if at_ms < scenario.outage_ms => ("download", "The client exists, but the stream is still away: catching up fails after at most 31 s and the committed segment is downloaded."),
-            _ => ("catch up", "The consumer is kept. It catches up on the Helix thread for at most 31 s and builds the segment, or else downloads it."),
+            (false, true) => (
+                "download",
+                "The retry is interrupted without an ERROR or a report. There is no live consumer to catch up with, so the committed segment is downloaded.",
+            ),
+            _ if outcome.gave_up_at_ms.is_some() => {
+                ("download", "The replica had given up, so the committed segment is downloaded.")
+            }
+            _ if at_ms < scenario.outage_ms => (
+                "download",
+                "The client exists, but the stream is still away: catching up fails after at most 31 s and the committed segment is downloaded.",
+            ),
+            _ => (
+                "catch up",
+                "The consumer is kept. It catches up on the Helix thread for at most 31 s and builds the segment, or else downloads it.",
+            ),
         };
         outcome.ending = Some(Ending { at_ms, action, reason });
     }

@@ -111,7 +111,12 @@ impl Scenario {
         // The task's phase is uniform. A peer's flush cuts the wait short; with every replica OFFLINE none comes.
         let wait = if is_whole_partition { self.validation_ms } else { self.validation_ms.min(flush - earliest) };
         let mean = wait as f64 * (1.0 - wait as f64 / self.validation_ms as f64 / 2.0);
-        Repair { is_by_validation: true, earliest_ms: earliest, mean_ms: earliest + mean as i64, latest_ms: earliest + wait }
+        Repair {
+            is_by_validation: true,
+            earliest_ms: earliest,
+            mean_ms: earliest + mean as i64,
+            latest_ms: earliest + wait,
+        }
     }
 
     /// Segments start with the short policy in every version, and the partitions' phases are taken as independent.

@@ -49,7 +49,8 @@ impl Setup {
                 overhead_ms: millis(options, "overhead", 0.0)?.unwrap_or(0),
                 horizon_ms: millis(options, "horizon", 1.0)?.unwrap_or(7_200_000),
             },
-            policies: one_of(options, "policy", &Policy::KEYS)?.map_or(Policy::ALL.to_vec(), |at| vec![Policy::ALL[at]]),
+            policies: one_of(options, "policy", &Policy::KEYS)?
+                .map_or(Policy::ALL.to_vec(), |at| vec![Policy::ALL[at]]),
             worker: None,
             assumed_rate: None,
             usual_capacity: EXAMPLE_CAPACITY,
@@ -58,7 +59,9 @@ impl Setup {
         let rate = bounded(options, "rate", 0.001, MOST_RATE)?.unwrap_or(ASSUMED_RATE);
         let capacity = bounded(options, "capacity", 0.001, MOST_RATE)?;
         let laggiest = || pasted_workers(overview).into_iter().next();
-        let chosen = options.get("worker").filter(|name| overview.partitions().any(|(source, partition)| worker_of(source, partition) == Some(name)));
+        let chosen = options
+            .get("worker")
+            .filter(|name| overview.partitions().any(|(source, partition)| worker_of(source, partition) == Some(name)));
         match (options.get("backlog"), chosen.or_else(laggiest)) {
             (None, Some(worker)) => setup.start_from(overview, worker, rate, capacity.is_some()),
             (typed, _) => setup.workload.partitions = parse_backlogs(typed.unwrap_or(EXAMPLES[0].1))?,
@@ -68,34 +71,53 @@ impl Setup {
     }
 
     fn start_from(&mut self, overview: &Overview, worker: &str, assumed_rate: f64, is_capacity_given: bool) {
-        let mut own: Vec<_> = overview.partitions().filter(|(source, partition)| worker_of(source, partition) == Some(worker)).collect();
+        let mut own: Vec<_> =
+            overview.partitions().filter(|(source, partition)| worker_of(source, partition) == Some(worker)).collect();
         // A builder goes through its partitions in order.
         own.sort_by_cached_key(|(_, partition)| partition.number());
         let has_many_sources = own.iter().any(|(source, _)| source.id != own[0].0.id);
         let (mut outflow, mut is_saturated) = (0.0, false);
         for (source, partition) in &own {
             let flow = partition.flow().unwrap_or_default();
-            let (records, time) = (partition.lag_records().map(|lag| lag.max(0) as f64), source.trusted_lag_ms(partition));
+            let (records, time) =
+                (partition.lag_records().map(|lag| lag.max(0) as f64), source.trusted_lag_ms(partition));
             let time = time.or(partition.lag_ms().filter(|_| records.is_none())).map(|millis| millis.max(0) as f64);
             let inflow = source.rate(flow.arrived);
-            let known = inflow.filter(|rate| *rate > 0.0).or(records.zip(time).map(|(records, time)| records * 1000.0 / time));
+            let known =
+                inflow.filter(|rate| *rate > 0.0).or(records.zip(time).map(|(records, time)| records * 1000.0 / time));
             let known = known.filter(|rate| rate.is_normal());
             self.assumed_rate = self.assumed_rate.or(known.is_none().then_some(assumed_rate));
             let rate = known.unwrap_or(assumed_rate).min(MOST_RATE);
-            let lag_ms = records.map(|records| records * 1000.0 / rate).or(time).unwrap_or(0.0).min(MOST_SECONDS * 1000.0);
-            let name = if has_many_sources { format!("{} {}", source.label, partition.id) } else { partition.id.clone() };
-            self.workload.partitions.push(Backlog { name, lag_ms: lag_ms.round() as i64, rate, is_live: flow.arrived != Some(0) });
+            let lag_ms =
+                records.map(|records| records * 1000.0 / rate).or(time).unwrap_or(0.0).min(MOST_SECONDS * 1000.0);
+            let name =
+                if has_many_sources { format!("{} {}", source.label, partition.id) } else { partition.id.clone() };
+            self.workload.partitions.push(Backlog {
+                name,
+                lag_ms: lag_ms.round() as i64,
+                rate,
+                is_live: flow.arrived != Some(0),
+            });
             outflow += source.rate(flow.consumed).unwrap_or(0.0);
             is_saturated |= source.is_behind(partition) && flow.lag_before > Some(0);
         }
         // Outflow shows capacity only while a backlog lasts.
         let is_measured = is_saturated && outflow > 0.0;
-        self.usual_capacity = if is_measured { outflow } else { live_inflow(&self.workload.partitions).max(assumed_rate) * ASSUMED_HEADROOM }.ceil().min(MOST_RATE);
+        self.usual_capacity = if is_measured {
+            outflow
+        } else {
+            live_inflow(&self.workload.partitions).max(assumed_rate) * ASSUMED_HEADROOM
+        }
+        .ceil()
+        .min(MOST_RATE);
         self.worker = Some(worker.to_owned());
 
         let mut assume = |is_so: bool, sentence: String| self.assumptions.extend(is_so.then_some(sentence));
         assume(!own.iter().all(|(source, _)| source.is_block_builder()), "The paste is not from Tempo's block builder, so this is a what-if: Pinot, for one, runs a thread for each partition.".to_owned());
-        assume(self.assumed_rate.is_some(), format!("Where the paste gives no inflow, {} records a second are assumed.", format::number(assumed_rate)));
+        assume(
+            self.assumed_rate.is_some(),
+            format!("Where the paste gives no inflow, {} records a second are assumed.", format::number(assumed_rate)),
+        );
         assume(!is_capacity_given && is_measured, "The capacity is the outflow between the two snapshots.".to_owned());
         assume(!is_capacity_given && !is_measured, "The capacity is assumed to be three times the inflow.".to_owned());
     }
@@ -104,8 +126,14 @@ impl Setup {
 /// The consumers with a partition that is behind, the one with the laggiest first.
 pub fn pasted_workers(overview: &Overview) -> Vec<&str> {
     let mut seen = HashSet::default();
-    let behind = overview.partitions().filter(|(source, partition)| partition.lag_records() > Some(0) || source.is_behind(partition));
-    behind.filter_map(|(source, partition)| worker_of(source, partition)).filter(|worker| seen.insert(*worker)).take(MOST_WORKERS).collect()
+    let behind = overview
+        .partitions()
+        .filter(|(source, partition)| partition.lag_records() > Some(0) || source.is_behind(partition));
+    behind
+        .filter_map(|(source, partition)| worker_of(source, partition))
+        .filter(|worker| seen.insert(*worker))
+        .take(MOST_WORKERS)
+        .collect()
 }
 
 /// Where no consumer is named, the source's partitions are taken to share one.
@@ -126,10 +154,16 @@ fn parse_backlogs(text: &str) -> Result<Vec<Backlog>, Error> {
         Some(Backlog { name: index.to_string(), lag_ms: to_millis(lag), rate, is_live })
     };
     let refuse = |item: &str| {
-        Error::new(format!("a backlog should be `LAG:RATE` or `LAG:RATE:stopped`, but one is `{}`", format::clip(item, 40)))
-            .with_hint("LAG is in seconds and RATE in records a second, as in `1800:1000`.")
+        Error::new(format!(
+            "a backlog should be `LAG:RATE` or `LAG:RATE:stopped`, but one is `{}`",
+            format::clip(item, 40)
+        ))
+        .with_hint("LAG is in seconds and RATE in records a second, as in `1800:1000`.")
     };
     let items = text.split([',', ' ', '\n']).filter(|item| !item.is_empty());
-    let backlogs: Vec<Backlog> = items.enumerate().map(|(index, item)| parse(index, item).ok_or_else(|| refuse(item))).collect::<Result<_, _>>()?;
+    let backlogs: Vec<Backlog> = items
+        .enumerate()
+        .map(|(index, item)| parse(index, item).ok_or_else(|| refuse(item)))
+        .collect::<Result<_, _>>()?;
     if backlogs.is_empty() { Err(refuse(text)) } else { Ok(backlogs) }
 }

@@ -13,7 +13,8 @@ const MOST_SECTIONS: usize = 20_000;
 const MOST_WORK_MS: f64 = 1e14;
 
 pub fn run(workload: &Workload, policy: Policy) -> Run {
-    let service = |lag_ms| Service { peak_lag_ms: lag_ms, cleared_ms: (lag_ms == 0).then_some(0), ..Service::default() };
+    let service =
+        |lag_ms| Service { peak_lag_ms: lag_ms, cleared_ms: (lag_ms == 0).then_some(0), ..Service::default() };
     let partitions: Vec<Service> = workload.partitions.iter().map(|backlog| service(backlog.lag_ms)).collect();
     let mut worker = Worker {
         workload,
@@ -74,7 +75,9 @@ impl Worker<'_> {
                 Some(index) => index,
                 None if has_empty && self.run.policy == Policy::Fair28 => return self.sleep(cycle),
                 None => match queue.pop() {
-                    Some(Reverse((key, _, _))) if self.now - key < cycle => return self.sleep(cycle - (self.now - key)),
+                    Some(Reverse((key, _, _))) if self.now - key < cycle => {
+                        return self.sleep(cycle - (self.now - key));
+                    }
                     Some(Reverse((_, index, true))) => index,
                     _ => return Continue(()),
                 },
@@ -91,7 +94,7 @@ impl Worker<'_> {
         let (start, span) = (self.now, span.max(0));
         self.now = self.section_end(index, span) + self.workload.overhead_ms;
         // Lag only grows between a partition's own sections, so its peak is at the end of one of them or of the run.
-        self.sample(index, self.now);
+        self.sample(index);
         self.positions[index] += span;
         self.run.sections.push(Visit { partition: index, start_ms: start, end_ms: self.now, span_ms: span });
         if span > 0 {
@@ -105,7 +108,9 @@ impl Worker<'_> {
             self.run.caught_up_ms = Some(self.now);
             return Break(());
         }
-        self.sleep(0)?;
+        if self.now >= self.workload.horizon_ms {
+            return Break(());
+        }
         self.run.is_cut_short = self.run.sections.len() >= MOST_SECTIONS.max(self.positions.len());
         if self.run.is_cut_short { Break(()) } else { Continue(span > 0) }
     }
@@ -124,14 +129,15 @@ impl Worker<'_> {
         }
     }
 
+    /// Ends a round. Only a section ends the run, so that its last figures are sampled.
     fn sleep(&mut self, millis: i64) -> ControlFlow<()> {
         self.now += millis;
-        if self.now >= self.workload.horizon_ms { Break(()) } else { Continue(()) }
+        Continue(())
     }
 
-    fn sample(&mut self, index: usize, at: i64) {
+    fn sample(&mut self, index: usize) {
         let peak = &mut self.run.partitions[index].peak_lag_ms;
-        *peak = self.workload.partitions[index].lag_at(at, self.positions[index]).max(*peak);
+        *peak = self.workload.partitions[index].lag_at(self.now, self.positions[index]).max(*peak);
     }
 
     fn is_caught_up(&mut self) -> bool {
@@ -145,13 +151,12 @@ impl Worker<'_> {
     }
 
     fn finish(mut self) -> Run {
-        let last_section_end = self.run.sections.last().map_or(0, |visit| visit.end_ms);
         for index in 0..self.positions.len() {
-            self.sample(index, last_section_end);
+            self.sample(index);
             let service = &mut self.run.partitions[index];
             // A partition that the run never got back to is still waiting.
             if service.cleared_ms.is_none() {
-                service.longest_wait_ms = service.longest_wait_ms.max(last_section_end - self.waiting_since[index]);
+                service.longest_wait_ms = service.longest_wait_ms.max(self.now - self.waiting_since[index]);
             }
         }
         Run { ended_ms: self.now, ..self.run }
