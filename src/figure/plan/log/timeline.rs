@@ -55,12 +55,12 @@ pub fn section(queries: &[&Query], all: &Group) -> Section {
         latency.markers.extend((!slowdown.is_ongoing).then_some(recovery));
     }
     let counts = vec![
-        over_time("queries", Paint::Neutral, Mark::Columns, &|bucket| Some(bucket.count as f64)),
+        over_time("queries", Paint::Muted, Mark::Columns, &|bucket| Some(bucket.count as f64)),
         over_time("failed or wrong", Paint::Error, Mark::Columns, &|bucket| {
             (bucket.problems > 0).then_some(bucket.problems as f64)
         }),
     ];
-    let per = format!("per {}", format::duration(width as f64));
+    let per = format!("queries per {}", format::duration(width as f64));
     section
         .caption("Drag across a chart to keep only that time. Times are as logged, or UTC where the log gives a zone.")
         .with(Block::Chart(latency))

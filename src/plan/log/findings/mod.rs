@@ -41,8 +41,8 @@ pub fn check(log: &Queries, mut found: Vec<Finding>) -> Vec<Finding> {
         failed::check,
         incomplete::check,
         groups_dropped::check,
-        queueing::check,
         slow_server::check,
+        queueing::check,
         slowdown::check,
         costly_shape::check,
     ];
@@ -66,6 +66,17 @@ impl Evidence<'_> {
         let is_told = self.all.len() == 1 && found.iter().any(|finding| finding.severity == crate::Severity::Error);
         let queries: Vec<&Query> = self.all.iter().copied().filter(|query| query.outcome == outcome).collect();
         (!queries.is_empty() && !is_told).then_some(queries)
+    }
+
+    fn queued(&self) -> Vec<&Query> {
+        self.all.iter().copied().filter(|query| is_queued(query)).collect()
+    }
+
+    /// The server behind most of the queueing, if it is one server's. A server's own line does not name it.
+    fn queueing_server(&self) -> Option<u32> {
+        let queued = self.queued();
+        let servers = super::servers::summarize(self.log, &queued);
+        servers.iter().find(|server| server.is_slow && server.late.count * 2 > queued.len()).map(|server| server.name)
     }
 
     /// `3 of 40 queries`, or `The query`.

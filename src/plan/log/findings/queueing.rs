@@ -1,4 +1,4 @@
-use super::Evidence;
+use super::{Evidence, slow_server};
 use crate::finding::Rule;
 use crate::plan::log::Query;
 use crate::plan::log::summary::Group;
@@ -10,15 +10,18 @@ pub const RULE: Rule = Rule {
     rank: 60,
     fires: "At least 1% of the queries with server lines waited 100 ms or more for a thread on their slowest server, and \
             longer than they then ran. The cluster is the cause, not those queries.",
-    silent: "The waits are short or rare, or the queries ran longer than they waited.",
+    silent: "The waits are short or rare, the queries ran longer than they waited, or the queue is one slow server's.",
 };
 
 pub fn is_queued(query: &Query) -> bool {
     query.split.is_some_and(|(waiting, running)| waiting >= 100 && waiting > running)
 }
 
-pub(super) fn check(evidence: &Evidence, _: &[Finding]) -> Option<Finding> {
-    let queued: Vec<&Query> = evidence.all.iter().copied().filter(|query| is_queued(query)).collect();
+pub(super) fn check(evidence: &Evidence, found: &[Finding]) -> Option<Finding> {
+    if found.iter().any(|finding| finding.id == slow_server::RULE.id) && evidence.queueing_server().is_some() {
+        return None;
+    }
+    let queued = evidence.queued();
     let (waiting, running) = Group::of(&queued).split?;
     if queued.len() < evidence.all.iter().filter(|query| query.split.is_some()).count().div_ceil(100) {
         return None;

@@ -20,7 +20,10 @@ pub(super) fn check(evidence: &Evidence, _: &[Finding]) -> Option<Finding> {
     let (worst, late) = slow.first().map(|worst| (worst, &worst.late))?;
     let (own, peers) = (late.own_ms / late.count as f64, late.peers_ms / late.count as f64);
     let severity = if late.count >= 5 || own - peers >= 1000.0 { Severity::Warning } else { Severity::Info };
-    let fix = if late.with_more_data * 2 > late.count {
+    let fix = if evidence.queueing_server() == Some(worst.name) {
+        "The time went into its queue (`schedulerWaitMs`), so tuning the waiting queries will not help. Look for what \
+         kept its query threads busy: a heavy query, GC pauses, CPU throttling, or more load than its peers."
+    } else if late.with_more_data * 2 > late.count {
         "It also sent far more data than its peers, so it holds more of the matching rows. Check how segments and \
          partitions are spread, and rebalance (`POST /tables/{table}/rebalance`)."
     } else {
@@ -52,6 +55,13 @@ mod tests {
         let found = findings(|id| if id < 60 { broker(id, 12, &[]) } else { broker(id, 1900, &[(",8,", ",1890,")]) });
         assert_eq!((found.len(), found[0].title.as_str()), (1, "`b_O` holds queries up"));
         assert!(found[0].evidence.contains("40 of 100 queries, from 2024-06-01 00:01 "), "{}", found[0].evidence);
+    }
+
+    #[test]
+    fn one_servers_queue_is_one_finding() {
+        let found = findings(|id| broker(id, 900, &[(",8,", ",890,")]) + &server(id, 880, 5));
+        assert_eq!((found.len(), found[0].id.as_str()), (1, "log-slow-server"));
+        assert!(found[0].fix.contains("schedulerWaitMs"));
     }
 
     #[test]
