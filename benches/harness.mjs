@@ -121,7 +121,8 @@ export class Bench {
     await choose(page, files);
     return page.evaluate(async () => {
       const scope = /** @type {Scope} */ (document.querySelector("seg-scope"));
-      const files = [.../** @type {HTMLInputElement} */ (document.querySelector("body > input").files ?? [])];
+      const picker = /** @type {HTMLInputElement} */ (document.querySelector("body > input"));
+      const files = [...(picker.files ?? [])];
       // The longest gap between ticks bounds the longest task; the Long Tasks API sees nothing under 50 ms.
       let [last, longestTaskMs] = [performance.now(), 0];
       const ticker = setInterval(() => {
@@ -172,7 +173,8 @@ export class Bench {
     const page = await this.browser.newPage();
     await choose(page, files);
     const times = await page.evaluate(async () => {
-      const files = [.../** @type {HTMLInputElement} */ (document.querySelector("body > input").files ?? [])];
+      const picker = /** @type {HTMLInputElement} */ (document.querySelector("body > input"));
+      const files = [...(picker.files ?? [])];
       const start = performance.now();
       const buffers = [];
       for (const file of files) buffers.push(await file.arrayBuffer());
