@@ -14,6 +14,9 @@ const SAMPLE_BYTES: usize = 4096;
 /// A gzip trailer that promises more than this many times the file's size is not trusted with an allocation.
 const PLAUSIBLE_RATIO: usize = 200;
 
+/// The page's first, small module refuses gzip, which hands the paste to the full engine.
+const READS_GZIP: bool = cfg!(any(feature = "views", not(target_arch = "wasm32")));
+
 const AS_TEXT: &str = "Paste the output itself, as text.";
 const UNPACK: &str = "Unpack it first. Of the compressed formats, only gzip is read directly.";
 const SAVE_AS_CSV: &str = "Save a sheet as CSV, or unpack an archive and add the files in it.";
@@ -45,7 +48,7 @@ pub struct Unpacked {
 /// Decompresses gzip, and passes anything else through.
 pub fn unpack(bytes: Vec<u8>) -> Result<Unpacked, Error> {
     within_limit(bytes.len())?;
-    if !bytes.starts_with(b"\x1F\x8B") {
+    if !(READS_GZIP && bytes.starts_with(b"\x1F\x8B")) {
         return Ok(Unpacked { bytes, is_cut: false });
     }
     // What the trailer does not account for is counted before it is kept, so a bomb costs no memory.

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
 use super::{ReadError, escape};
 
@@ -173,7 +173,8 @@ impl<'a> Cursor<'a> {
             return Err(self.unexpected("a string"));
         }
         let inside = &self.text[self.at + 1..];
-        match memchr::memchr2(b'"', b'\\', inside.as_bytes()) {
+        // A line feed in a string is a terminal's: it must be an error, so that the string gets repaired.
+        match memchr::memchr3(b'"', b'\\', b'\n', inside.as_bytes()) {
             Some(end) if inside.as_bytes()[end] == b'"' => {
                 self.at += end + 2;
                 Ok(Cow::Borrowed(&inside[..end]))
@@ -191,11 +192,10 @@ impl<'a> Cursor<'a> {
     pub fn value(&mut self) -> Result<Json<'a>, ReadError> {
         self.peek();
         let (rest, offset) = (self.rest(), self.offset());
-        let mut reader = serde_json::Deserializer::from_str(rest);
-        let raw: &RawValue =
-            serde::Deserialize::deserialize(&mut reader).map_err(|error| syntax_error(rest, offset, &error))?;
-        self.at += raw.get().len();
-        Ok(Json { text: raw.get(), offset })
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        values.next().ok_or_else(|| self.unexpected("a value"))?.map_err(|error| syntax_error(rest, offset, &error))?;
+        self.at += values.byte_offset();
+        Ok(Json { text: &rest[..values.byte_offset()], offset })
     }
 
     /// Checks that nothing but white space is left.

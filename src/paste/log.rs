@@ -63,7 +63,8 @@ pub fn parse(line: &str) -> Line<'_> {
     }
     let words =
         rest.split(' ').filter(|word| !word.is_empty()).take(if time.is_some() { MOST_WORDS_BEFORE_LEVEL } else { 1 });
-    let mut levels = words.filter(|word| word.starts_with('[') || !word.starts_with(|first: char| first.is_ascii_lowercase()));
+    let mut levels =
+        words.filter(|word| word.starts_with('[') || !word.starts_with(|first: char| first.is_ascii_lowercase()));
     let Some((level, word)) = levels.find_map(|word| Some((Level::named(word)?, word))) else {
         return Line { time, level: None, message: rest };
     };

@@ -2,7 +2,7 @@
 
 use super::clean::SAMPLE_BYTES;
 use super::edited::Edited;
-use super::{head, log, offset_in};
+use super::{head, log, offset_in, tree};
 
 const NARROWEST_TERMINAL: usize = 40;
 
@@ -39,7 +39,7 @@ fn width(line: &str) -> usize {
 fn is_unfinished(line: &str, next: &str, edge: usize) -> bool {
     let balance = |line: &str| line.matches(['(', '[', '{']).count().cmp(&line.matches([')', ']', '}']).count());
     !starts_record(line, next)
-        && !next.starts_with("  ")
+        && tree::split_drawing(next).0 < 2
         && ((balance(line).is_gt() && (balance(next).is_lt() || (width(next) == edge && !next.contains(['(', '[']))))
             || (line.starts_with('|') && !line.trim_end().ends_with('|') && !next.starts_with('|'))
             || (width(next) == edge && log::parse(line).time.is_some()))
@@ -51,6 +51,7 @@ fn starts_record(line: &str, next: &str) -> bool {
         || log::parse(next).level.is_some()
         || next.starts_with("\tat ")
         || (line.ends_with(['|', '+']) && next.starts_with(['|', '+']))
-        || (line.ends_with(')') && next.starts_with("  "))
+        || (line.ends_with([')', '}']) && next.starts_with("  "))
+        || next.trim_start().starts_with(['│', '├', '└'])
         || line.get(..8).is_some_and(|start| !start.starts_with([' ', '-']) && next.starts_with(start))
 }

@@ -56,7 +56,12 @@ fn a_time_inside_a_message_is_not_the_lines() {
 
 #[test]
 fn lines_broken_by_a_terminal_are_joined() {
-    for name in ["broker-log-slow-reduce", "druid-coordinator-log-doubled", "sse-markdown-reversed-partial"] {
+    for name in [
+        "broker-log-slow-reduce",
+        "druid-coordinator-log-doubled",
+        "sse-markdown-reversed-partial",
+        "mse-implementation-plan",
+    ] {
         let text = support::text(&format!("pastes/{name}.txt"));
         assert_eq!(outline(hard_wrapped(&text, 80)), outline(text), "{name}");
     }

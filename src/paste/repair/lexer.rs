@@ -103,7 +103,8 @@ impl<'a> Lexer<'a> {
             }
         }
         // "3 servers" is prose, and "12:30" is no number.
-        let is_alone = !after.starts_with(':') && !after.trim_start_matches(' ').starts_with(|first: char| first.is_ascii_alphabetic());
+        let is_alone = !after.starts_with(':')
+            && !after.trim_start_matches(' ').starts_with(|first: char| first.is_ascii_alphabetic());
         match is_alone.then(|| self.spelled(first)).flatten() {
             Some(scalar) => (Token::Scalar(Cow::Borrowed(scalar)), first.len()),
             None => (Token::Junk, 0),

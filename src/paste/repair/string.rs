@@ -62,7 +62,9 @@ fn find_end(text: &str, quote: char) -> Option<(usize, usize)> {
                     .then_some((at, text.len() - after.len()));
             }
             _ if is_in_inner_quotes => is_in_inner_quotes = false,
-            _ if after.starts_with(|first: char| first.is_ascii_alphanumeric()) => is_in_inner_quotes = quote != '\'' && quote != '‘',
+            _ if after.starts_with(|first: char| first.is_ascii_alphanumeric()) => {
+                is_in_inner_quotes = quote != '\'' && quote != '‘'
+            }
             _ => return Some((at, text.len() - after.len())),
         }
     }
@@ -87,4 +89,3 @@ fn join_lines(text: &str, start: usize, end: usize) -> String {
         body.replace(" \n", "\n").replace('\n', " ") // Mail or an editor broke them between words.
     }
 }
-
