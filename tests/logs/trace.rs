@@ -47,7 +47,7 @@ fn self_time_leaves_out_the_operators_called() {
     let page = support::pasted(&[&response.to_string()]).screen(&Options::new()).unwrap().page;
     let rows = [0, 1, 2, 3]
         .map(|row| texts(table(&page, "Traced operators"), row))
-        .map(|row| format!("{} {}", row[0], row[2]));
+        .map(|row| format!("{} {}", row[0], row[1]));
     assert_eq!(
         rows,
         ["DocIdSetOperator 31 ms", "GroupByOperator 10 ms", "ProjectionBlockValSet 7 ms", "ProjectionOperator 2 ms"]

@@ -54,8 +54,8 @@ fn operators(trace: &Trace) -> Table {
     let rows = timings.iter().map(|(server, timing)| {
         Row::new(vec![
             Cell::code(&timing.name),
-            Cell::text(server.name()),
             Cell::number(timing.self_ms, Unit::Millis).bar(timing.self_ms / longest),
+            Cell::text(server.name()),
             Cell::number(timing.time_ms, Unit::Millis),
             Cell::number(timing.calls as f64, Unit::Number),
             Cell::text(trace::explain(&timing.name)),
@@ -63,8 +63,8 @@ fn operators(trace: &Trace) -> Table {
     });
     let columns = vec![
         Column::text("Operator"),
-        Column::text("Server"),
         Column::number("Self time"),
+        Column::text("Server"),
         Column::number("Time"),
         Column::number("Calls"),
         Column::text("What it does"),

@@ -65,11 +65,11 @@ impl Period {
         }
     }
 
-    /// Its length in a few words, for a badge.
+    /// How much it reads, in a few words, for a badge.
     pub fn extent(self) -> String {
         match self {
             _ if self.is_empty() => "empty".to_owned(),
-            _ if self.is_all_time() => "all of time".to_owned(),
+            _ if self.is_all_time() => "every segment".to_owned(),
             _ if self.outside() != Period::ETERNITY => "open-ended".to_owned(),
             _ => format::duration(self.end as f64 - self.start as f64),
         }
