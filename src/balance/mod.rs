@@ -1,44 +1,120 @@
 //! Is this tier balanced, and what will balancing do?
+//!
+//! Readers fill an [`inventory`], which is joined into [`tier`]s. A tier indexes its segments by [`cost`], is
+//! [`measure`]d, and can be handed to a [`balancer`] that chooses servers as Druid's does.
 
+pub mod balancer;
+pub mod catalog;
+pub mod cluster;
+pub mod cost;
+mod findings;
+pub mod inventory;
+pub mod measure;
+mod pinot;
+mod read;
 pub mod report;
+pub mod segment_id;
+pub mod settings;
+pub mod tier;
+pub mod verdict;
 
-use crate::finding::{Assessment, Rule};
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+pub use findings::rules;
+
+use crate::finding::Assessment;
 use crate::paste::{Claim, Document, ReadError, Reader};
-use crate::{Error, Options, Report};
+use crate::{Error, Options, Report, routing};
+use balancer::simulation::{Scenario, Simulation};
+use cluster::Cluster;
+use inventory::Inventory;
+use settings::Settings;
+use tier::{System, Tier};
+
+/// Enough to go back and forth between remedies without waiting again.
+const KEPT_SIMULATIONS: usize = 4;
 
 #[derive(Default)]
-pub struct Model {}
+pub struct Model {
+    pub inventory: Inventory,
+    druid: OnceCell<Cluster>,
+    /// With Pinot's servers, as of this revision of the routing model.
+    joined: RefCell<Option<(u64, Rc<Cluster>)>>,
+    simulations: RefCell<Vec<(String, Scenario, Rc<Simulation>)>>,
+}
 
 impl Reader for Model {
-    fn read(&mut self, _document: &Document, _notes: &mut Vec<String>) -> Result<Claim, ReadError> {
-        Ok(None)
+    fn read(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
+        // Dropped first, because they share the catalog, which would otherwise be copied.
+        *self = Model { inventory: std::mem::take(&mut self.inventory), ..Model::default() };
+        read::read(&mut self.inventory, document, notes)
     }
 }
 
 impl Model {
-    pub fn is_empty(&self, _routing: &crate::routing::Model) -> bool {
-        true
+    pub fn is_empty(&self, routing: &routing::Model) -> bool {
+        self.inventory.listings.is_empty() && !pinot::has_times(&routing.cluster(&Options::new()))
+    }
+
+    /// Druid's tiers, then Pinot's servers.
+    pub fn cluster(&self, routing: &routing::Model, options: &Options) -> Rc<Cluster> {
+        let (revision, mut joined) = (routing.revision(options), self.joined.borrow_mut());
+        joined.take_if(|(known, _)| *known != revision);
+        let join = || {
+            let (druid, pinot) = (self.druid(), pinot::cluster(&routing.cluster(options)));
+            let (tiers, notes) = ([&druid.tiers[..], &pinot.tiers].concat(), [&druid.notes[..], &pinot.notes].concat());
+            (revision, Rc::new(Cluster { tiers, notes }))
+        };
+        joined.get_or_insert_with(join).1.clone()
+    }
+
+    pub fn simulate(&self, tier: &Tier, scenario: &Scenario) -> Rc<Simulation> {
+        self.simulated(tier, scenario).unwrap_or_else(|| {
+            let simulation = Rc::new(Simulation::run(tier, self.druid().replica_count(), scenario));
+            let mut kept = self.simulations.borrow_mut();
+            kept.truncate(KEPT_SIMULATIONS - 1);
+            kept.insert(0, (tier.name.clone(), scenario.clone(), simulation.clone()));
+            simulation
+        })
+    }
+
+    /// The simulation, if it has been run already.
+    pub fn simulated(&self, tier: &Tier, scenario: &Scenario) -> Option<Rc<Simulation>> {
+        let kept = self.simulations.borrow();
+        kept.iter().find(|(name, known, _)| *name == tier.name && known == scenario).map(|(.., run)| run.clone())
     }
 
     pub fn assess(
         &self,
-        _routing: &crate::routing::Model,
-        _options: &Options,
-        _assessment: &mut Assessment,
+        routing: &routing::Model,
+        options: &Options,
+        assessment: &mut Assessment,
     ) -> Result<(), Error> {
+        if self.is_empty(routing) {
+            return Ok(());
+        }
+        let cluster = self.cluster(routing, options);
+        let settings = Settings::read(options, &cluster)?;
+        assessment.notes.extend_from_slice(&cluster.notes);
+        if options.get("strategy").is_some_and(|name| name.eq_ignore_ascii_case("cachingCost")) {
+            assessment.notes.push(CACHING_COST.to_owned());
+        }
+        findings::assess(&self.inventory, &cluster, settings.scenario.coordinator, assessment);
         Ok(())
     }
 
-    pub fn report(
-        &self,
-        _routing: &crate::routing::Model,
-        _options: &Options,
-        _report: &mut Report,
-    ) -> Result<(), Error> {
+    pub fn report(&self, routing: &routing::Model, options: &Options, report: &mut Report) -> Result<(), Error> {
+        if !self.is_empty(routing) {
+            let cluster = self.cluster(routing, options);
+            report.balance = report::BalanceReport::of(self, &cluster, &Settings::read(options, &cluster)?);
+        }
         Ok(())
+    }
+
+    fn druid(&self) -> &Cluster {
+        self.druid.get_or_init(|| Cluster::of(&self.inventory, System::Druid))
     }
 }
 
-pub fn rules() -> Vec<Rule> {
-    Vec::new()
-}
+pub const CACHING_COST: &str = "`cachingCost` is deprecated: Druid logs a warning and now runs it as `cost`.";

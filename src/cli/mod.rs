@@ -2,6 +2,8 @@
 //!
 //! A subcommand only turns its arguments into a [`Request`]. The output flags are shared by all of them.
 
+#[cfg(feature = "balance")]
+mod balance;
 mod files;
 #[cfg(feature = "ingestion")]
 mod ingestion;
@@ -46,6 +48,8 @@ pub fn run() -> ExitCode {
         Some(Command::Retry(arguments)) => arguments.request(),
         #[cfg(feature = "ingestion")]
         Some(Command::Schedule(arguments)) => arguments.request(),
+        #[cfg(feature = "balance")]
+        Some(Command::Balance(arguments)) => arguments.request(),
         Some(Command::Completions { shell }) => return exit(completions(shell)),
     };
     exit(answer(request, &analysis, &output))
@@ -81,6 +85,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Judge Druid's tiers, place a segment or simulate the balancer
+    #[cfg(feature = "balance")]
+    Balance(balance::Arguments),
     /// Compare two plans or two runs
     #[cfg(feature = "plan")]
     Diff {

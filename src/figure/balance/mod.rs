@@ -1,11 +1,135 @@
-use super::Page;
-use crate::{Error, Finding, Options, balance::Model};
+//! The Balance view: one tier at a time, under four tabs.
+
+mod grid;
+mod joint;
+mod overview;
+mod placement;
+mod remedy;
+mod simulation;
+mod tables;
+
+use std::rc::Rc;
+
+use super::{Block, Choice, Control, Page, Paint, Section};
+use crate::balance::Model;
+use crate::balance::cluster::Cluster;
+use crate::balance::settings::Settings;
+use crate::balance::tier::{System, Tier};
+use crate::balance::verdict::{CostState, round_score};
+use crate::{Error, Finding, Options, Severity, View, format};
+
+const TAB: &str = "balance.tab";
+const TIER: &str = "balance.tier";
+const SERVER: &str = "balance.server";
+const SEGMENT: &str = "balance.segment";
+
+/// What every tab draws from.
+struct Scope<'a> {
+    model: &'a Model,
+    cluster: &'a Cluster,
+    tier: &'a Rc<Tier>,
+    settings: &'a Settings,
+    options: &'a Options,
+}
 
 pub fn page(
-    _model: &Model,
-    _routing: &crate::routing::Model,
-    _options: &Options,
-    _findings: &[Finding],
+    model: &Model,
+    routing: &crate::routing::Model,
+    options: &Options,
+    findings: &[Finding],
 ) -> Result<Page, Error> {
-    Ok(Page::default())
+    let cluster = model.cluster(routing, options);
+    let settings = Settings::read(options, &cluster)?;
+    let Some(tier) = chosen_tier(&cluster, &settings, options, findings) else { return Ok(unplaced(model)) };
+    let scope = Scope { model, cluster: &cluster, tier, settings: &settings, options };
+    let mut page = Page { verdict: format!("`{}`: {}", tier.name, tier.verdict().clause(tier)), ..Page::default() };
+    let is_about = |finding: &&Finding| {
+        finding.view == View::Balance && finding.focus.get(TIER).is_none_or(|name| name == tier.name)
+    };
+    page.tone = match tier.verdict().cost {
+        _ if findings.iter().filter(is_about).any(|finding| finding.severity <= Severity::Warning) => Paint::Warning,
+        CostState::Balanced if !tier.verdict().has_uneven_disks() && !tier.verdict().is_partial => Paint::Good,
+        _ => Paint::Neutral,
+    };
+    if cluster.tiers.len() > 1 {
+        let choices = cluster.tiers.iter().map(|tier| Choice::new(&tier.name, &tier.name)).collect();
+        page.controls.push(Control::choice(TIER, "Tier", &tier.name, choices));
+    }
+    let mut tabs = vec![
+        ("heatmap", "Heatmap"),
+        ("placement", "Placement"),
+        ("simulation", "Simulation"),
+        ("cost", "What cost means"),
+    ];
+    tabs.retain(|(key, _)| {
+        *key == "heatmap" || (tier.has_placement() && (*key != "simulation" || tier.system == System::Druid))
+    });
+    let asked =
+        [options.get(TAB), scope.segment().map(|_| "placement"), settings.wants_simulation.then_some("simulation")];
+    let tab = asked.into_iter().flatten().find(|asked| tabs.iter().any(|(key, _)| key == asked)).unwrap_or("heatmap");
+    page.sections = match tab {
+        "placement" => placement::sections(&scope),
+        "simulation" => simulation::sections(&scope),
+        "cost" => joint::sections(&scope),
+        _ => overview::sections(&scope),
+    };
+    // The terminal has no tabs to turn, so two flags get both their answers.
+    if options.get(TAB).is_none() && tab == "placement" && settings.wants_simulation && tier.system == System::Druid {
+        page.sections.extend(simulation::sections(&scope));
+    }
+    page.tabs = (tabs.len() > 1).then(|| choice(TAB, "Balance", tab, &tabs));
+    Ok(page)
+}
+
+/// The tier that was asked for, else one with the segment or server in question, else the one with the worst finding.
+fn chosen_tier<'a>(
+    cluster: &'a Cluster,
+    settings: &Settings,
+    options: &Options,
+    findings: &[Finding],
+) -> Option<&'a Rc<Tier>> {
+    let first = |test: &dyn Fn(&Tier) -> bool| cluster.tiers.iter().find(|tier| test(tier));
+    let named = |name: Option<&str>| first(&|tier| Some(&*tier.name) == name);
+    let segment = options.get(SEGMENT).or(settings.place.as_deref());
+    let holds =
+        |tier: &Tier| segment.and_then(|id| tier.catalog.find(id)).is_some_and(|held| !tier.holders(held).is_empty());
+    let leaving = settings.scenario.removed.iter().chain(&settings.scenario.decommissioned).map(String::as_str);
+    let server = leaving.chain(options.get(SERVER)).next();
+    named(options.get(TIER))
+        .or_else(|| named(settings.tier.as_deref()))
+        .or_else(|| first(&holds))
+        .or_else(|| first(&|tier| server.and_then(|name| tier.server_named(name)).is_some()))
+        .or_else(|| named(findings.iter().find_map(|finding| finding.focus.get(TIER))))
+        .or_else(|| first(&Tier::has_placement))
+        .or(cluster.tiers.first())
+}
+
+/// Segments without any server.
+fn unplaced(model: &Model) -> Page {
+    let (mut page, segments) = (Page::guide(View::Balance), model.inventory.distinct(|listing| &listing.segments));
+    page.verdict = "The paste names no historicals, so placement cannot be drawn".to_owned();
+    if !segments.is_empty() {
+        let table = tables::segments("Listed segments", model.inventory.catalog.clone(), segments, None);
+        page.sections.insert(0, Section::new("Segments").with(Block::Table(table)));
+    }
+    page
+}
+
+impl Scope<'_> {
+    fn segment(&self) -> Option<&str> {
+        self.options.get(SEGMENT).or(self.settings.place.as_deref())
+    }
+
+    /// An action that stays in this tier.
+    fn open(&self, tab: &str) -> Options {
+        Options::new().with(TIER, &self.tier.name).with(TAB, tab)
+    }
+}
+
+fn choice(key: &str, label: &str, value: &str, choices: &[(&str, &str)]) -> Control {
+    Control::choice(key, label, value, choices.iter().map(|(value, label)| Choice::new(value, *label)).collect())
+}
+
+fn score_text(score: Option<f64>) -> String {
+    score.map_or("undefined".to_owned(), |score| format::number(round_score(score)))
 }

@@ -17,6 +17,8 @@ pub struct Heatmap {
     pub measure: String,
     pub unit: Unit,
     pub scale: Scale,
+    /// The ramp reaches at least this far from its zero or middle, so that two heatmaps can share one.
+    pub reach: f64,
     /// When the columns are stretches of time: their edges in epoch milliseconds, one more than there are columns.
     /// The columns then get a time axis in place of their labels.
     pub edges: Vec<f64>,

@@ -46,7 +46,7 @@ pub fn heatmap(heatmap: &Heatmap) -> Extent {
     let mut bounds = Bounds::new();
     let middle = if let Scale::Diverging(middle) = heatmap.scale { middle } else { 0.0 };
     bounds.add(middle);
-    for value in &heatmap.values {
+    for value in heatmap.values.iter().chain([&(middle + heatmap.reach)]) {
         bounds.add(*value);
         if heatmap.scale != Scale::Sequential {
             bounds.add(2.0 * middle - value);

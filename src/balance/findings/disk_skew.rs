@@ -1,0 +1,87 @@
+use super::{is_nearly_full, rule};
+use crate::balance::tier::Tier;
+use crate::balance::verdict::{CostState, round_score};
+use crate::finding::Rule;
+use crate::format::{self, Unit};
+use crate::{Finding, Severity};
+
+pub const RULE: Rule = rule(
+    "disk-skew",
+    64,
+    "The fullest and the emptiest disk of a tier are 15 points apart, or half the mean. If cost is balanced as well, \
+     the balancer has nothing left to do and the skew will stay.",
+    "The gap is no more than two segments, or cost is still uneven for a reason that another finding gives.",
+);
+
+/// Below this share of the fullest disk, the skew costs nothing yet.
+const TIGHT: f64 = 0.5;
+
+pub fn check(tier: &Tier, has_known_cause: bool) -> Option<Finding> {
+    let verdict = tier.verdict();
+    let disks = verdict.disks.filter(|disks| disks.is_uneven && (verdict.is_disk_blind() || !has_known_cause))?;
+    let (fullest, emptiest) = (&tier.servers[disks.fullest], &tier.servers[disks.emptiest]);
+    let [most, least] = [disks.most, disks.least].map(|value| disks.unit.format(value));
+    let mut evidence = format!("`{}` is at {most} and `{}` at {least}.", fullest.name, emptiest.name);
+    if disks.unit == Unit::Bytes {
+        let (share, times) = (disks.most / disks.mean / tier.servers.len() as f64, disks.most / disks.mean);
+        evidence += &format!(
+            " That is {} of the tier and {} times the mean. Capacities are not in the paste, so fullness is unknown.",
+            format::percent(share),
+            format::number((times * 10.0).round() / 10.0)
+        );
+    }
+    let is_loading = |at: usize| tier.servers[at].queue.is_some_and(|queue| queue.loads > 0);
+    if (0..tier.servers.len()).all(|at| is_loading(at) == (at == disks.fullest)) {
+        evidence += &format!(" `{}` is the only server being given more.", fullest.name);
+    }
+    let full = tier.servers.iter().filter(|server| is_nearly_full(server)).count();
+    if full > 0 {
+        evidence += &format!(" Nearly full: {}.", format::plural(full, "server"));
+    }
+    let is_tight = disks.unit == Unit::Share && disks.most >= TIGHT;
+    let severity = if is_tight || verdict.is_disk_blind() { Severity::Warning } else { Severity::Info };
+    let finding = if verdict.is_disk_blind() {
+        let score = tier.survey().score.map(|score| format!(" The score is {}.", format::number(round_score(score))));
+        evidence +=
+            &format!("{} The `cost` strategy weighs time and datasource, never bytes.", score.unwrap_or_default());
+        RULE.finding(severity, format!("In `{}`, {}", tier.name, verdict.clause(tier))).fix(
+            "Even out segment sizes with compaction (`targetRowsPerSegment`), and give a tier's servers one \
+             `druid.server.maxSize`. Setting `druid.coordinator.balancer.strategy=diskNormalized` evens out disks only \
+             with the formula that came after Druid 37; try both in the simulation.",
+        )
+    } else {
+        RULE.finding(severity, format!("Disk use in `{}` runs from {}", tier.name, disks.range())).fix(match verdict.cost {
+            CostState::Uneven if !verdict.is_partial => {
+                "Cost is uneven too, so balancing may yet help: the simulation shows how far. If nothing moves, check \
+                 `pauseCoordination` and `maxSegmentsToMove`."
+            }
+            _ => "Paste the whole placement to see whether balancing will help: the `cost` strategy never weighs bytes.",
+        })
+    };
+    Some(finding.evidence(evidence).focus("balance.measure", "bytes").focus("balance.sort", "disk"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+
+    #[test]
+    fn even_cost_on_uneven_disks_will_not_be_fixed() {
+        let paste = tier(&[100; 4], &daily("a", 120, |day| (day % 4, if day % 4 == 0 { 3 } else { 1 } * GIGABYTE)));
+        let finding = found(&paste, RULE.id).unwrap();
+        assert_eq!(finding.title, "In `hot`, cost is balanced, disk is not, and this strategy will not fix it");
+        assert!(finding.evidence.starts_with("`h0:8083` is at 90% and `h1:8083` at 30%."), "{}", finding.evidence);
+    }
+
+    #[test]
+    fn silent_when_disks_are_as_even_as_segments_allow() {
+        assert_eq!(found(&tier(&[100; 4], &daily("a", 120, |day| (day % 4, GIGABYTE))), RULE.id), None);
+        assert_eq!(found(&tier(&[100; 4], &daily("a", 5, |day| (day % 4, 30 * GIGABYTE))), RULE.id), None);
+    }
+
+    #[test]
+    fn silent_when_an_empty_server_is_the_cause() {
+        assert_eq!(found(&tier(&[100; 3], &daily("a", 120, |day| (day % 2, GIGABYTE))), RULE.id), None);
+    }
+}

@@ -1,0 +1,47 @@
+use super::{names, rule};
+use crate::balance::tier::Tier;
+use crate::finding::Rule;
+use crate::format::plural;
+use crate::{Finding, Severity};
+
+pub const RULE: Rule = rule(
+    "empty-server",
+    70,
+    "A historical holds nothing while the others of its tier hold several segments each.",
+    "The paste is partial, or the tier has too few segments to go round.",
+);
+
+pub fn check(tier: &Tier) -> Option<Finding> {
+    let empty: Vec<&str> =
+        tier.servers.iter().filter(|server| server.replicas.is_empty()).map(|server| &*server.name).collect();
+    if empty.is_empty() || tier.replica_count() < 2 * tier.servers.len() || tier.verdict().is_partial {
+        return None;
+    }
+    let verb = if empty.len() == 1 { "holds" } else { "hold" };
+    let (others, replicas) =
+        (plural(tier.servers.len() - empty.len(), "other server"), plural(tier.replica_count(), "replica"));
+    let finding = RULE.finding(Severity::Warning, format!("{} in `{}` {verb} no segments", names(empty), tier.name));
+    Some(finding.evidence(format!("The tier's {replicas} are all on {others}.")).focus("balance.tab", "simulation").fix(
+        "A new server fills by itself, and the simulation shows in how many runs. If it stays empty, look for it in \
+         `decommissioningNodes` of `GET /druid/coordinator/v1/config`, and for failed loads in its log.",
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+
+    #[test]
+    fn fires_beside_loaded_servers() {
+        let paste = tier(&[100; 3], &daily("a", 20, |day| (day % 2, GIGABYTE)));
+        assert_eq!(found(&paste, RULE.id).unwrap().title, "`h2:8083` in `hot` holds no segments");
+    }
+
+    #[test]
+    fn silent_with_few_segments_or_with_rows_missing() {
+        assert_eq!(found(&tier(&[100; 3], &daily("a", 2, |day| (day, GIGABYTE))), RULE.id), None);
+        let paste = tier(&[100; 3], &daily("a", 20, |day| (day % 2, GIGABYTE)));
+        assert_eq!(found(&paste.replace("h2:8083,hot,", "h2:8083,hot,5000"), RULE.id), None);
+    }
+}

@@ -1,0 +1,104 @@
+//! What is worth saying about Druid's tiers. Pinot has another balancer, so none of this advice is for it.
+
+mod disk_skew;
+mod empty_server;
+mod eternity_dominates;
+mod full_server;
+mod moves_onto_full;
+mod no_placement;
+mod partial_paste;
+mod piled_datasource;
+mod unassigned_segments;
+mod zero_budget;
+
+use super::balancer::budget::Coordinator;
+use super::cluster::Cluster;
+use super::inventory::Inventory;
+use super::measure::NEARLY_FULL;
+use super::tier::{Server, Tier};
+use crate::finding::{Assessment, Rule};
+use crate::{Finding, View, format};
+
+pub fn rules() -> Vec<Rule> {
+    vec![
+        partial_paste::RULE,
+        zero_budget::RULE,
+        no_placement::RULE,
+        unassigned_segments::RULE,
+        moves_onto_full::RULE,
+        full_server::RULE,
+        disk_skew::RULE,
+        piled_datasource::RULE,
+        empty_server::RULE,
+        eternity_dominates::RULE,
+    ]
+}
+
+pub fn assess(inventory: &Inventory, cluster: &Cluster, coordinator: Coordinator, assessment: &mut Assessment) {
+    let findings = &mut assessment.findings;
+    findings.extend(partial_paste::check(inventory, cluster));
+    findings.extend(zero_budget::check(cluster, coordinator));
+    findings.extend(no_placement::check(inventory, cluster));
+    findings.extend(unassigned_segments::check(inventory));
+    for tier in cluster.druid_tiers() {
+        let causes = [moves_onto_full::check(tier), piled_datasource::check(tier), empty_server::check(tier)];
+        let skew = disk_skew::check(tier, causes.iter().any(Option::is_some));
+        let full = full_server::check(tier).filter(|_| causes[0].is_none() && skew.is_none());
+        let all = causes.into_iter().chain([skew, full, eternity_dominates::check(tier)]);
+        findings.extend(all.flatten().map(|finding| focus_on(finding, tier)));
+    }
+}
+
+const fn rule(id: &'static str, rank: u8, fires: &'static str, silent: &'static str) -> Rule {
+    Rule { id, view: View::Balance, rank, fires, silent }
+}
+
+fn focus_on(finding: Finding, tier: &Tier) -> Finding {
+    let tab = finding.focus.get("balance.tab").unwrap_or("heatmap").to_owned();
+    finding.focus("balance.tier", &tier.name).focus("balance.tab", tab)
+}
+
+fn is_nearly_full(server: &Server) -> bool {
+    server.fullness().is_some_and(|share| share >= NEARLY_FULL)
+}
+
+/// `` `a`, `b` and 3 more ``.
+fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    format::list(&names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>(), 4)
+}
+
+/// Pastes for the tests of each finding.
+#[cfg(test)]
+mod testing {
+    use crate::time::{DAY, iso};
+    use crate::{Case, Finding, Options};
+
+    pub const GIGABYTE: u64 = 1_000_000_000;
+
+    /// One segment for each of `days`, on the server that `place` gives and of the size that it gives.
+    pub fn daily(datasource: &str, days: i64, place: impl Fn(i64) -> (i64, u64)) -> String {
+        let row = |day: i64| {
+            let (id, (server, bytes)) =
+                (format!("{datasource}_{}_{}_v", iso(day * DAY), iso((day + 1) * DAY)), place(day));
+            format!("R,h{server}:8083,{id},1,0\nS,{datasource},{id},{bytes},0\n")
+        };
+        (0..days).map(row).collect()
+    }
+
+    /// The result of the default query for servers of these capacities in gigabytes, which hold `rows`.
+    pub fn tier(capacities: &[u64], rows: &str) -> String {
+        let servers =
+            capacities.iter().enumerate().map(|(at, size)| format!("H,h{at}:8083,hot,,{}\n", size * GIGABYTE));
+        format!("kind,server,item,n,max_size\n{}{rows}", servers.collect::<String>())
+    }
+
+    pub fn found_with(paste: &str, options: &Options, id: &str) -> Option<Finding> {
+        let mut case = Case::new();
+        case.add("paste", paste).unwrap();
+        case.report(options).unwrap().findings.into_iter().find(|finding| finding.id == id)
+    }
+
+    pub fn found(paste: &str, id: &str) -> Option<Finding> {
+        found_with(paste, &Options::new(), id)
+    }
+}

@@ -1,0 +1,43 @@
+use super::{names, rule};
+use crate::balance::inventory::Inventory;
+use crate::finding::{Rule, url_part};
+use crate::format::plural;
+use crate::{Finding, Severity};
+
+pub const RULE: Rule = rule(
+    "unassigned-segments",
+    88,
+    "`sys.segments` gives a `replication_factor` of 0: the load rules put the segment on no historical.",
+    "The factor is -1, which means that the coordinator has not judged the segment yet.",
+);
+
+pub fn check(inventory: &Inventory) -> Option<Finding> {
+    let segments = inventory.distinct(|listing| &listing.unassigned);
+    let catalog = &inventory.catalog;
+    let (first, datasource) =
+        (catalog.id(*segments.first()?), catalog.datasources.name(catalog.chunk(segments[0]).datasource));
+    let title = format!("The load rules put {} on no historical", plural(segments.len(), "segment"));
+    let evidence = format!(
+        "`replication_factor` is 0 for {}{}. Such a segment is unavailable on purpose, and waiting will not change that.",
+        names([&*first]),
+        if segments.len() > 1 { " and others" } else { "" }
+    );
+    let command = format!("curl \"$DRUID/druid/coordinator/v1/rules/{}?full\"", url_part(datasource));
+    let finding = RULE.finding(Severity::Info, title).evidence(evidence).snippet("The load rules", command);
+    Some(finding.fix("To serve it, give its interval a load rule with `tieredReplicants` above 0."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+
+    #[test]
+    fn zero_is_not_unknown() {
+        let paste = |factor| {
+            format!("segment_id,replication_factor\na_2025-01-01T00:00:00.000Z_2025-01-02T00:00:00.000Z_v,{factor}\n")
+        };
+        assert_eq!(found(&paste(0), RULE.id).unwrap().title, "The load rules put 1 segment on no historical");
+        assert_eq!(found(&paste(-1), RULE.id), None);
+    }
+}

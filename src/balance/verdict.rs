@@ -1,0 +1,123 @@
+//! A tier's answer in one line, and what it rests on.
+
+use super::balancer::{Balancer, SplitMix64, Strategy, Subject};
+use super::measure::{BALANCED_SCORE, Disks};
+use super::tier::{System, Tier};
+use crate::format;
+
+/// Enough to see any server that takes more than one move in a hundred.
+const SAMPLE: usize = 600;
+/// A listed total within this share of the reported one is the same; the two are read moments apart.
+const SIZE_TOLERANCE: f64 = 0.02;
+
+#[derive(Debug)]
+pub struct Verdict {
+    pub cost: CostState,
+    pub disks: Option<Disks>,
+    pub outlook: Outlook,
+    /// Servers that report more bytes than the segments listed for them add up to.
+    pub short_servers: Vec<usize>,
+    /// It is known that not every replica is listed.
+    pub is_partial: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CostState {
+    /// The paste does not say what the servers hold.
+    Unknown,
+    Balanced,
+    /// Far from ideal, but no single move helps: segments are too coarse, or disks too full.
+    Stuck,
+    Uneven,
+}
+
+/// What the `cost` strategy would do with a sample of the replicas, each taken alone.
+#[derive(Debug, Default)]
+pub struct Outlook {
+    pub sampled: usize,
+    /// Those that have a cheaper server.
+    pub movable: usize,
+    /// For each server, how many would move there.
+    pub arrivals: Vec<usize>,
+}
+
+impl Verdict {
+    pub(super) fn of(tier: &Tier) -> Verdict {
+        let (survey, outlook) = (tier.survey(), Outlook::of(tier));
+        let cost = match survey.score {
+            _ if !tier.has_placement() => CostState::Unknown,
+            Some(score) if score > BALANCED_SCORE && outlook.movable == 0 => CostState::Stuck,
+            Some(score) if score > BALANCED_SCORE => CostState::Uneven,
+            _ => CostState::Balanced,
+        };
+        let is_short = |at: &usize| {
+            let (server, listed) = (&tier.servers[*at], survey.servers[*at].listed_bytes);
+            let is_summed = survey.unsized_replicas == 0 || server.replicas.is_empty();
+            is_summed && server.used.is_some_and(|used| listed < used * (1.0 - SIZE_TOLERANCE))
+        };
+        let short_servers: Vec<usize> =
+            (0..tier.servers.len()).filter(|_| tier.has_placement()).filter(is_short).collect();
+        let is_partial = tier.is_cut || !short_servers.is_empty();
+        Verdict { cost, disks: tier.disks(), outlook, short_servers, is_partial }
+    }
+
+    pub fn has_uneven_disks(&self) -> bool {
+        self.disks.is_some_and(|disks| disks.is_uneven)
+    }
+
+    /// Balancing by cost has nothing left to do, and has left the disks uneven.
+    pub fn is_disk_blind(&self) -> bool {
+        self.has_uneven_disks() && !self.is_partial && matches!(self.cost, CostState::Balanced | CostState::Stuck)
+    }
+
+    /// Follows the tier's name and a colon.
+    pub fn clause(&self, tier: &Tier) -> String {
+        let score = format::number(round_score(tier.survey().score.unwrap_or(0.0)));
+        let cost = match self.cost {
+            CostState::Unknown => "cost is unknown without placement".to_owned(),
+            _ if self.is_partial => format!("the paste is partial, so the score of {score} may mislead"),
+            _ if tier.servers.len() == 1 => return "one server, so there is nothing to balance".to_owned(),
+            CostState::Balanced => "cost is balanced".to_owned(),
+            CostState::Stuck => "cost is as balanced as single moves can make it".to_owned(),
+            CostState::Uneven => format!("cost is not balanced (score {score}, where random placement gives 1)"),
+        };
+        match self.disks {
+            _ if tier.system == System::Pinot => format!("by Druid's cost model, {cost}"),
+            Some(_) if self.is_disk_blind() => format!("{cost}, disk is not, and this strategy will not fix it"),
+            Some(disks) if disks.is_uneven => format!("{cost}; disk use is uneven, at {}", disks.range()),
+            Some(disks) => format!("{cost}; disk use is even, at {}", disks.range()),
+            None => format!("{cost}; disk use is not reported"),
+        }
+    }
+}
+
+/// Two decimals: the score is no finer a tool than that.
+pub fn round_score(score: f64) -> f64 {
+    (score * 100.0).round() / 100.0
+}
+
+impl Outlook {
+    fn of(tier: &Tier) -> Outlook {
+        let (balancer, total) = (Balancer::new(tier, Strategy::Cost), tier.replica_count());
+        let mut outlook = Outlook { arrivals: vec![0; tier.servers.len()], ..Outlook::default() };
+        let mut random = SplitMix64(0);
+        let replicas = tier.servers.iter().enumerate();
+        let replicas =
+            replicas.flat_map(|(source, server)| server.replicas.iter().map(move |replica| (source, *replica)));
+        for (seen, (source, replica)) in replicas.enumerate() {
+            if random.below(total - seen) >= SAMPLE - outlook.sampled {
+                continue;
+            }
+            let (segment, chunk) = (replica.segment(), tier.chunks[replica.chunk()]);
+            let holders = if tier.catalog.is_group(segment) { vec![source] } else { tier.holders(segment) };
+            let subject = Subject { chunk, bytes: tier.bytes_of(Some(segment)), holders: &holders };
+            outlook.sampled += 1;
+            if let Some(decision) = balancer.choose(&subject, Some(source)).filter(|made| !made.tied.contains(&source))
+            {
+                outlook.movable += 1;
+                outlook.arrivals[decision.server] += 1;
+            }
+        }
+        outlook
+    }
+}

@@ -1,0 +1,80 @@
+//! The controls of a simulation: what to try, and what to assume about the coordinator.
+
+use super::{Scope, choice};
+use crate::Options;
+use crate::balance::CACHING_COST;
+use crate::balance::balancer::Strategy;
+use crate::balance::balancer::simulation::MOST_RUNS;
+use crate::figure::{Block, Choice, Control, Section};
+use crate::format;
+
+/// Set by the button that starts a long simulation, and cleared by every change to the scenario.
+pub const RUN: &str = "balance.run";
+
+pub fn section(scope: &Scope) -> Section {
+    let (tier, scenario) = (scope.tier, &scope.settings.scenario);
+    let strategies = Strategy::ALL.map(|strategy| (strategy.key(), strategy.title()));
+    let mut remedies = vec![
+        choice("strategy", "Strategy", scenario.strategy.key(), &strategies),
+        numbers("addServers", "Add servers", Some(scenario.added), &[0, 1, 2, 3, 4, 5, 10, 20, 50, 100], None),
+    ];
+    let leaving =
+        [("decommission", "Decommission", &scenario.decommissioned), ("remove", "Remove at once", &scenario.removed)];
+    let is_staying = |name: &&String| leaving.iter().all(|(.., names)| !names.contains(name));
+    for (key, label, names) in leaving {
+        let staying = tier.servers.iter().map(|server| &server.name).filter(is_staying);
+        let with =
+            |name: &String| Choice::new(names.iter().chain([name]).cloned().collect::<Vec<_>>().join("\n"), name);
+        let mut choices =
+            vec![Choice::new(names.join("\n"), if names.is_empty() { "No server" } else { "Another server" })];
+        choices.extend(staying.map(with));
+        remedies.push(Control::choice(key, label, names.join("\n"), choices));
+    }
+    for (key, _, names) in leaving {
+        let here = names.iter().filter(|name| tier.server_named(name).is_some());
+        remedies.extend(here.map(|name| Control::button(&format!("Keep {name}"), scope.options.toggling(key, name))));
+    }
+    let coordinator = scenario.coordinator;
+    let assumptions = vec![
+        numbers(
+            "runs",
+            "Runs at most",
+            scenario.most_runs,
+            &[10, 60, 1440, 10_080, MOST_RUNS],
+            Some("A few seconds' worth"),
+        ),
+        numbers(
+            "maxSegmentsToMove",
+            "Budget per run",
+            coordinator.fixed_moves,
+            &[5, 100, 1000, 10_000],
+            Some("Smart loading"),
+        ),
+        numbers("threads", "Balancer threads", Some(coordinator.threads), &[1, 2, 4, 8, 16, 32, 64], None),
+        numbers("period", "Period in seconds", Some(coordinator.period_seconds), &[10, 30, 60, 90, 120, 300], None),
+        Control::button("Sample again", Options::new().with("seed", scenario.seed.wrapping_add(1))),
+    ];
+    let staying_here = |controls: Vec<Control>| {
+        let also = |mut control: Control| {
+            control.also = control.also.with(super::TIER, &tier.name).with(super::TAB, "simulation").with(RUN, "");
+            control
+        };
+        Block::Controls(controls.into_iter().map(also).collect())
+    };
+    let caption = format!(
+        "Druid samples at random, so this is one possible outcome (seed {}). Every move is taken to finish within its \
+         run. {CACHING_COST}",
+        scenario.seed
+    );
+    Section::new("Try a remedy").caption(caption).with(staying_here(remedies)).with(staying_here(assumptions))
+}
+
+/// A menu of the usual values and the one in force. `unset` labels leaving the option out.
+fn numbers(key: &str, label: &str, value: Option<u32>, usual: &[u32], unset: Option<&str>) -> Control {
+    let mut values: Vec<u32> = usual.iter().copied().chain(value).collect();
+    values.sort_unstable();
+    values.dedup();
+    let choices = unset.map(|label| Choice::new("", label)).into_iter();
+    let choices = choices.chain(values.into_iter().map(|value| Choice::new(value, format::count(value))));
+    Control::choice(key, label, value.map_or(String::new(), |value| value.to_string()), choices.collect())
+}
