@@ -43,6 +43,7 @@ fn detect(prefix: &str) -> Option<(Part, &'static str)> {
     let mut cursor = Cursor::new(prefix);
     if cursor.peek() == Some(b'[') {
         cursor.enter_array().ok()?;
+        cursor.next_item().ok()?;
         if let Ok(first) = cursor.string() {
             // A row of `arrayLines` may start the same way, but its cells are of different kinds.
             let second = cursor.next_item().ok()?.then(|| cursor.string().unwrap_or_default());
