@@ -70,7 +70,10 @@ function askDruid(number, rounds, isReusing) {
   if (!isReusing || !existsSync(file)) {
     const oracle = path.join(root, "tests/oracles/run");
     mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, execFileSync(oracle, ["druid", "bench", `${number}`, `${rounds}`], { stdio: ["ignore", "pipe", 2] }));
+    writeFileSync(
+      file,
+      execFileSync(oracle, ["druid", "bench", `${number}`, `${rounds}`], { stdio: ["ignore", "pipe", 2] }),
+    );
   }
   return JSON.parse(readFileSync(file, "utf8"));
 }
@@ -106,7 +109,14 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const { name, baselines, druid, rounds, ours, choices } of results) {
     const letters = baselines.map(({ ms, isScaled }) => (isScaled ? "~" : "") + shown(ms));
     const faster = `${Math.floor(druid / ours)}×${druid / ours < LEAST_SPEEDUP ? " (missed)" : ""}`;
-    const cells = [name, ...letters, `${shown(druid)} (${rounds})`, shown(ours), faster, Object.values(choices).join(", ")];
+    const cells = [
+      name,
+      ...letters,
+      `${shown(druid)} (${rounds})`,
+      shown(ours),
+      faster,
+      Object.values(choices).join(", "),
+    ];
     console.log(`| ${cells.join(" | ")} |`);
   }
 }

@@ -51,7 +51,8 @@ impl Baseline {
             let same = |(start, end)| server.by_datasource.get(&(chunk.datasource, start, end)).unwrap_or(&0.0);
             return near.map(|(other, total)| (total + same(*other)) * integral(chunk.interval, *other)).sum();
         }
-        let others = server.segments.iter().map(|other| (other.datasource, (other.interval.start(), other.interval.end())));
+        let others =
+            server.segments.iter().map(|other| (other.datasource, (other.interval.start(), other.interval.end())));
         let factor = |datasource| if datasource == chunk.datasource { 2.0 } else { 1.0 };
         let near = others.filter(|(_, other)| is_near(*other));
         near.map(|(datasource, other)| factor(datasource) * integral(chunk.interval, other)).sum()

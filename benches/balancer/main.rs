@@ -44,7 +44,8 @@ extern "C" fn generate(number: usize) -> usize {
     let (datasources, intervals, length, partitions, moves) = WORKLOADS[number - 1];
     let (mut bench, mut listing, mut random) = (Bench::default(), Listing::default(), SplitMix64(number as u64));
     for server in 0..SERVERS {
-        let facts = ServerFacts { is_historical: Some(true), capacity: Some(1e13), used: Some(0.0), ..Default::default() };
+        let facts =
+            ServerFacts { is_historical: Some(true), capacity: Some(1e13), used: Some(0.0), ..Default::default() };
         listing.servers.push((bench.inventory.server_names.add(&format!("h{server:03}:8083")), facts));
     }
     let catalog = Rc::make_mut(&mut bench.inventory.catalog);
@@ -52,7 +53,8 @@ extern "C" fn generate(number: usize) -> usize {
         let interval = Interval::new(YEAR_2000 + at * length, YEAR_2000 + (at + 1) * length).unwrap();
         let name = chunk_name(&format!("ds{datasource}"), interval);
         for partition in 1..=partitions {
-            let (server, segment) = (random.below(SERVERS), catalog.add(&format!("{name}_v1_{partition}"), None).unwrap());
+            let (server, segment) =
+                (random.below(SERVERS), catalog.add(&format!("{name}_v1_{partition}"), None).unwrap());
             listing.replicas.push((server as u32, segment));
             *listing.servers[server].1.used.as_mut().unwrap() += SEGMENT_BYTES;
         }

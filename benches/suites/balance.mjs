@@ -13,7 +13,12 @@ export default async function (bench) {
     const workload = `Balance, 1.2 million replicas of ${datasources} × ${days.toLocaleString("en")} days`;
     const files = [bench.file(`placement-${datasources}.json`, placement(datasources, days, partitions))];
     const loaded = await bench.load(files, { withJsonParse: true });
-    bench.report({ workload: `${workload}: file to heatmap`, ours: loaded.ms, peer: ["JSON.parse", loaded.parseMs], most: 3 });
+    bench.report({
+      workload: `${workload}: file to heatmap`,
+      ours: loaded.ms,
+      peer: ["JSON.parse", loaded.parseMs],
+      most: 3,
+    });
     bench.report({ workload: `${workload}: memory`, ours: loaded.memoryBytes / 1e6, unit: "MB", most: 1000 });
     bench.reportLongestTask(workload, loaded);
 

@@ -14,7 +14,7 @@ fn costs_choices_and_budgets_equal_druids() {
         for expected in items(&druid["place"]) {
             let tiers = tiers(&case, &Options::new().with("place", expected["segment"].as_str().unwrap()));
             let tier = tiers.iter().find(|tier| tier["name"] == expected["tier"]).unwrap();
-            let choices = &tier["choices"];
+            let (choices, held_by) = (&tier["choices"], items(&expected["heldBy"]));
             assert_close(number(&choices["selfCost"]), number(&expected["selfCost"]), 1e-9);
             assert_eq!(choices["roundRobin"], expected["roundRobin"]);
             for (strategy, key, expected) in [(0, "cost", expected), (1, "diskNormalized", &expected["diskNormalized"])]
@@ -27,8 +27,9 @@ fn costs_choices_and_budgets_equal_druids() {
                     }
                 }
                 let ours = &choices["strategies"][strategy];
+                let load = load_among_eligible(expected, held_by);
                 let moved = items(&ours["moves"]).iter().find(|made| made["from"] == expected["moveFrom"]).unwrap();
-                for (ours, druid) in [(&ours["load"], &expected["load"]), (moved, &expected["moveTo"])] {
+                for (ours, druid) in [(&ours["load"], &load), (moved, &expected["moveTo"])] {
                     let ends_on = if druid.is_null() { &ours["from"] } else { druid };
                     // Rounding decides a tie of equal sums. A tie at zero has no rounding.
                     let is_rounded =
@@ -43,6 +44,18 @@ fn costs_choices_and_budgets_equal_druids() {
     }
 }
 
+/// The captures offered the strategy every server, where the coordinator offers only eligible ones. It sorts only its
+/// first entry, so when a holder was cheapest the captured `load` is arbitrary and Druid's costs must say which it is.
+fn load_among_eligible(answer: &Value, held_by: &[Value]) -> Value {
+    let costs = answer["costs"].as_object().unwrap();
+    let cheaper = |(server, cost): &(&String, &Value)| {
+        let captured = answer["load"].as_str().and_then(|server| costs[server].as_f64());
+        cost.is_number() && cost.as_f64() < captured && !held_by.contains(&server.as_str().into())
+    };
+    let cheapest = costs.iter().filter(cheaper).min_by(|left, right| number(left.1).total_cmp(&number(right.1)));
+    cheapest.map_or(answer["load"].clone(), |(server, _)| server.as_str().into())
+}
+
 #[test]
 fn each_capture_gets_its_findings() {
     for (name, expected) in [
@@ -52,7 +65,15 @@ fn each_capture_gets_its_findings() {
         ("odd-names", &[]),
         ("eternity", &["info eternity-dominates-cost"]),
         ("piled-datasource", &["warning piled-datasource"]),
-        ("two-tiers-nearly-full", &["warning moves-onto-full-server", "warning empty-server"]),
+        (
+            "two-tiers-nearly-full",
+            &[
+                "warning moves-onto-full-server",
+                "warning piled-datasource",
+                "warning piled-datasource",
+                "warning empty-server",
+            ],
+        ),
     ] {
         assert_eq!(support::findings(&capture(name)), expected, "{name}");
     }

@@ -9,7 +9,7 @@ import { root, run } from "../../scripts/shell.mjs";
 const [CASES, FIRST_SEED] = [Number(process.argv[2] ?? 500), Number(process.argv[3] ?? 1)];
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 const ETERNITY = "-146136543-09-08T08:23:32.096Z_146140482-04-24T15:36:27.903Z";
-const DATASOURCES = ["clicks", "wiki_edits_2", "_odd__name_", "backup_2025-01-01", "données, \"EU\""];
+const DATASOURCES = ["clicks", "wiki_edits_2", "_odd__name_", "backup_2025-01-01", 'données, "EU"'];
 const folder = path.join(root, "target/live/balance");
 const tally = { placements: 0, costs: 0, choices: 0, ties: 0, budgets: 0 };
 
@@ -41,7 +41,10 @@ function generate(seed) {
   // Equal sizes and disks make ties; sparse data reaches the window's edge; tight disks make servers ineligible.
   const [isUniform, spanDays, hasEternity] = [below(3) === 0, pick([3, 30, 200, 2000]), below(8) === 0];
   const lengths = pick([[DAY], [HOUR], [HOUR, DAY], [HOUR, 6 * HOUR, DAY, 7 * DAY, 31 * DAY, 365 * DAY], [DAY, 0]]);
-  const [datasources, favoured] = [DATASOURCES.slice(0, 1 + below(5)), below(2) ? 1 + below(servers.length) : servers.length];
+  const [datasources, favoured] = [
+    DATASOURCES.slice(0, 1 + below(5)),
+    below(2) ? 1 + below(servers.length) : servers.length,
+  ];
   const segments = Array.from({ length: 1 + below(pick([8, 60, 300, 900])) }, (_, at) => {
     const length = pick(lengths) || HOUR + below(3 * DAY);
     const unit = Math.min(length, DAY);
@@ -103,13 +106,15 @@ function* placementFaults(druid, ours, hasEternity) {
   const where = `${druid.segment} in ${druid.tier}`;
   // Druid rounds eternity's coordinates to about a second, and its own cost, which it adds and takes off, to 1/16.
   const [relative, ownRounding] = [hasEternity ? 5e-4 : 1e-9, 1e-15 * druid.selfCost];
-  if (ours.choices.roundRobin !== druid.roundRobin) yield `${where}: round robin ${ours.choices.roundRobin}, not ${druid.roundRobin}`;
+  if (ours.choices.roundRobin !== druid.roundRobin)
+    yield `${where}: round robin ${ours.choices.roundRobin}, not ${druid.roundRobin}`;
   for (const [at, [key, expected]] of Object.entries({ cost: druid, diskNormalized: druid.diskNormalized }).entries()) {
     for (const { server, [key]: cost } of ours.placement) {
       tally.costs++;
       const theirs = expected.costs[server];
       const isClose = Math.abs(cost - theirs) <= relative * Math.abs(theirs) + Math.max(1e-9, ownRounding);
-      if ((cost === null) !== (theirs === null) || !isClose) yield `${where}: ${key} on ${server} is ${cost}, not ${theirs}`;
+      if ((cost === null) !== (theirs === null) || !isClose)
+        yield `${where}: ${key} on ${server} is ${cost}, not ${theirs}`;
     }
     const { load, moves } = ours.choices.strategies[at];
     const move = moves.find(({ from }) => from === expected.moveFrom);

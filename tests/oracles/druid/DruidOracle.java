@@ -120,7 +120,10 @@ public class DruidOracle {
       boolean counts = holder.canLoadSegment(segment) || holder.isServingSegment(segment);
       costs.put(name(holder), counts ? digits(cost.applyAsDouble(segment, holder)) : null);
     }
-    into.put("load", first(strategy.findServersToLoadSegment(segment, holders)));
+    // The coordinator offers only eligible servers. With the others among them, the first eligible one would come from
+    // the unsorted part of the strategy's heap.
+    List<ServerHolder> eligible = holders.stream().filter(holder -> holder.canLoadSegment(segment)).toList();
+    into.put("load", first(strategy.findServersToLoadSegment(segment, eligible)));
     ServerHolder source = holders.stream().filter(holder -> holder.isServingSegment(segment)).findFirst().orElseThrow();
     assigner(strategy).moveSegment(segment, source, holders);
     into.put("moveFrom", name(source));
