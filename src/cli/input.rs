@@ -9,6 +9,7 @@ use crate::share::{self, Paste};
 use crate::{Case, Error, Options, format};
 
 const SHORTEST_FRAGMENT: usize = 40;
+const LONGEST_ADDRESS: usize = 2048;
 
 /// One argument to read: a file, `-` for standard input, or a share link.
 pub struct Input {
@@ -43,10 +44,9 @@ impl Input {
         let blame = |source: String| move |error| Error { source: Some(source), ..error };
         let link = self.path.to_str().filter(|text| share::is_link(text) && !self.is_file(text));
         let bytes = link.map_or_else(|| self.read(), |link| Ok(link.into())).map_err(blame(label(&self.path)))?;
-        let is_short = bytes.len() <= 2 * share::MAX_LINK_LENGTH;
-        let pastes = match is_short.then(|| str::from_utf8(&bytes).ok()).flatten().filter(|text| share::is_link(text)) {
+        let pastes = match (link.is_some() || holds_link(&bytes)).then(|| String::from_utf8_lossy(&bytes)) {
             Some(link) => {
-                let (pastes, shared) = share::decode(link)?;
+                let (pastes, shared) = share::decode(&link)?;
                 options.apply(&shared);
                 pastes.into_iter().map(|paste| (paste.0.clone(), paste)).collect()
             }
@@ -77,6 +77,12 @@ impl Input {
         let size = file.metadata().map_err(unreadable)?.len();
         read_bounded(&mut file, size)
     }
+}
+
+/// A paste may well start with a version, as in `v1.2 says:`, but not with one in a word this long.
+fn holds_link(bytes: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_ADDRESS)]);
+    start.split_whitespace().next().is_some_and(|word| word.len() >= SHORTEST_FRAGMENT && share::is_link(word))
 }
 
 fn read_bounded(source: &mut dyn Read, known_size: u64) -> Result<Vec<u8>, Error> {

@@ -89,8 +89,9 @@ impl Output {
             print(export::csv(&table, &Vec::from_iter(0..table.len)).as_bytes())
         } else if let Some(base) = &self.link {
             let base = base.as_deref().and_then(|base| base.split('#').next()).unwrap_or(LOCAL_PAGE);
-            let fragment =
-                share::encode(pastes, options).map_err(|error| error.with_hint("Use --html FILE instead."))?;
+            let fragment = share::encode(pastes, options).ok().filter(|text| text.len() <= share::MAX_LINK_LENGTH);
+            let fragment = fragment
+                .ok_or_else(|| Error::new("this case is too large for a link").with_hint("Use --html FILE instead."))?;
             print_lines(&format!("{base}#{fragment}\n"))
         } else if let Some(file_name) = options.get("download") {
             print_lines(download(screens, file_name)?)

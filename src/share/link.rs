@@ -11,33 +11,39 @@ use flate2::write::ZlibEncoder;
 use super::without_result_rows;
 use crate::{Error, Options};
 
-/// The longest fragment that is written. With an address before it, it still fits one argument of a command on Linux.
+/// The longest fragment to put in a URL: with an address before it, it still fits one argument of a command on Linux.
+/// A longer one travels in a file.
 pub const MAX_LINK_LENGTH: usize = 100_000;
 
 const VERSION: &str = "v1.";
-const MAX_UNPACKED_BYTES: usize = 32 << 20;
+const MAX_UNPACKED_BYTES: usize = 256 << 20;
 /// Of pastes, and of options.
 const MAX_ENTRIES: usize = 1000;
-/// Compressing stops after the piece that makes a link too long.
-const PIECE_BYTES: usize = 1 << 16;
+/// More than this seldom fits a link, so it is packed for speed rather than size.
+const THOROUGH_BYTES: usize = 8 << 20;
 
 /// A paste's name and contents.
 pub type Paste = (String, Vec<u8>);
 
 /// The fragment, without its `#`, that opens these pastes with these options. Result rows are left out.
+/// It may be longer than [`MAX_LINK_LENGTH`].
 ///
 /// # Errors
-/// It would be longer than [`MAX_LINK_LENGTH`].
+/// There are more than 256 MiB or 1,000 pastes.
 pub fn encode(pastes: &[Paste], options: &Options) -> Result<String, Error> {
-    let too_large = || Error::new("this case is too large for a link").with_hint("Share it as an HTML file instead.");
-    let (mut packer, mut unpacked) = (ZlibEncoder::new(Vec::new(), Compression::best()), 0);
+    let too_large = || Error::new("this case is too large to share: the limits are 256 MiB and 1,000 pastes");
+    let mut payload = Vec::new();
     let mut field = |bytes: &[u8]| {
-        unpacked += 4 + bytes.len();
-        let length = (bytes.len() as u32).to_le_bytes();
-        let mut pieces = [&length[..]].into_iter().chain(bytes.chunks(PIECE_BYTES));
-        let mut fits = |piece| packer.write_all(piece).is_ok() && packer.get_ref().len() < MAX_LINK_LENGTH;
-        (unpacked <= MAX_UNPACKED_BYTES && pieces.all(&mut fits)).then_some(()).ok_or_else(too_large)
+        if payload.len() + 4 + bytes.len() > MAX_UNPACKED_BYTES {
+            return Err(too_large());
+        }
+        payload.extend_from_slice(&(bytes.len() as u32).to_le_bytes());
+        payload.extend_from_slice(bytes);
+        Ok(())
     };
+    if pastes.len().max(options.iter().count()) > MAX_ENTRIES {
+        return Err(too_large());
+    }
     for (key, value) in options.iter().filter(|(key, _)| !key.is_empty()) {
         field(key.as_bytes())?;
         field(value.as_bytes())?;
@@ -47,9 +53,12 @@ pub fn encode(pastes: &[Paste], options: &Options) -> Result<String, Error> {
         field(name.as_bytes())?;
         field(&without_result_rows(&bytes[..]))?;
     }
-    let fragment = VERSION.to_owned() + &URL_SAFE_NO_PAD.encode(packer.finish().map_err(|_| too_large())?);
-    let fits = fragment.len() <= MAX_LINK_LENGTH && pastes.len().max(options.iter().count()) <= MAX_ENTRIES;
-    fits.then_some(fragment).ok_or_else(too_large)
+    let level = if payload.len() <= THOROUGH_BYTES { Compression::best() } else { Compression::fast() };
+    let mut packer = ZlibEncoder::new(Vec::new(), level);
+    let packed = packer.write_all(&payload).and_then(|()| packer.finish()).map_err(|_| too_large())?;
+    let mut fragment = VERSION.to_owned();
+    URL_SAFE_NO_PAD.encode_string(packed, &mut fragment);
+    Ok(fragment)
 }
 
 /// Whether `text` is a share link or its fragment, of any version and however damaged.
@@ -68,7 +77,7 @@ fn split(text: &str) -> Option<(&str, &str)> {
 /// Opens a link, or its fragment with or without the `#`. Line breaks that a mail program added do no harm.
 ///
 /// # Errors
-/// It is no link, is cut off or altered, comes from a later version, or unpacks to more than 32 MiB.
+/// It is no link, is cut off or altered, comes from a later version, or unpacks to more than 256 MiB.
 pub fn decode(link: &str) -> Result<(Vec<Paste>, Options), Error> {
     let (version, data) =
         split(link).ok_or_else(|| Error::new("this is not a share link: those have `#v1.` in them"))?;
@@ -99,11 +108,7 @@ fn unpack(data: &str) -> Result<Vec<u8>, Error> {
     // What follows the data, such as the bracket that closed a sentence, is not part of it.
     let digits = data.bytes().filter(|byte| !byte.is_ascii_whitespace());
     let digits = digits.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte));
-    let digits: Vec<u8> = digits.take(MAX_LINK_LENGTH + 1).collect();
-    if digits.len() > MAX_LINK_LENGTH {
-        return Err(oversized());
-    }
-    let packed = URL_SAFE_NO_PAD.decode(digits).map_err(|_| damaged())?;
+    let packed = URL_SAFE_NO_PAD.decode(digits.collect::<Vec<u8>>()).map_err(|_| damaged())?;
     let mut payload = Vec::new();
     let unpacker = ZlibDecoder::new(&packed[..]);
     unpacker.take(MAX_UNPACKED_BYTES as u64 + 1).read_to_end(&mut payload).map_err(|_| damaged())?;

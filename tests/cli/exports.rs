@@ -46,3 +46,11 @@ fn a_link_opens_the_same_case_with_its_options() {
     assert_eq!(json(&["../links/v1.txt"])["plans"], expected["plans"]);
     assert!(refusal(&[&link[..200]], "").contains("cut off"));
 }
+
+#[test]
+fn a_case_too_large_for_a_link_is_pointed_to_html() {
+    let noise: String =
+        (0..20_000_u64).map(|n| format!("{:x}\n", n.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15))).collect();
+    let paste = format!("v1.2 says:\n{}\n{noise}", support::text(&format!("captures/{PLAN}")));
+    assert!(refusal(&["--link"], &paste).contains("too large for a link\nUse --html"));
+}

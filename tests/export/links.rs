@@ -1,6 +1,7 @@
 use std::io::Write;
 
 use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use segscope::Options;
 use segscope::share::{self, MAX_LINK_LENGTH, Paste};
 
@@ -14,7 +15,15 @@ fn shared() -> (Vec<Paste>, Options) {
 fn link_of(payload: &[u8]) -> String {
     let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());
     packer.write_all(payload).unwrap();
-    format!("v1.{}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(packer.finish().unwrap()))
+    format!("v1.{}", URL_SAFE_NO_PAD.encode(packer.finish().unwrap()))
+}
+
+/// A stream of so many MiB of zeros, made by repeating one flushed block rather than by packing them all.
+fn zeros(mebibytes: usize) -> String {
+    let (mut packer, mut block) =
+        (flate2::Compress::new(flate2::Compression::default(), false), Vec::with_capacity(1 << 20));
+    packer.compress_vec(&vec![0; 1 << 20], &mut block, flate2::FlushCompress::Full).unwrap();
+    format!("v1.{}", URL_SAFE_NO_PAD.encode([&b"\x78\x9c"[..], &block.repeat(mebibytes)].concat()))
 }
 
 /// The fixture was written with Python's `zlib` from the documented layout. It is never regenerated.
@@ -57,17 +66,17 @@ fn other_versions_and_other_fragments_are_told_apart() {
 #[test]
 fn bombs_are_refused() {
     let refusal = |link: &str| share::decode(link).unwrap_err().message;
-    assert!(refusal(&link_of(&vec![0; 33 << 20])).contains("holds more"));
+    assert!(refusal(&zeros(257)).contains("holds more"));
     assert!(refusal(&link_of(&vec![0; 1 << 20])).contains("holds more"), "a hundred thousand empty pastes");
-    assert!(refusal(&format!("v1.{}", "A".repeat(2 * MAX_LINK_LENGTH))).contains("holds more"));
     assert!(refusal(&link_of(b"\xff\xff\xff\xffa")).contains("altered"), "a length past the end");
     assert!(refusal(&link_of(b"\0\0\0\0\0\0\0\0\x02\0\0\0\x1f\x8b")).contains("altered"), "gzip inside");
 }
 
 #[test]
-fn a_case_too_large_for_a_link_is_refused() {
+fn a_fragment_too_long_for_a_link_still_opens() {
     let noise: String =
         (0..40_000_u64).map(|n| format!("{:x}", n.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15))).collect();
-    let error = share::encode(&[("noise".to_owned(), noise.into())], &Options::new()).unwrap_err();
-    assert_eq!(error.message, "this case is too large for a link");
+    let pastes = vec![("noise".to_owned(), noise.into())];
+    let fragment = share::encode(&pastes, &Options::new()).unwrap();
+    assert!(fragment.len() > MAX_LINK_LENGTH && share::decode(&fragment).unwrap().0 == pastes);
 }
