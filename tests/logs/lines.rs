@@ -80,7 +80,7 @@ fn whole_logs_get_a_few_findings() {
 
 #[test]
 fn one_querys_lines_get_the_findings_of_its_response() {
-    for name in ["group-limit", "lookup-before", "healthy-metadata-only"] {
+    for name in ["group-limit", "lookup-before.run", "healthy-metadata-only"] {
         let response = format!("captures/pinot-plans/runs/{name}.json");
         let id = support::json(&response)["requestId"].as_str().unwrap().to_owned();
         let expected = support::findings(&support::case(&[&response]));
