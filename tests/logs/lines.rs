@@ -18,7 +18,7 @@ fn lines_of(id: &str) -> String {
 }
 
 fn broker_line(id: &str) -> String {
-    lines_of(id).lines().last().unwrap().to_owned()
+    lines_of(id).lines().find(|line| line.contains(",timeMs=")).unwrap().to_owned()
 }
 
 #[test]
