@@ -3,16 +3,20 @@
 use super::Scene;
 use crate::figure::{Block, Cell, Column, Paint, Row, Section, Stat, Table};
 use crate::format::{self, Unit};
-use crate::routing::keys;
 use crate::routing::rebuild::Health;
+use crate::routing::{Side, keys};
 use crate::{Finding, Severity, View};
 
 pub fn verdict(scene: &Scene, findings: &[Finding]) -> (String, Paint) {
     let now = &scene.now;
     let total = |count: fn(&Health) -> usize| now.routings.iter().map(|routing| count(&routing.health)).sum::<usize>();
     let (routed, unavailable) = (total(|health| health.routed), total(|health| health.unavailable));
-    let so_far =
-        if now.cluster.sides.iter().any(|side| side.is_partial()) { " in the part that was pasted" } else { "" };
+    let is_any = |test: fn(&Side) -> bool| now.cluster.sides.iter().any(|side| test(side));
+    let so_far = match () {
+        () if is_any(Side::is_partial) => " in the part that was pasted",
+        () if is_any(|side| side.external.is_none()) => " if the ideal state holds",
+        () => "",
+    };
     let down = now.down();
     if !down.is_empty() {
         let names: Vec<&str> = down.iter().map(|server| now.cluster.short_names[*server].as_str()).collect();
@@ -54,7 +58,10 @@ pub fn verdict(scene: &Scene, findings: &[Finding]) -> (String, Paint) {
         (0, 0) if worst == Some(Severity::Error) => {
             format!("Each of {segments} has a server, but queries are affected")
         }
-        (0, 0) => format!("Every segment is served ({})", format::count(routed)),
+        (0, 0) => match routed {
+            1 => "The one segment is served".to_owned(),
+            _ => format!("All {segments} are served"),
+        },
         (0, unserved) => format!("Queries leave out {} without an error", format::plural(unserved, "segment")),
         (1, _) => format!("1 of {segments} is unavailable"),
         _ => format!("{} of {segments} are unavailable", format::count(unavailable)),
