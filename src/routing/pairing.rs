@@ -24,9 +24,16 @@ pub struct Slots {
 pub fn pair_up(states: &[PastedState]) -> Vec<Slots> {
     let mut sides: Vec<Slots> = Vec::new();
     let is_real = |state: &&PastedState| state.derived_from.is_none() && state.slot != Some(Slot::Target);
+    // Only whole pastes are compared, and a cluster's thousand tables come in two.
+    let mut pastes: Vec<(&str, Option<Slot>)> =
+        states.iter().map(|state| (state.source.as_str(), state.slot)).collect();
+    pastes.dedup();
+    let pastes: Vec<_> = pastes.into_iter().map(|(source, slot)| (label::stem(source), slot)).collect();
     for state in states.iter().filter(is_real).chain(states.iter().filter(|state| !is_real(state))) {
         let (table, stem) = (table_of(state), label::stem(&state.source));
-        let fits = sides.iter().enumerate().filter_map(|(index, side)| Some((side.fit(state, &table, &stem)?, index)));
+        let has_partner = pastes.iter().any(|(other, slot)| *other == stem && slot.is_some() && *slot != state.slot);
+        let fit = |(index, side): (usize, &Slots)| Some((side.fit(state, &table, &stem, has_partner)?, index));
+        let fits = sides.iter().enumerate().filter_map(fit);
         let index = fits.max().map_or(sides.len(), |(_, index)| index);
         if index == sides.len() {
             sides.push(Slots::default());
@@ -46,7 +53,8 @@ fn table_of(state: &PastedState) -> TableId {
     // A realtime table's segments may have been moved to an offline table of another name.
     let streamed = streamed.filter(|_| state.table.kind != Some(TableType::Offline));
     let named = streamed.map(|name| TableId { name: Some(name.table.to_owned()), kind: Some(TableType::Realtime) });
-    state.table.clone().or(&named.unwrap_or_default())
+    let says_offline = state.assignment.segments.sample().any(|name| name.contains("_OFFLINE_"));
+    state.table.clone().or(&named.unwrap_or(TableId { name: None, kind: says_offline.then_some(TableType::Offline) }))
 }
 
 /// The table that most of the state's segments seem to be named after.
@@ -57,8 +65,9 @@ pub fn guess_name(state: &PastedState) -> Option<&str> {
 }
 
 impl Slots {
-    /// How well `state` fits here, if it may be of this side at all. Higher is better.
-    fn fit(&self, state: &PastedState, table: &TableId, stem: &str) -> Option<u8> {
+    /// How well `state` fits here, if it may be of this side at all. Higher is better. `has_partner`: a paste of a
+    /// like name fills the other slot.
+    fn fit(&self, state: &PastedState, table: &TableId, stem: &str, has_partner: bool) -> Option<u8> {
         if !self.table.could_be(table) {
             return None;
         }
@@ -73,13 +82,9 @@ impl Slots {
         let is_extra = state.derived_from.is_some() || state.slot == Some(Slot::Target);
         let has_room = self.states.len() < 2 && (state.slot.is_none() || state.slot != first.slot);
         let is_plausible = if shares_segments {
-            // Two files for the same slot, under unrelated names, may be two tables with like-named segments.
-            has_room
-                || is_extra
-                || shares_stem
-                || state.slot.is_none()
-                || self.table.name.is_some()
-                || table.name.is_some()
+            // A second pair of files, under other names, may be another table with like-named segments.
+            let is_named = self.table.name.is_some() || table.name.is_some();
+            has_room || is_extra || shares_stem || !has_partner || state.slot.is_none() || is_named
         } else {
             // An external view has nothing in common with its ideal state when every server is down.
             let is_told_apart = state.slot.is_some() && first.slot.is_some();

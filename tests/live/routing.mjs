@@ -23,7 +23,7 @@ const NOW = Date.UTC(2026, 0, 1);
 mkdirSync(path.join(root, FOLDER), { recursive: true });
 const oracle = spawn("tests/oracles/run", ["pinot-routing"], { cwd: root, stdio: ["pipe", "pipe", "inherit"] });
 const oracleLines = createInterface({ input: oracle.stdout })[Symbol.asyncIterator]();
-const seen = { "servers down": 0, "new segments": 0, "unavailable segments": 0, "failed queries": 0, "inexact": 0 };
+const seen = { "servers down": 0, "new segments": 0, "unavailable segments": 0, "failed queries": 0, inexact: 0 };
 let differences = 0;
 for (let seed = 0; seed < CASES; seed++) {
   const table = generate(seed);

@@ -140,11 +140,19 @@ fn load_by_documents_and_bytes_adds_up_to_the_table() {
         let loads = column(&side(&captured("healthy-balanced", &["ideal", file]), &[])["servers"], key);
         loads.as_array().unwrap().iter().map(Value::as_f64).sum::<Option<f64>>()
     };
-    let metadata = capture("healthy-balanced/segment-server-metadata.json");
-    let docs = metadata.as_object().unwrap().values().map(|segment| segment["totalDocs"].as_f64()).sum();
-    for file in ["segment-zk-metadata", "zk-segment-metadata", "segment-server-metadata"] {
-        assert_eq!(total(file, "meanDocs"), docs, "{file}");
+    let docs = |file: &str, key: &str| {
+        let metadata = capture(&format!("healthy-balanced/{file}.json"));
+        metadata
+            .as_object()
+            .unwrap()
+            .values()
+            .map(|segment| segment[key].to_string().replace('"', "").parse::<f64>().ok())
+            .sum()
+    };
+    for file in ["segment-zk-metadata", "zk-segment-metadata"] {
+        assert_eq!(total(file, "meanDocs"), docs("segment-zk-metadata", "segment.total.docs"), "{file}");
     }
+    assert_eq!(total("segment-server-metadata", "meanDocs"), docs("segment-server-metadata", "totalDocs"));
     assert_eq!(
         total("size", "meanBytes"),
         capture("healthy-balanced/size.json")["reportedSizePerReplicaInBytes"].as_f64()

@@ -115,12 +115,18 @@ pub fn add_instance_partitions(reading: &mut Reading, name: &str, groups: Json) 
     let table = TableId::parse(&name.replace("_CONSUMING", "_REALTIME"));
     if table.kind.is_some() || name.is_empty() {
         let group = |(key, servers): (std::borrow::Cow<str>, Json)| {
-            let (partition, group) = key.split_once('_')?;
-            Some((partition.parse().ok()?, group.parse().ok()?, strings(Some(servers)).map(String::from).collect()))
+            let (partition, group) = replica_group(&key)?;
+            Some((partition, group, strings(Some(servers)).map(String::from).collect()))
         };
         let groups = groups.entries().filter_map(group).collect();
         reading.inputs.partitions.push(Rc::new(InstancePartitions { table: table.or(&reading.table), groups }));
     }
+}
+
+/// The partition and replica group of a key such as `0_1`.
+pub fn replica_group(key: &str) -> Option<(u32, u32)> {
+    let (partition, group) = key.split_once('_')?;
+    partition.parse().ok().zip(group.parse().ok())
 }
 
 fn partitions_table(partitions: Json) -> TableId {

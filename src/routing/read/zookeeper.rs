@@ -50,8 +50,7 @@ pub fn read(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadErr
         add_state(reading, &record, maps, rest)
     } else if metadata::is_one(&record.simple.entries().map(|(key, _)| key).collect::<Vec<_>>()) {
         metadata::add(reading, &record.id, record.simple)
-    } else if first_list.as_ref().is_some_and(|(key, _)| key.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_'))
-    {
+    } else if first_list.as_ref().is_some_and(|(key, _)| controller::replica_group(key).is_some()) {
         controller::add_instance_partitions(reading, &record.id, record.lists);
         Some("instance partitions")
     } else if first_list.is_some_and(|(_, entry)| hidden_by_lineage(entry).is_some()) {
