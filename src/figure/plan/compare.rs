@@ -12,6 +12,7 @@ use crate::plan::compare::{
     nothing_to_compare,
 };
 use crate::plan::findings::QUERY;
+use crate::plan::stages::mean_time;
 use crate::{Error, Options, Severity};
 
 /// The statistics that get a tile, with their labels.
@@ -186,10 +187,7 @@ fn operator_cells(pair: &OperatorPair) -> Vec<Cell> {
         if shown == [UNKNOWN] { Cell::default() } else { Cell::text(shown.join(" → ")) }
     };
     let [before, after] = sides.map(|side| side.map(text).unwrap_or_default());
-    let figures = [
-        figure(|operator| operator.work_ms, |work| format::duration(work.round())),
-        figure(|operator| operator.rows, format::compact),
-    ];
+    let figures = [figure(|operator| operator.work_ms, mean_time), figure(|operator| operator.rows, format::compact)];
     [Cell::text(word).paint(paint), before, after].into_iter().chain(figures).collect()
 }
 

@@ -10,6 +10,9 @@ use crate::{Error, Options};
 pub const BEFORE: &str = "compare.before";
 pub const AFTER: &str = "compare.after";
 
+/// Each is looked up among all queries.
+const MOST_REPEATS: usize = 32;
+
 /// A query that can be one side.
 #[derive(Clone)]
 pub struct Candidate<'a> {
@@ -37,8 +40,8 @@ impl<'a> Sides<'a> {
             others.clone().find(|at| candidates[*at].paste > candidates[of].paste).or(others.next())
         };
         let chosen = |key| options.get(key)?.parse().ok().filter(|at| *at < candidates.len());
-        // Each candidate is of one of three kinds, so the first few hold a pair if any do.
-        let first = (0..candidates.len().min(8)).find(|at| partner(*at).is_some())?;
+        // There are runs and three engines' plans, so among any five candidates two are of a kind.
+        let first = (0..candidates.len().min(5)).find(|at| partner(*at).is_some())?;
         let before = chosen(BEFORE).unwrap_or(first);
         let after = chosen(AFTER).or_else(|| partner(before)).unwrap_or(before);
         Some(Sides { candidates, before, after })
@@ -79,7 +82,7 @@ fn candidates<'a>(model: &'a Model, options: &Options) -> Vec<Candidate<'a>> {
         Candidate { label: &query.label, paste, query, explained: query.explained.as_ref(), run: query.run.as_ref() }
     };
     let mut candidates: Vec<Candidate> = model.queries(options).iter().map(of).collect();
-    for repeat in &model.repeats {
+    for repeat in model.repeats.iter().take(MOST_REPEATS) {
         let response = &model.responses[repeat.of];
         let holds = |candidate: &&Candidate| {
             [candidate.explained, candidate.run].iter().flatten().any(|own| Rc::ptr_eq(own, response))

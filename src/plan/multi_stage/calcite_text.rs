@@ -1,11 +1,12 @@
 //! Calcite's indented text: `Name(key=[value], ...)`, one operator a line.
 
 use super::{Indents, Operator};
+use crate::paste::tree::split_drawing;
 
 pub const HEADING: &str = "Execution Plan";
 
-/// What `INCLUDING ALL ATTRIBUTES` adds after each row.
-pub const ESTIMATES: [&str; 3] = ["rowcount", "cumulative cost", "id"];
+/// The first of the figures that `INCLUDING ALL ATTRIBUTES` adds after each row.
+pub const ESTIMATE: &str = "rowcount";
 
 /// A key can be any column alias. The bound keeps the search for one linear.
 const LONGEST_KEY: usize = 200;
@@ -22,8 +23,7 @@ pub fn read(text: &str) -> Vec<Vec<Operator>> {
             continue;
         }
         let line = column.map_or(line, |column| column.cell(line));
-        let row = line.trim_start_matches(|letter: char| letter.is_whitespace() || "│├└─>".contains(letter));
-        let indent = line[..line.len() - row.len()].chars().map(|letter| if letter == '\t' { 4 } else { 1 }).sum();
+        let (indent, row) = split_drawing(line);
         let row = row.trim_start_matches('"').trim_end();
         let open = plans.last_mut().filter(|_| !indents.0.is_empty());
         match (name(row), open) {
@@ -123,7 +123,7 @@ fn operator(depth: u32, row: &str) -> Operator {
         attributes.push((key.to_owned(), next.map_or(last, |at| &value[..at]).to_owned()));
         body = next.map_or("", |at| &value[at + 3..]);
     }
-    let estimates = row[end..].strip_prefix(": ").filter(|rest| rest.starts_with(ESTIMATES[0]));
+    let estimates = row[end..].strip_prefix(": ").filter(|rest| rest.starts_with(ESTIMATE));
     let pairs = estimates.into_iter().flat_map(|rest| rest.split(", ")).filter_map(|pair| pair.split_once(" = "));
     attributes.extend(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())));
     let text = if estimates.is_some() { row } else { &row[..end] };

@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use super::calcite_text::ESTIMATES;
+use super::calcite_text::ESTIMATE;
 use super::{Explain, Operator};
 use crate::plan::outline::{fingerprint, mix};
 
@@ -78,12 +78,20 @@ impl Explain {
 }
 
 impl Operator {
-    /// Equal for operators that do the same thing, whatever their tallies and estimates.
+    /// The attributes that say what it does: not its tallies, nor estimates.
+    pub fn settings(&self) -> impl Iterator<Item = &(String, String)> {
+        let estimates =
+            self.attributes.iter().rposition(|(key, _)| key == ESTIMATE).filter(|_| self.text.contains(": rowcount"));
+        // A planner's operator has no tallies, and its keys may be any column's name.
+        let has_tallies = self.kind() == self.name;
+        let own = self.attributes[..estimates.unwrap_or(self.attributes.len())].iter();
+        own.filter(move |(key, _)| !(has_tallies && TALLIES.contains(&&**key)))
+    }
+
+    /// Equal for operators that do the same thing.
     pub fn likeness(&self) -> u64 {
-        let telling =
-            self.attributes.iter().filter(|(key, _)| !TALLIES.contains(&&**key) && !ESTIMATES.contains(&&**key));
         // Added, since the order of keys varies.
-        let pairs = telling.map(|(key, value)| mix(fingerprint(key), fingerprint(value)));
+        let pairs = self.settings().map(|(key, value)| mix(fingerprint(key), fingerprint(value)));
         pairs.fold(fingerprint(&self.name), u64::wrapping_add)
     }
 

@@ -29,7 +29,7 @@ pub fn bare_plans(document: &Document, found: &mut Found) -> Result<(), ReadErro
     for explain in plans {
         // Placed by its first row, so that SQL above it is taken for its own.
         let root = &explain.operators[0].name;
-        from += document.text[from..].find(root.as_str()).unwrap_or(0);
+        from = document.text[from..].find(root.as_str()).map_or(document.text.len(), |at| from + at + root.len());
         let mut response = Response::new(document);
         adopt(explain, &mut response, &mut found.notes);
         found.responses.push((from, response));
@@ -60,6 +60,10 @@ pub fn cells(
     };
     let sql = cells.iter().position(|cell| is_sql(cell)).filter(|_| cells.len() > 1);
     for (_, cell) in cells.iter().enumerate().filter(|(at, _)| Some(*at) != sql) {
+        // Without the query beside it, the word is a value in a result.
+        if cell == "EMPTY" && sql.is_none() {
+            continue;
+        }
         // The cell is unescaped, so neither its offsets nor a repair of the document apply to it.
         if let Some(explain) = Explain::read(cell).map_err(|error| ReadError { offset, is_syntax: false, ..error })? {
             response.sql = sql.map(|at| cells[at].to_string());

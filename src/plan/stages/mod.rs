@@ -153,6 +153,11 @@ impl Stages {
     }
 }
 
+/// A mean over workers, to the whole milliseconds that Pinot measures in.
+pub fn mean_time(millis: f64) -> String {
+    if millis > 0.0 && millis < 0.5 { "<1 ms".to_owned() } else { format::duration(millis.round()) }
+}
+
 impl Operator {
     pub fn field(&self, key: &str) -> Option<&str> {
         self.fields.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())

@@ -27,6 +27,7 @@ pub fn verdict(explain: &Explain) -> String {
 pub fn section(explain: &Explain, options: &Options) -> Section {
     let caption = match explain.form {
         Form::Workers => "Rows flow up; dashed edges leave a stage. Each stage is drawn once, for all its workers.",
+        Form::Segments => "Rows flow up; dashed edges leave a stage. Segments that do the same are drawn once.",
         _ => "Rows flow up; dashed edges leave a stage. Stages are numbered as a run numbers them.",
     };
     let tree = tree(explain, &Marks::read(options, Picture::Plan));
@@ -40,13 +41,23 @@ pub fn section(explain: &Explain, options: &Options) -> Section {
 }
 
 fn tree(explain: &Explain, marks: &Marks) -> Tree {
-    let drawn = explain.distinct();
+    let leaves = explain.leaves();
+    let plans = || leaves.iter().flat_map(|leaf| &leaf.plans);
+    // Copies of a segment plan under one combine differ only in their tallies.
+    let mut is_copy = vec![false; explain.operators.len()];
+    for plan in plans() {
+        let copies =
+            plan.roots.windows(2).filter(|pair| explain.outline.parent(pair[0]) == explain.outline.parent(pair[1]));
+        copies.for_each(|pair| is_copy[explain.outline.subtree(pair[1])].fill(true));
+    }
+    let mut drawn = explain.distinct();
+    drawn.retain(|at| !is_copy[*at]);
     let mut nodes: Vec<Node> =
         drawn.iter().map(|at| Node { is_highlighted: marks.has(*at), ..card(explain, *at) }).collect();
-    for plan in explain.leaves().iter().flat_map(|leaf| &leaf.plans) {
+    for plan in plans().filter(|plan| !plan.is_counted) {
         if let Ok(first) = drawn.binary_search(&plan.roots[0]) {
-            let segments = format!("{}{}", if plan.is_counted { "" } else { "≥ " }, plural(plan.segments, "segment"));
-            nodes[first].badges.push(Badge::new(segments, Paint::Neutral));
+            nodes[first].badges.push(Badge::new(format!("≥ {}", plural(plan.segments, "segment")), Paint::Neutral));
+            nodes[first].facts.push(("Printed".to_owned(), plural(plan.roots.len(), "time")));
         }
     }
     let keys =

@@ -3,28 +3,21 @@
 use crate::plan::multi_stage::Operator;
 
 /// Shown as a badge, or of no use at a glance.
-const UNSAID: [&str; 10] = [
-    "joinType",
-    "aggType",
-    "isSortOnSender",
-    "isSortOnReceiver",
-    "operator",
-    "indexLookUp",
-    "partitioned",
-    "rowcount",
-    "cumulative cost",
-    "id",
-];
+const UNSAID: [&str; 7] =
+    ["joinType", "aggType", "isSortOnSender", "isSortOnReceiver", "operator", "indexLookUp", "partitioned"];
 
 /// What the operator works on.
 pub fn subject(operator: &Operator) -> String {
     if let Some(table) = operator.table() {
         return table.to_owned();
     }
-    let said: Vec<_> = operator.attributes.iter().filter(|(key, _)| !UNSAID.contains(&key.as_str())).collect();
+    let said: Vec<_> = operator.settings().filter(|(key, _)| !UNSAID.contains(&key.as_str())).collect();
     let part = |(key, value): &&(String, String)| match key.as_str() {
         _ if operator.kind() == "Project" && key != "columns" => key.clone(),
-        "condition" | "predicate" | "distribution" | "exchangeStrategy" | "columns" => value.replace("_UTF-8'", "'"),
+        "condition" | "predicate" | "distribution" | "exchangeStrategy" | "columns" | "aggregations" => {
+            value.replace("_UTF-8'", "'")
+        }
+        "group" if value == "{}" => "no keys".to_owned(),
         _ if key.contains('#') || key.starts_with("sort") && key != "sorted" || key.starts_with("dir") => value.clone(),
         _ => format!("{key} {value}"),
     };

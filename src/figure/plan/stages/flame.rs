@@ -1,9 +1,9 @@
 //! A flame graph of work. Stopwatch times would not nest: stages overlap, and a receive's time is another's work.
 
 use crate::figure::{Axis, Block, Key, Lane, Lanes, Paint, Section, Span};
-use crate::format::{Unit, duration, percent};
+use crate::format::{Unit, percent};
 use crate::plan::multi_stage::{Marks, Picture};
-use crate::plan::stages::{RECEIVE, Stages};
+use crate::plan::stages::{RECEIVE, Stages, mean_time};
 
 const MOST_LANES: usize = 40;
 /// Narrower spans would be less than a pixel wide.
@@ -33,7 +33,7 @@ pub fn section(stages: &Stages, marks: &Marks) -> Section {
         lanes.resize_with(lanes.len().max(lane + 1), Lane::default);
         let subject = if operator.is_send() { Some(operator.zone()) } else { operator.table().map(str::to_owned) };
         let label = subject.map_or(operator.name.clone(), |subject| format!("{} {subject}", operator.name));
-        let (own, share, all) = (duration(own(at)), percent(own(at) / total), duration(widths[at]));
+        let (own, share, all) = (mean_time(own(at)), percent(own(at) / total), mean_time(widths[at]));
         let paint = match at {
             _ if marks.has(at) => Paint::Warning,
             _ if bottleneck == Some(at) => Paint::Accent,

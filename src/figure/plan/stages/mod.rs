@@ -8,9 +8,9 @@ use std::rc::Rc;
 
 use crate::Options;
 use crate::figure::{Bar, Bars, Block, Key, Paint, Section};
-use crate::format::{UNKNOWN, duration, percent, plural};
+use crate::format::{UNKNOWN, percent, plural};
 use crate::plan::multi_stage::{Marks, Picture};
-use crate::plan::stages::Stages;
+use crate::plan::stages::{Stages, mean_time};
 
 /// The most stages that get a bar. The table lists all.
 const MOST_BARS: usize = 24;
@@ -23,13 +23,13 @@ pub fn verdict(stages: &Stages) -> Option<String> {
         return Some(format!(
             "Of the stages that read a table, {} took longest: {}.",
             stage.zone(),
-            duration(slowest.1)
+            mean_time(slowest.1)
         ));
     }
     let operator = &stages.operators[stages.bottleneck()?];
     let work = operator.work()?;
     let share = percent(work / stages.total_work());
-    Some(format!("The bottleneck is {}: {} per worker, {share} of all work.", operator.title(), duration(work)))
+    Some(format!("The bottleneck is {}: {} per worker, {share} of all work.", operator.title(), mean_time(work)))
 }
 
 /// Any other stage's wall time includes waiting for these.
@@ -83,9 +83,9 @@ fn bars(stages: &Stages) -> Bars {
         let label = std::iter::once(root.zone()).chain(details.into_iter().flatten()).collect::<Vec<_>>().join(" · ");
         let (value, parts) = match stage.work {
             None => (UNKNOWN.to_owned(), vec![(1.0, Paint::Unknown)]),
-            Some(wall) if stages.is_flat => (duration(wall), vec![((wall / longest) as f32, Paint::Accent)]),
+            Some(wall) if stages.is_flat => (mean_time(wall), vec![((wall / longest) as f32, Paint::Accent)]),
             Some(work) => (
-                format!("{} work, {} waiting", duration(work), duration(stage.wait.round())),
+                format!("{} work, {} waiting", mean_time(work), mean_time(stage.wait)),
                 vec![((work / longest) as f32, Paint::Accent), ((stage.wait / longest) as f32, Paint::Muted)],
             ),
         };

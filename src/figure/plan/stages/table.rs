@@ -43,7 +43,7 @@ pub fn table(stages: &Rc<Stages>, marks: &Marks) -> Table {
         let (at, operator) = (order[index], &stages.operators[order[index]]);
         let name = operator.table().map_or(operator.name.clone(), |table| format!("{} {table}", operator.name));
         let mut cells = vec![Cell::code(name), Cell::number(operator.stage.map(f64::from), Unit::Number)];
-        cells.extend(measures.iter().map(|(_, unit, value)| Cell::number(value(operator), *unit)));
+        cells.extend(measures.iter().map(|(_, unit, value)| Cell::number(value(operator).map(f64::round), *unit)));
         if let Some(value) = cells[2].value {
             cells[2] = std::mem::take(&mut cells[2]).bar(value / largest).paint(Paint::Accent);
         }

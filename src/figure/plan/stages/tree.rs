@@ -2,10 +2,10 @@
 
 use crate::figure::plan::alike::fold_alike;
 use crate::figure::{Badge, Key, Node, Paint, Tree};
-use crate::format::{self, UNKNOWN, compact, duration, plural};
+use crate::format::{self, UNKNOWN, compact, plural};
 use crate::plan::multi_stage::Marks;
 use crate::plan::outline::{fingerprint, mix};
-use crate::plan::stages::{Operator, RECEIVE, Stages};
+use crate::plan::stages::{Operator, RECEIVE, Stages, mean_time};
 
 pub fn tree(stages: &Stages, marks: &Marks) -> Tree {
     let (bottleneck, total) = (stages.bottleneck(), stages.total_work());
@@ -45,10 +45,10 @@ fn card(operator: &Operator, is_bottleneck: bool) -> Node {
     let (paint, timing) = match (operator.work(), operator.time) {
         _ if is_cut => (Paint::Error, "cut short".to_owned()),
         (Some(_), _) if operator.name == RECEIVE => {
-            (Paint::Muted, format!("waits {}", duration(operator.per_worker(operator.wait).round())))
+            (Paint::Muted, format!("waits {}", mean_time(operator.per_worker(operator.wait))))
         }
-        (Some(work), _) => (if is_bottleneck { Paint::Accent } else { Paint::Neutral }, duration(work)),
-        (None, Some(time)) => (Paint::Neutral, format!("{} in all", duration(time))),
+        (Some(work), _) => (if is_bottleneck { Paint::Accent } else { Paint::Neutral }, mean_time(work)),
+        (None, Some(time)) => (Paint::Neutral, format!("{} in all", mean_time(time))),
         (None, None) => (Paint::Unknown, UNKNOWN.to_owned()),
     };
     let rows = operator.rows.map(|rows| format!("{} {}", compact(rows), if rows == 1.0 { "row" } else { "rows" }));
@@ -71,21 +71,21 @@ fn subject(operator: &Operator) -> String {
         operator.workers.filter(|_| operator.is_send()).map(|workers| plural(workers as u64, "worker")),
         operator.number("serializedBytes").map(format::bytes),
         figure("numEntriesScannedInFilter", "entries scanned").filter(|text| !text.starts_with("0 ")),
-        figure("maxRowsInJoin", "rows held"),
-        figure("numGroups", "groups"),
+        figure("maxRowsInJoin", "rows held a worker"),
+        operator.number("numGroups").map(|groups| format!("≤ {} a worker", plural(groups as u64, "group"))),
         operator.flag("requireSort").then(|| "sorts".to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 fn facts(operator: &Operator) -> Vec<(String, String)> {
-    let waiting = (operator.wait > 0.0).then(|| duration(operator.per_worker(operator.wait)));
+    let waiting = (operator.wait > 0.0).then(|| mean_time(operator.per_worker(operator.wait)));
     let negative = operator
         .self_time
         .filter(|own| *own < 0.0)
-        .map(|own| format!("{}, counted as no work: some workers reported before they were done", duration(own)));
+        .map(|own| format!("{}, counted as no work: some workers reported before they were done", mean_time(own)));
     let derived = [
-        ("Work per worker", operator.work().map(duration)),
+        ("Work per worker", operator.work().map(mean_time)),
         (if operator.is_send() { "Held back per worker" } else { "Waiting per worker" }, waiting),
         ("Self time", negative),
     ];

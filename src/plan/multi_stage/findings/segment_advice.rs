@@ -12,8 +12,10 @@ use crate::plan::{Engine, Query, Response};
 pub fn check(query: &Query, explain: &Explain) -> Vec<Finding> {
     let mut found: Vec<Finding> = Vec::new();
     let mut seen = foldhash::HashSet::default();
+    // With several tables, the query's conditions cannot be told apart.
+    let sql = query.sql.clone().filter(|_| explain.tables().len() == 1);
     for leaf in explain.leaves().iter().filter(|leaf| !leaf.plans.is_empty()) {
-        let alone = leaf_query(query, explain, leaf);
+        let alone = leaf_query(query, explain, leaf, sql.clone());
         let variants = alone.plan().map_or(&[][..], |plan| &plan.variants);
         // The rules that point at no operator are about a whole response, which a leaf is not.
         for finding in alone.findings().iter().filter(|finding| finding.focus.get(HIGHLIGHT).is_some()) {
@@ -34,7 +36,7 @@ pub fn check(query: &Query, explain: &Explain) -> Vec<Finding> {
 }
 
 /// The leaf as a query of its own, with its table's config and its own share of the run.
-fn leaf_query(query: &Query, explain: &Explain, leaf: &Leaf) -> Query {
+fn leaf_query(query: &Query, explain: &Explain, leaf: &Leaf, sql: Option<Rc<str>>) -> Query {
     let variant = |plan: &SegmentPlan| {
         let rows = &explain.operators[explain.outline.subtree(plan.roots[0])];
         let operators = rows.iter().map(|row| Operator {
@@ -48,7 +50,7 @@ fn leaf_query(query: &Query, explain: &Explain, leaf: &Leaf) -> Query {
     let mut explained = Response::default();
     explained.engine = Engine::MultiStage;
     explained.plan = Some(PlanSet { head: Vec::new(), variants: leaf.plans.iter().map(variant).collect() });
-    let mut alone = Query::of(Rc::new(explained), query.sql.clone().filter(|_| explain.tables().len() == 1));
+    let mut alone = Query::of(Rc::new(explained), sql);
     alone.table = Some(table.to_owned());
     alone.configs =
         query.configs.iter().filter(|config| config.name.is_empty() || config.name == table).cloned().collect();

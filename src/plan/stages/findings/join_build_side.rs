@@ -1,7 +1,7 @@
 use super::{Facts, by_cost, mark};
 use crate::finding::Rule;
-use crate::format::{duration, number};
-use crate::plan::stages::Stages;
+use crate::format::number;
+use crate::plan::stages::{Stages, mean_time};
 use crate::{Finding, View};
 
 pub const RULE: Rule = Rule {
@@ -30,11 +30,11 @@ pub(super) fn check(facts: &Facts) -> Option<Finding> {
     let joins = (0..stages.operators.len()).filter_map(|at| Some((at, lopsided(stages, at)?)));
     let (at, sides) = joins.max_by(|a, b| work(a.0).total_cmp(&work(b.0)))?;
     let join = &stages.operators[at];
-    let mut evidence = format!("{} {} worked for {} per worker", sides.evidence(), join.title(), duration(work(at)));
+    let mut evidence = format!("{} {} worked for {} per worker", sides.evidence(), join.title(), mean_time(work(at)));
     if let Some(send) =
         stages.sender(sides.inputs[1]).map(|send| &stages.operators[send]).filter(|send| send.wait > 0.0)
     {
-        evidence += &format!(" and held {} back for {}", send.zone(), duration(send.per_worker(send.wait)));
+        evidence += &format!(" and held {} back for {}", send.zone(), mean_time(send.per_worker(send.wait)));
     }
     let title = match sides.tables[1] {
         Some(table) => format!("The join hashes its big side, `{table}`: swap its inputs"),

@@ -1,8 +1,8 @@
 use super::{Facts, by_cost, mark};
 use crate::finding::Rule;
-use crate::format::{bytes, duration, percent};
+use crate::format::{bytes, percent};
 use crate::plan::multi_stage::findings::advise_on_shuffle;
-use crate::plan::stages::Operator;
+use crate::plan::stages::{Operator, mean_time};
 use crate::{Finding, View};
 
 pub const RULE: Rule = Rule {
@@ -42,7 +42,7 @@ pub(super) fn check(facts: &Facts) -> Option<Finding> {
         "{} crossed the network to {}. Sending took {} per worker, {} of all work.",
         bytes(size(sends)),
         stages.operators[join].title(),
-        duration(work(sends)),
+        mean_time(work(sends)),
         percent(share)
     );
     let finding = RULE.finding(by_cost(work(sends)), "Much of the time goes into shuffling a join's inputs");

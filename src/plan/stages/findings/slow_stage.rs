@@ -1,7 +1,7 @@
 use super::{COSTLY_MS, Facts, mark};
 use crate::finding::Rule;
-use crate::format::{duration, number, percent};
-use crate::plan::stages::{LEAF, Operator, SEND, Stages};
+use crate::format::{number, percent};
+use crate::plan::stages::{LEAF, Operator, SEND, Stages, mean_time};
 use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
@@ -26,7 +26,7 @@ pub(super) fn check(facts: &Facts) -> Option<Finding> {
         return None;
     }
     let share = work / stages.total_work();
-    let mut evidence = format!("It works for {} per worker, {} of all work.", duration(work), percent(share));
+    let mut evidence = format!("It works for {} per worker, {} of all work.", mean_time(work), percent(share));
     evidence.extend(waits(stages, at));
     let finding = RULE.finding(
         if share >= DOMINANT_SHARE { Severity::Warning } else { Severity::Info },
@@ -42,7 +42,7 @@ fn waits(stages: &Stages, slow: usize) -> Vec<String> {
     let top = std::iter::successors(Some(slow), |at| outline.parent(*at)).find(|at| operators[*at].is_send());
     if let Some(receive) = top.and_then(|send| outline.parent(send)).map(|at| &operators[at]).filter(|at| at.wait > 0.0)
     {
-        let wait = duration(receive.per_worker(receive.wait));
+        let wait = mean_time(receive.per_worker(receive.wait));
         sentences.push(format!(" The {wait} in {} is waiting for it, not work.", receive.title()));
     }
     let is_left_input = |receive: usize| {
@@ -53,7 +53,7 @@ fn waits(stages: &Stages, slow: usize) -> Vec<String> {
     let sends = receives.filter_map(|receive| stages.sender(receive)).map(|send| &operators[send]);
     let mut held = sends.map(|send| (send, send.per_worker(send.wait))).filter(|(_, wait)| *wait >= COSTLY_MS / 5.0);
     if let Some((send, wait)) = held.next() {
-        sentences.push(format!(" It holds {} back for {}.", send.zone(), duration(wait)));
+        sentences.push(format!(" It holds {} back for {}.", send.zone(), mean_time(wait)));
     }
     sentences
 }
