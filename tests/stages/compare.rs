@@ -28,6 +28,8 @@ fn an_index_turns_the_scan_into_a_lookup_for_the_same_docs() {
         |name| comparison.statistic(name).map(|figure| (figure.before.unwrap(), figure.after.unwrap(), figure.ratio));
     assert_eq!(figures("numEntriesScannedInFilter"), Some((530_000, 0, Some(0.0))));
     assert_eq!(figures("numDocsScanned"), Some((5, 5, Some(1.0))));
+    assert!(comparison.findings_fixed.iter().any(|finding| finding.id == "needs-inverted-index"));
+    assert!(comparison.findings_new.iter().all(|finding| finding.after == Some(segscope::Severity::Info)));
     assert!(comparison.summary.contains("from 530,000 to 0"), "{}", comparison.summary);
 }
 

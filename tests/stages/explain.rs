@@ -160,3 +160,19 @@ fn segment_counts_are_recovered_from_the_batch_size() {
     let nodes = nodes(&case(&["mse/explain-servers-uniform"]), &Options::new());
     assert_eq!(nodes.iter().find(|node| node.name == "GroupBy").unwrap().badges[0].text, "≥ 24 segments");
 }
+
+#[test]
+fn segment_operators_get_the_index_findings_of_their_own_table() {
+    let alternatives = case(&["mse/explain-servers-alternatives"]);
+    assert_eq!(serious(&alternatives), ["warning index-not-loaded"]);
+    assert_eq!(highlighted(&alternatives, "index-not-loaded"), ["FilterInvertedIndex", "FilterFullScan"]);
+
+    let join = case(&["mse/explain-servers-join"]);
+    assert_eq!(serious(&join), ["warning index-not-loaded"; 2]);
+    assert!(report(&join)["findings"][0]["snippets"][0]["text"].as_str().unwrap().ends_with("/segments/orders/reload"));
+
+    for name in ["mse/explain-servers-uniform", "mse/explain-servers-verbose"] {
+        assert_eq!(serious(&case(&[name])), [""; 0], "{name}");
+    }
+    assert!(support::findings(&case(&["mse/explain-servers-all-pruned"])).concat().contains("nothing-matches"));
+}

@@ -97,6 +97,19 @@ fn a_subtree_is_read_and_its_scanning_leaf_named() {
 }
 
 #[test]
+fn a_scanning_leaf_is_one_finding_at_each_level_of_evidence() {
+    let figures = r#""numEntriesScannedInFilter":90000000,"numDocsScanned":5,"totalDocs":90000000"#;
+    let run = format!(
+        r#"{{"timeUsedMs":3100,{figures},"stageStats":{{"type":"MAILBOX_SEND","stage":1,"parallelism":1,
+        "executionTimeMs":3000,"children":[{{"type":"LEAF","table":"t","executionTimeMs":3000,{figures}}}]}}}}"#
+    );
+    let plan = "LeafStageCombineOperator(table=[t])\n  CombineSelect\n    Select\n      \
+                FilterFullScan(predicate=[a = '1'], operator=[EQ])";
+    assert_eq!(serious(&support::pasted(&[&run])), ["warning slow-stage"]);
+    assert_eq!(serious(&support::pasted(&[plan, &run])), ["warning needs-inverted-index"]);
+}
+
+#[test]
 fn the_flame_graph_nests_and_heat_adds_up() {
     for name in HEALTHY {
         let case = case(&[name]);

@@ -49,6 +49,8 @@ use crate::finding::Rule;
 pub const QUERY: &str = "plan.query";
 /// The option that lists the evidence to highlight: operators' names, or what their predicates test.
 pub const HIGHLIGHT: &str = "plan.highlight";
+/// The finding that rests on statistics alone, and gives way to one that names the scan.
+pub(super) const HEAVY_FILTER: &str = heavy_filter::RULE.id;
 
 type Check = fn(&Query, &mut Vec<Finding>);
 

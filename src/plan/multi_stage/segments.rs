@@ -19,6 +19,8 @@ pub struct Leaf {
     pub table: String,
     pub stage: u32,
     pub plans: Vec<SegmentPlan>,
+    /// The row that stands for servers that pruned all their segments.
+    pub pruned: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,8 +44,11 @@ impl Explain {
             if let Some(table) = table
                 .filter(|table| leaves.last().is_none_or(|leaf| leaf.stage != operator.stage || leaf.table != *table))
             {
-                leaves.push(Leaf { table: table.to_owned(), stage: operator.stage, plans: Vec::new() });
+                leaves.push(Leaf { table: table.to_owned(), stage: operator.stage, plans: Vec::new(), pruned: None });
                 known = HashMap::default();
+            }
+            if let Some(leaf) = leaves.last_mut().filter(|_| operator.name == "ALL_SEGMENTS_PRUNED_ON_SERVER") {
+                leaf.pruned = Some(at);
             }
             let Some((leaf, (segments, is_counted))) = leaves.last_mut().zip(self.segments_under(at)) else {
                 at += 1;

@@ -26,7 +26,7 @@ pub fn check(explain: &Explain) -> Option<Finding> {
         Some((at, inputs, scatters(inputs[0]).and(scatters(inputs[1]))?))
     })?;
     let evidence = format!(
-        "Each sender of both inputs hashes its rows to all {} of stage {}. A plan does not show what that costs: run the \
+        "Each sender of both inputs hashes its rows to the {} of stage {}. A plan does not show what that costs: run the \
          query and paste its `stageStats`.",
         plural(workers, "worker"),
         explain.operators[join].stage

@@ -17,5 +17,5 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     found.extend(redundant_exchange::check(explain));
     // A run tells what the shuffle costs.
     found.extend(join_not_colocated::check(explain).filter(|_| query.run.is_none()));
-    found.extend(segment_advice::check(query, explain));
+    segment_advice::check(query, explain, found);
 }

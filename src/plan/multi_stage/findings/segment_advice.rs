@@ -4,52 +4,63 @@ use std::rc::Rc;
 
 use crate::Finding;
 use crate::pinot::table_config::without_type;
-use crate::plan::findings::HIGHLIGHT;
-use crate::plan::multi_stage::{Explain, Leaf, Marks, Picture, SegmentPlan};
-use crate::plan::single_stage::{Operator, PlanSet, Variant};
-use crate::plan::{Engine, Query, Response};
+use crate::plan::findings::{HEAVY_FILTER, HIGHLIGHT};
+use crate::plan::multi_stage::{Explain, Leaf, Marks, Picture};
+use crate::plan::single_stage::{Method, Operator, PlanSet, Variant};
+use crate::plan::{Engine, Query, Response, Value};
 
-pub fn check(query: &Query, explain: &Explain) -> Vec<Finding> {
-    let mut found: Vec<Finding> = Vec::new();
+pub fn check(query: &Query, explain: &Explain, found: &mut Vec<Finding>) {
+    let of_whole_query: Vec<String> = found.iter().map(|finding| finding.id.clone()).collect();
     let mut seen = foldhash::HashSet::default();
+    let mut shows_scan = false;
     // With several tables, the query's conditions cannot be told apart.
     let sql = query.sql.clone().filter(|_| explain.tables().len() == 1);
-    for leaf in explain.leaves().iter().filter(|leaf| !leaf.plans.is_empty()) {
-        let alone = leaf_query(query, explain, leaf, sql.clone());
-        let variants = alone.plan().map_or(&[][..], |plan| &plan.variants);
+    for leaf in explain.leaves() {
+        let mut tops: Vec<_> = leaf.plans.iter().map(|plan| (plan.roots[0], Some(plan.segments))).collect();
+        // Pruned segments are not counted, so they matter only when there is nothing else.
+        tops.extend(leaf.pruned.filter(|_| leaf.plans.is_empty()).map(|row| (row, None)));
+        let variants: Vec<Variant> = tops.iter().map(|(top, segments)| variant(explain, *top, *segments)).collect();
+        shows_scan |= variants.iter().any(|variant| variant.uses(Method::Scan) || variant.uses(Method::Expression));
+        let alone = leaf_query(query, &leaf, variants.clone(), sql.clone());
         // The rules that point at no operator are about a whole response, which a leaf is not.
-        for finding in alone.findings().iter().filter(|finding| finding.focus.get(HIGHLIGHT).is_some()) {
+        let pointed = alone.findings().iter().filter(|finding| finding.focus.get(HIGHLIGHT).is_some());
+        for finding in pointed.filter(|finding| !of_whole_query.contains(&finding.id)) {
             let is_evidence = |row: &Operator| {
                 let subject = row.predicate().map(|predicate| predicate.subject);
                 finding.focus.list(HIGHLIGHT).any(|term| term == row.name() || Some(term) == subject)
             };
-            let marked = leaf.plans.iter().zip(variants).flat_map(|(plan, variant)| {
-                let rows = variant.operators.iter().enumerate().filter(|(_, row)| is_evidence(row));
-                rows.map(|(at, _)| plan.roots[0] + at)
+            let marked = tops.iter().zip(&variants).flat_map(|((top, _), variant)| {
+                variant.operators.iter().enumerate().filter(|(_, row)| is_evidence(row)).map(move |(at, _)| top + at)
             });
             let mut finding = Marks::point(finding.clone(), Picture::Plan, &marked.collect::<Vec<_>>());
             finding.evidence = format!("On `{}` in stage {}: {}", leaf.table, leaf.stage, finding.evidence);
             found.extend(seen.insert(format!("{} {}", leaf.table, finding.title)).then_some(finding));
         }
     }
-    found
+    // That finding only asks for this plan.
+    found.retain(|finding| !(shows_scan && finding.id == HEAVY_FILTER));
+}
+
+fn variant(explain: &Explain, top: usize, segments: Option<u64>) -> Variant {
+    let rows = &explain.operators[explain.outline.subtree(top)];
+    let operators = rows.iter().map(|row| Operator {
+        text: row.single_stage_text(),
+        depth: row.depth - rows[0].depth,
+        ..Operator::default()
+    });
+    Variant { segments, operators: operators.collect(), servers: Vec::new() }
 }
 
 /// The leaf as a query of its own, with its table's config and its own share of the run.
-fn leaf_query(query: &Query, explain: &Explain, leaf: &Leaf, sql: Option<Rc<str>>) -> Query {
-    let variant = |plan: &SegmentPlan| {
-        let rows = &explain.operators[explain.outline.subtree(plan.roots[0])];
-        let operators = rows.iter().map(|row| Operator {
-            text: row.single_stage_text(),
-            depth: row.depth - rows[0].depth,
-            ..Operator::default()
-        });
-        Variant { segments: Some(plan.segments), operators: operators.collect(), servers: Vec::new() }
-    };
+fn leaf_query(query: &Query, leaf: &Leaf, variants: Vec<Variant>, sql: Option<Rc<str>>) -> Query {
     let table = without_type(&leaf.table);
+    let plan = PlanSet { head: Vec::new(), variants };
     let mut explained = Response::default();
-    explained.engine = Engine::MultiStage;
-    explained.plan = Some(PlanSet { head: Vec::new(), variants: leaf.plans.iter().map(variant).collect() });
+    // This engine hides no plan, so the segments shown are all there are.
+    if let Some(segments) = plan.segments() {
+        explained.statistics.set("numSegmentsQueried", Value::Count(segments));
+    }
+    (explained.engine, explained.plan) = (Engine::MultiStage, Some(plan));
     let mut alone = Query::of(Rc::new(explained), sql);
     alone.table = Some(table.to_owned());
     alone.configs =

@@ -11,21 +11,24 @@ pub const RULE: Rule = Rule {
     silent: "Error 245 has another cause, such as memory.",
 };
 
-pub(super) const LIMIT: RowLimit = RowLimit {
+const LIMIT: RowLimit = RowLimit {
     option: "maxRowsInJoin",
     flags: &["maxRowsInJoinReached", "numJoinLimitReached"],
     phrases: &["hash table for join operator", "cannot process join", "maxrowsinjoin"],
 };
 
 pub(super) fn check(facts: &Facts) -> Option<Finding> {
-    let breach = LIMIT.breach(facts)?;
+    let mut breach = LIMIT.breach(facts)?;
     let title = match breach.is_fatal {
         true => "The query failed: a join reached its row limit",
         false => "The result is wrong: a join was cut short at its row limit",
     };
     let lopsided = facts.stages.zip(breach.operator).and_then(|(stages, at)| join_build_side::lopsided(stages, at));
     let first = match lopsided.filter(|_| join_build_side::may_swap(facts) != Some(false)) {
-        Some(sides) => format!("{} {} Otherwise filter", sides.evidence(), sides.advice(facts)),
+        Some(sides) => {
+            breach.evidence += &format!(" {}", sides.evidence());
+            format!("{} Otherwise filter", sides.advice(facts))
+        }
         None => "The right input is held in memory, so in an inner join put the smaller one there. Filter".to_owned(),
     };
     let fix =

@@ -8,7 +8,7 @@ mod window_row_limit;
 
 use super::Stages;
 use crate::finding::Rule;
-use crate::plan::findings::HIGHLIGHT;
+use crate::plan::findings::{HEAVY_FILTER, HIGHLIGHT};
 use crate::plan::multi_stage::{Explain, Marks, Picture};
 use crate::plan::{self, Value};
 use crate::{Finding, Severity};
@@ -46,7 +46,13 @@ pub fn check(query: &plan::Query, found: &mut Vec<Finding>) {
             .iter()
             .any(|earlier| earlier.severity == Severity::Warning && earlier.focus.get(HIGHLIGHT).is_some()),
     };
-    found.extend(diagnose(&facts));
+    let own = diagnose(&facts);
+    let slowest = facts.stages.and_then(|stages| Some(&stages.operators[stages.bottleneck()?]));
+    let is_named = own.iter().any(|finding| finding.id == slow_stage::RULE.id && finding.severity == Severity::Warning);
+    if is_named && slowest.is_some_and(slow_stage::is_scanning) {
+        found.retain(|earlier| earlier.id != HEAVY_FILTER);
+    }
+    found.extend(own);
 }
 
 /// One cause gives one finding: each rule for speed speaks only if the more specific ones have not.
@@ -61,16 +67,6 @@ fn diagnose(facts: &Facts) -> Vec<Finding> {
         findings.extend(slow_stage::check(facts).filter(|_| !explains_cost));
     }
     findings
-}
-
-/// Whether these rules explain the exception with this message, so that no general rule need.
-pub fn explains_error(message: &str) -> bool {
-    join_row_limit::LIMIT.is_in(message) || window_row_limit::LIMIT.is_in(message)
-}
-
-/// Whether these rules explain the response's flag `key`.
-pub fn explains_flag(key: &str) -> bool {
-    join_row_limit::LIMIT.flags.contains(&key) || window_row_limit::LIMIT.flags.contains(&key)
 }
 
 fn mark(finding: Finding, operators: &[usize]) -> Finding {
@@ -122,7 +118,7 @@ impl RowLimit {
             let place = stage.map(|stage| format!(" in stage {stage}")).unwrap_or_default();
             let sender = operators.iter().position(|operator| operator.is_send() && operator.stage == stage);
             let limit_text = rows(limit).unwrap_or_default();
-            (flagged.or(sender), limit, format!("Pinot stopped the query at the limit{limit_text}{place}."))
+            (flagged.or(sender), limit, format!("Pinot stopped the query at the limit{limit_text}{place}, with error 245."))
         } else {
             let is_set =
                 |flag: &&&str| facts.flags.contains(flag) || flagged.is_some_and(|at| operators[at].flag(flag));

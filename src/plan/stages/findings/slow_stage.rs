@@ -16,6 +16,8 @@ pub const RULE: Rule = Rule {
 
 /// Below this share of all work, speeding the operator up would change little.
 const DOMINANT_SHARE: f64 = 0.3;
+/// Above this, a leaf spends its time on docs that do not match.
+const ENTRIES_PER_MATCH: f64 = 10.0;
 
 pub(super) fn check(facts: &Facts) -> Option<Finding> {
     let stages = facts.stages?;
@@ -58,12 +60,16 @@ fn waits(stages: &Stages, slow: usize) -> Vec<String> {
     sentences
 }
 
+pub(super) fn is_scanning(leaf: &Operator) -> bool {
+    leaf.number("numEntriesScannedInFilter") > Some(ENTRIES_PER_MATCH * leaf.number("numDocsScanned").unwrap_or(0.0))
+}
+
 fn advise(mut finding: Finding, operator: &Operator, facts: &Facts) -> Finding {
     let figure = |key| operator.number(key).unwrap_or(0.0);
     let fix = match operator.name.as_str() {
         LEAF => {
             let (entries, docs) = (figure("numEntriesScannedInFilter"), figure("numDocsScanned"));
-            let is_scanning = entries > 10.0 * docs;
+            let is_scanning = is_scanning(operator);
             finding.evidence += &match is_scanning {
                 true => format!(
                     " Its filter scanned {} entries to match {} of {} docs.",

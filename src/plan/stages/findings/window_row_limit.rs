@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     silent: "Error 245 has another cause, such as memory.",
 };
 
-pub(super) const LIMIT: RowLimit = RowLimit {
+const LIMIT: RowLimit = RowLimit {
     option: "maxRowsInWindow",
     flags: &["maxRowsInWindowReached"],
     phrases: &["window cache", "maxrowsinwindow"],
