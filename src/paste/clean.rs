@@ -28,6 +28,7 @@ fn plain_characters(text: &str) -> Option<Edited> {
         let change = match byte {
             _ if at < copied => None,
             0x1B => escape_length(rest.as_bytes()).map(|length| (length, "")),
+            b'\r' if let Some(length) = progress_length(rest.as_bytes()) => Some((length, "")),
             b'\r' => Some((1, if rest.starts_with("\r\n") || rest.starts_with("\r\r\n") { "" } else { "\n" })),
             _ => LOOKALIKES.iter().find(|(odd, _)| rest.starts_with(odd)).map(|(odd, plain)| (odd.len(), *plain)),
         };
@@ -51,6 +52,15 @@ fn escape_length(bytes: &[u8]) -> Option<usize> {
         _ => None,
     }
     .map(|last| last + 3)
+}
+
+/// The length of the line of curl's progress meter that `bytes` start with. It lands anywhere in curl's output.
+fn progress_length(bytes: &[u8]) -> Option<usize> {
+    const WIDTH: usize = 78;
+    let meter = bytes.get(1..=WIDTH)?;
+    let is_meter = meter.iter().all(|byte| b" 0123456789.kMG:-".contains(byte))
+        && meter.iter().filter(|byte| **byte == b':').count() == 6;
+    is_meter.then(|| 1 + WIDTH + usize::from(bytes.get(WIDTH + 1) == Some(&b'\n')))
 }
 
 /// Takes the `> ` off quoted lines. One such line amid others is more likely a wrapped comparison.

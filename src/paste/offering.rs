@@ -1,7 +1,7 @@
 //! Offers the documents of one paste in order, and keeps account of what was read, repaired and skipped.
 
 use super::edited::Edited;
-use super::find::{Finder, Form, Found};
+use super::find::{Finder, Form, Found, Placement};
 use super::json::Json;
 use super::rejoin::rejoin;
 use super::repair::{Damage, Damages};
@@ -98,7 +98,7 @@ impl<'a, 'o> Offering<'a, 'o> {
         };
         loop {
             let mut found = finder.next();
-            if let Some(mention) = found.take_if(|found| found.is_part_of_line) {
+            if let Some(mention) = found.take_if(|found| found.placement == Placement::InLine) {
                 mentions.push(mention);
                 continue;
             }
@@ -108,7 +108,7 @@ impl<'a, 'o> Offering<'a, 'o> {
             for mention in mentions.drain(..) {
                 if misses < MOST_MENTIONS {
                     let (claims, lead_in) = (self.claims, lead_in(last_output, mention.range.start));
-                    self.found(Scope { lead_in, is_quiet: true, ..scope }, mention);
+                    self.found(Scope { lead_in, ..scope }, mention);
                     misses += usize::from(self.claims == claims);
                 }
             }
@@ -130,7 +130,8 @@ impl<'a, 'o> Offering<'a, 'o> {
     }
 
     fn found(&mut self, scope: Scope, found: Found) {
-        let scope = Scope { damages: scope.damages.union(found.damages), ..scope };
+        let is_quiet = scope.is_quiet || found.placement != Placement::Apart;
+        let scope = Scope { damages: scope.damages.union(found.damages), is_quiet, ..scope };
         let part = &scope.text[found.range];
         match found.form {
             Form::Fence => {}

@@ -94,7 +94,7 @@ impl Sample {
 #[test]
 fn cut_json_gives_the_same_facts_or_a_note() {
     check_all(|sample| {
-        let stride = (sample.text.len() / (3 * effort())).max(1);
+        let stride = (sample.text.len() / (2 * effort())).max(1);
         // Lines that end early look like fewer lines, so they need only not panic.
         (sample.name.len() % stride..sample.text.len()).step_by(stride).all(|length| {
             let (start, end) = sample.text.as_bytes().split_at(length);

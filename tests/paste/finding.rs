@@ -31,6 +31,11 @@ fn json_is_found_in_every_surrounding() {
         each_line(&|_| "broker-1  | ".to_owned()),
         each_line(&|at| format!("{:>4}\t", at + 1)),
         Value::from(compact.clone()).to_string(),
+        format!("\"{}\"\n", compact.replace('"', "\"\"")),
+        compact.replace(
+            "FILTER",
+            "FIL\r100  1234  100  1234    0     0   100k      0 --:--:-- --:--:-- --:--:--  100k\nTER",
+        ),
         Value::from(Value::from(pretty.clone()).to_string()).to_string(),
     ];
     for paste in pastes {
@@ -85,6 +90,13 @@ fn json_inside_a_line_leaves_the_text_whole() {
     for text in texts {
         assert_eq!(outline(text.as_str())[0], format!("text: {text}"));
     }
+}
+
+#[test]
+fn a_logged_response_is_not_read_twice() {
+    let response = support::json("captures/pinot-plans/sse/startree-some.json");
+    let prefix = "2026/08/21 10:00:00.000 INFO [PostQueryCommand] [main] Result:";
+    assert_eq!(outline(format!("{prefix} {response}\n")), [format!("text: {prefix}"), response.to_string()]);
 }
 
 #[test]

@@ -58,6 +58,7 @@ fn other_quoting() {
     check(python, json!([["it's", null, true], ["a = 'b'\né", 2.5e3, false]]), &["Python"], false);
     check("['a', 1, 0]\n['b', 2, 1]\n", json!([["a", 1, 0], ["b", 2, 1]]), &["outer braces", "Python"], false);
     check("('a', 1, 0)\n('b', 2, 1)\n", json!([["a", 1, 0], ["b", 2, 1]]), &["outer braces", "Python"], false);
+    check("[['a '\n  \"'b' \"\n  'c',\n  1]]", json!([["a 'b' c", 1]]), &["Python"], false);
     check("{a: 1, b: {c: 'd'}}", json!({"a": 1, "b": {"c": "d"}}), &["quoting"], false);
     check(
         r#"{"sql": "select "a" from t", "b": 1}"#,

@@ -10,7 +10,8 @@ use memchr::memmem;
 use super::edited::Edited;
 use super::json::Cursor;
 use super::repair::{self, Damage, Damages, Repaired};
-use super::{ReadError, first_line, head, unwrap};
+use super::{ReadError, first_line, head, table, unwrap};
+pub use start::Placement;
 use start::Start;
 
 /// What is searched for: where JSON may start, where a key ends, and fences.
@@ -20,8 +21,7 @@ pub struct Found {
     pub range: Range<usize>,
     pub form: Form,
     pub damages: Damages,
-    /// It is a cell, a value or a mention inside a line of the text around it.
-    pub is_part_of_line: bool,
+    pub placement: Placement,
 }
 
 pub enum Form {
@@ -86,7 +86,7 @@ impl<'a> Finder<'a> {
                 range: mark..self.at,
                 form: Form::Fence,
                 damages: Damages::default(),
-                is_part_of_line: false,
+                placement: Placement::Apart,
             });
         }
         let is_first_on_line = || {
@@ -98,7 +98,7 @@ impl<'a> Finder<'a> {
             b'(' if !is_first_on_line() => return None,
             _ if rest[1..].trim_ascii_start().is_empty() => return None,
             _ => match start::at_bracket(rest, &is_first_on_line) {
-                _ if let Some(found) = self.prefixed(mark) => return Some(found),
+                _ if let Some(found) = self.prefixed(mark).or_else(|| self.lone_cell(mark)) => return Some(found),
                 kind => (mark, kind?),
             },
         };
@@ -110,10 +110,7 @@ impl<'a> Finder<'a> {
         let mut found = if kind == Start::Escaped { self.escaped(start) } else { self.json(start, before)? };
         let before = &before[..before.len().saturating_sub(start - found.range.start)];
         let (json, after) = (&text[start..self.at], &text[self.at..]);
-        // A tuple may as well be SQL's, and what is in quotes is a literal or an argument.
-        found.is_part_of_line = json.starts_with('(')
-            || before.ends_with('\'')
-            || (!json.contains('\n') && start::is_part_of_line(before, json, after));
+        found.placement = start::placement(&text[..start], before, json, after);
         Some(found)
     }
 
@@ -123,6 +120,21 @@ impl<'a> Finder<'a> {
         }
         let (inner, end) = unwrap::strip_prefixes(self.text, self.line_start(start), start)?;
         Some(self.wrapped(start..end, inner, Damage::Prefixed))
+    }
+
+    /// JSON copied from a spreadsheet's cell, which doubles its quotes.
+    fn lone_cell(&mut self, start: usize) -> Option<Found> {
+        let quote = start.checked_sub(1).filter(|quote| self.text.as_bytes()[*quote] == b'"')?;
+        if !self.text[..quote].trim_ascii_end().is_empty() || !head(&self.text[start..], 64).contains("\"\"") {
+            return None;
+        }
+        let (cell, length) = table::quoted(&self.text[quote..], b'"')?;
+        let mut inner = Edited::default();
+        inner.push(&cell, start);
+        self.text[quote + length..]
+            .trim_ascii_start()
+            .is_empty()
+            .then(|| self.wrapped(quote..quote + length, inner, Damage::Escaped))
     }
 
     fn escaped(&mut self, start: usize) -> Found {
@@ -139,7 +151,7 @@ impl<'a> Finder<'a> {
             range,
             form: Form::Wrapped(Box::new(inner)),
             damages: Damages::default().with(damage),
-            is_part_of_line: false,
+            placement: Placement::Apart,
         }
     }
 
@@ -179,7 +191,7 @@ impl<'a> Finder<'a> {
         if self.text[end..].trim_ascii_start().starts_with(['}', ']']) {
             damages.add(Damage::StartCut);
         }
-        Some(Found { range: start..end, form, damages, is_part_of_line: false })
+        Some(Found { range: start..end, form, damages, placement: Placement::Apart })
     }
 }
 
@@ -191,7 +203,7 @@ impl Iterator for Finder<'_> {
         loop {
             let mark = self.next_mark(from)?;
             if let Some(found) = self.found_at(mark) {
-                if !found.is_part_of_line {
+                if found.placement != Placement::InLine {
                     self.floor = found.range.end;
                 }
                 return Some(found);

@@ -7,6 +7,7 @@ const LONGEST_KEY: usize = 512;
 
 /// JSON shorter than this that shares its line with other text is a mention, not an output.
 const SHORTEST_OUTPUT: usize = 80;
+const SHORTEST_LOGGED_OUTPUT: usize = 512;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
@@ -55,20 +56,39 @@ pub fn is_blank(text: &str) -> bool {
     text.bytes().rev().all(|byte| b" \t\r\n,]}`".contains(&byte))
 }
 
-/// Whether one line's `json` is a cell, a value or a mention, so that the line must stay whole.
-pub fn is_part_of_line(before: &str, json: &str, after: &str) -> bool {
-    let after = first_line(head(after, 64));
-    if after.trim_start_matches(' ').starts_with(['\t', '|', '│']) && !after.trim().is_empty() {
-        return true;
-    }
-    if is_blank(before) {
-        return json.len() < SHORTEST_OUTPUT && !is_blank(after) && !after.trim_start().starts_with(['{', '[']);
-    }
-    let line = head(before, 256);
-    json.len() < SHORTEST_OUTPUT
-        || before.ends_with(['"', '=', '('])
-        || line.contains(['\t', '|', '│', '─'])
-        || log::parse(line).time.is_some()
+/// How JSON stands in the text around it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placement {
+    /// An output of its own.
+    Apart,
+    /// The long end of a log line. It is taken out, or a reader of the log would find the same figures again.
+    EndOfLine,
+    /// A cell, a literal, an argument or a mention, whose line must stay whole.
+    InLine,
+}
+
+/// `above` is all the text before `json`, and `before` the part of it on the same line.
+pub fn placement(above: &str, before: &str, json: &str, after: &str) -> Placement {
+    let (line, after) = (head(before, 256), first_line(head(after, 64)));
+    let is_cell = line.contains(['\t', '|', '│', '─']) && !is_blank(before)
+        || (after.trim_start_matches(' ').starts_with(['\t', '|', '│']) && !after.trim().is_empty());
+    let is_in_line = if json.starts_with('(') {
+        // Rows that Python printed, or SQL's tuples.
+        !json.contains('\n') || above.trim_ascii_end().ends_with(['(', ','])
+    } else if before.ends_with('\'') {
+        !matches!(before.trim_start(), "'" | "b'")
+    } else if json.contains('\n') {
+        false
+    } else if is_cell || is_blank(before) {
+        is_cell || (json.len() < SHORTEST_OUTPUT && !is_blank(after) && !after.trim_start().starts_with(['{', '[']))
+    } else {
+        let is_field = before.ends_with(['"', '=', '(']) || log::parse(line).time.is_some();
+        if is_field && json.len() >= SHORTEST_LOGGED_OUTPUT && after.trim().is_empty() {
+            return Placement::EndOfLine;
+        }
+        is_field || json.len() < SHORTEST_OUTPUT
+    };
+    if is_in_line { Placement::InLine } else { Placement::Apart }
 }
 
 /// Whether `before` ends like the middle of JSON, so that what follows is not the start of it.

@@ -22,7 +22,7 @@ pub enum Damage {
 
 /// Each kind's note, and whether data was lost to it.
 const KINDS: [(Damage, &str, bool); 16] = [
-    (Damage::Escaped, "Text that was escaped inside a JSON string was unescaped.", false),
+    (Damage::Escaped, "Text that was escaped inside a string was unescaped.", false),
     (Damage::Prefixed, "A prefix on every line of the JSON was taken off.", false),
     (Damage::NoBraces, "The JSON is a fragment without its outer braces; they were added.", false),
     (Damage::StartCut, "The start of the JSON is cut off; it was read from the first whole value.", true),

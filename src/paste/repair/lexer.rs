@@ -70,10 +70,33 @@ impl<'a> Lexer<'a> {
             }
             [b'.', b'.', ..] => (Token::Elision, rest.len() - rest.trim_start_matches('.').len()),
             _ if rest.starts_with('…') => (Token::Elision, '…'.len_utf8()),
-            _ if rest.starts_with(string::OPENING_QUOTES) => string::read(self),
+            _ if rest.starts_with(string::OPENING_QUOTES) => return self.strings(),
             _ => self.scalar(),
         };
         self.at += length;
+        token
+    }
+
+    /// Python prints a long string as several, one on each line.
+    fn strings(&mut self) -> Token<'a> {
+        let (mut token, length) = string::read(self);
+        self.at += length;
+        while self.damages.has(Damage::Quoting)
+            && let Token::String(whole) = &mut token
+        {
+            let mut ahead = Lexer { ..*self };
+            if !ahead.space().contains("\n ") || !ahead.rest().starts_with(['\'', '"']) {
+                break;
+            }
+            let (Token::String(more), length) = string::read(&mut ahead) else { return Token::Cut };
+            ahead.at += length;
+            if ahead.peek() == Some(b':') {
+                break;
+            }
+            whole.to_mut().pop();
+            whole.to_mut().push_str(&more[1..]);
+            *self = ahead;
+        }
         token
     }
 

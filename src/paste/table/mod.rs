@@ -6,6 +6,8 @@ mod html;
 mod json;
 mod values;
 
+pub(super) use delimited::quoted;
+
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
