@@ -70,6 +70,10 @@ impl Case {
 
     /// Whether a paste held something that no reader of this build took. A build with more views may.
     pub fn has_unread_parts(&self) -> bool {
+        #[cfg(feature = "plan")]
+        if self.plan.needs_full_build() {
+            return true;
+        }
         self.has_unread_parts
     }
 

@@ -91,6 +91,22 @@ impl Model {
         self.responses.is_empty()
     }
 
+    /// Whether the case holds something that only a build with the feature `logs` can show: a trace, a multi-stage
+    /// run, or two responses to compare.
+    pub fn needs_full_build(&self) -> bool {
+        let has_more = |response: &Rc<Response>| {
+            let is_row_limit = |(key, value): (&str, &Value)| {
+                *value == Value::Flag(true) && (key.contains("Join") || key.contains("Window"))
+            };
+            response.has_trace
+                || (response.engine == Engine::MultiStage && !response.is_explain())
+                || response.statistics.fields().any(is_row_limit)
+                || response.statistics.exceptions().iter().any(|exception| exception.is_one_of(&[245]))
+        };
+        let is_comparable = || self.queries(&Options::new()).len() + self.repeats.len() > 1;
+        !cfg!(feature = "logs") && (self.responses.iter().any(has_more) || is_comparable())
+    }
+
     /// Adds a response, unless it repeats an earlier one or is another part of the last.
     pub fn add(&mut self, mut response: Response, notes: &mut Vec<String>) {
         let fingerprint = response.fingerprint();

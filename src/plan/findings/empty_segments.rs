@@ -21,7 +21,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     else {
         return;
     };
-    let Some(column) = looked_up_column(query) else { return };
+    let Some(column) = looked_up_column(query).filter(|_| !super::is_planning_slow(found)) else { return };
     let counted =
         query.explained.as_ref().and_then(|explained| explained.statistics.count("explainPlanNumEmptyFilterSegments"));
     let hidden = query.hidden_segments().unwrap_or(0);

@@ -21,7 +21,9 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         return;
     };
     let mut variants = query.plan().into_iter().flat_map(|plan| &plan.variants);
-    let plan_shows_scan = variants.any(|variant| variant.uses(Method::Scan) || variant.uses(Method::Expression));
+    let is_on_a_column = |earlier: &Finding| earlier.focus.get(super::HIGHLIGHT).is_some();
+    let plan_shows_scan = variants.any(|variant| variant.uses(Method::Scan) || variant.uses(Method::Expression))
+        || (query.explain().is_some() && found.iter().any(is_on_a_column));
     if entries < MANY_ENTRIES || entries / ENTRIES_PER_MATCH < docs || plan_shows_scan {
         return;
     }
@@ -34,7 +36,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let finding = RULE
         .finding(Severity::Warning, format!("The filter scanned {} to match {}", format::plural(entries, "entry"), format::plural(docs, "doc")))
         .evidence(format!("An index lookup adds nothing to `numEntriesScannedInFilter`, so some filter column has no usable index.{}", share.unwrap_or_default()))
-        .fix("Run a verbose EXPLAIN (`SET explainPlanVerbose=true;`) and paste it beside this: it names the column that is scanned.");
+        .fix("Run a verbose EXPLAIN (`SET explainPlanVerbose=true;`, or `explainAskingServers` for a multi-stage query) and paste it beside this: it names the column that is scanned.");
     found.push(explain_snippet(finding, query));
 }
 

@@ -42,7 +42,7 @@ mod vector_scan;
 use foldhash::HashSet;
 
 use super::Query;
-use crate::Finding;
+use crate::{Finding, Severity};
 use crate::finding::Rule;
 
 /// The option that names the query on screen.
@@ -56,6 +56,8 @@ type Check = fn(&Query, &mut Vec<Finding>);
 
 /// In the order they run.
 const CHECKS: &[Check] = &[
+    #[cfg(feature = "logs")]
+    super::trace::planning::check,
     incomplete::check,
     timed_out::check,
     queue_timeout::check,
@@ -66,6 +68,9 @@ const CHECKS: &[Check] = &[
     scans::check,
     time_bucket::check_group_keys,
     vector_scan::check,
+    super::multi_stage::findings::check,
+    #[cfg(feature = "logs")]
+    super::stages::findings::check,
     heavy_filter::check,
     slow_reduce::check,
     time_pruning::check,
@@ -76,11 +81,6 @@ const CHECKS: &[Check] = &[
     empty_segments::check,
     partition_pruning::check,
     segment_sizes::check,
-    super::multi_stage::findings::check,
-    #[cfg(feature = "logs")]
-    super::stages::findings::check,
-    #[cfg(feature = "logs")]
-    super::trace::planning::check,
     #[cfg(feature = "logs")]
     super::druid::findings::check,
     // These speak only of what the rules above left unexplained.
@@ -139,6 +139,11 @@ pub fn rules() -> Vec<Rule> {
         &super::log::findings::RULES,
     ];
     lists.concat()
+}
+
+/// Whether a trace shows that the time goes into planning, which no index shortens.
+fn is_planning_slow(found: &[Finding]) -> bool {
+    found.iter().any(|finding| finding.id == "planning-dominates" && finding.severity == Severity::Warning)
 }
 
 /// Whether a finding names a join's or a window's row limit.

@@ -1,3 +1,6 @@
+use std::rc::Rc;
+
+use crate::pinot::table_config::TableConfig;
 use super::advice::{FEW_SEGMENTS, code, finding_on, highlight, looked_up_column, measured, pruner_config};
 use super::heavy_filter;
 use crate::finding::Rule;
@@ -21,8 +24,8 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     else {
         return;
     };
-    let Some(column) = looked_up_column(query).filter(|column| finding_on(found, column).is_none()) else { return };
-    let is_partitioned = |config: &&std::rc::Rc<crate::pinot::table_config::TableConfig>| {
+    let Some(column) = looked_up_column(query).filter(|column| finding_on(found, column).is_none() && !super::is_planning_slow(found)) else { return };
+    let is_partitioned = |config: &&Rc<TableConfig>| {
         config.partition_columns.iter().any(|key| key == column)
     };
     let partitioned = query.configs.iter().find(is_partitioned);

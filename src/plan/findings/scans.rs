@@ -28,7 +28,7 @@ type Rule = fn(&Query, &Scan) -> Advice;
 
 pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let Some(plan) = query.plan() else { return };
-    if star_tree_on_some::is_used(query) || query.option("skipIndexes").is_some() {
+    if star_tree_on_some::is_used(query) || query.option("skipIndexes").is_some() || super::is_planning_slow(found) {
         return;
     }
     let drift: &[Rule] = &[index_on_some::check, sorted_on_some::check];
