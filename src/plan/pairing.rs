@@ -88,7 +88,9 @@ fn merge_plans(responses: &mut Vec<Described>, notes: &mut Vec<String>) {
     }
     let plans: Vec<&PlanSet> = parts.iter().filter_map(|(response, _)| response.plan.as_ref()).collect();
     let plan = PlanSet::merge(&plans);
-    if plans.iter().any(|part| !part.variants.is_empty() && !part.head.iter().all(|row| plan.head.contains(row))) {
+    if plans.iter().any(|part| {
+        !part.variants.is_empty() && !part.head.iter().all(|row| plan.head.iter().any(|own| own.text == row.text))
+    }) {
         notes.push("The merged plans start differently, so they seem to be of different queries.".to_owned());
     }
     let mut merged = Response::default();

@@ -167,6 +167,11 @@ impl Query {
         Some(segments as f64 / self.segments()? as f64)
     }
 
+    /// The config of the side that an EXPLAIN describes: of a hybrid table, the offline one.
+    pub fn config(&self) -> Option<&TableConfig> {
+        self.configs.first().map(Rc::as_ref)
+    }
+
     /// Whether the SQL sets `option`, and to what.
     pub fn option(&self, option: &str) -> Option<&str> {
         sql::option(self.sql.as_deref()?, option)

@@ -30,7 +30,9 @@ fn the_hidden_segments_are_those_of_the_plans_left_out() {
     let planned = |name: &str| -> i64 {
         let rows = rows_of(&support::json(name));
         let starts = rows.windows(2).filter(|pair| !pair[1].0.starts_with("ALL_SEGMENTS"));
-        let count = |text: &str| text.strip_prefix("PLAN_START(numSegmentsForThisPlan:")?.strip_suffix(')')?.parse::<i64>().ok();
+        let count = |text: &str| {
+            text.strip_prefix("PLAN_START(numSegmentsForThisPlan:")?.strip_suffix(')')?.parse::<i64>().ok()
+        };
         starts.filter_map(|pair| count(&pair[0].0)).sum()
     };
     for name in verbose_captures().into_iter().filter(|name| !support::text(name).contains("BROKER_EVALUATE")) {
@@ -42,10 +44,15 @@ fn the_hidden_segments_are_those_of_the_plans_left_out() {
 
 #[test]
 fn every_figure_keeps_pinots_name_and_value() {
-    for name in support::list("captures/pinot-plans", ".json").iter().filter(|name| !name.contains("table-config") && !name.contains("/mse/")) {
+    for name in support::list("captures/pinot-plans", ".json")
+        .iter()
+        .filter(|name| !name.contains("table-config") && !name.contains("/mse/"))
+    {
         let (response, report) = (support::json(name), plain(&support::case(&[name])));
         let query = &report["queries"][0];
-        for (key, value) in response.as_object().unwrap().iter().filter(|(_, value)| !value.is_object() && !value.is_array()) {
+        for (key, value) in
+            response.as_object().unwrap().iter().filter(|(_, value)| !value.is_object() && !value.is_array())
+        {
             assert_eq!(&query[key], value, "{name}: {key}");
         }
         for key in ["errorCode", "message"] {
@@ -71,6 +78,7 @@ fn rows_whose_parent_the_broker_dropped_stay_in_the_tree() {
 #[test]
 fn the_funnel_shows_pruning_without_a_reason_as_other() {
     let funnel = &plain(&support::case(&[&capture("sse/empty-and-pruned.verbose.json")]))["plans"][0]["funnel"];
-    let steps = ["considered", "prunedByServer", "prunedByValue", "prunedOtherwise", "planned", "emptyFilter", "processed"];
+    let steps =
+        ["considered", "prunedByServer", "prunedByValue", "prunedOtherwise", "planned", "emptyFilter", "processed"];
     assert_eq!(json!(steps.map(|step| &funnel[step])), json!([24, 12, 0, 12, 12, 12, null]));
 }

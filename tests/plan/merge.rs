@@ -24,7 +24,8 @@ fn server_rows(plans: &[(&str, u64)]) -> Vec<Row> {
     }
     for &(filter, segments) in plans {
         add(&format!("PLAN_START(numSegmentsForThisPlan:{segments})"), -1, -1);
-        let chain: &[&str] = if filter == PRUNED { &[PRUNED] } else { &["SELECT(selectList:a)", "PROJECT(a)", "DOC_ID_SET", filter] };
+        let chain: &[&str] =
+            if filter == PRUNED { &[PRUNED] } else { &["SELECT(selectList:a)", "PROJECT(a)", "DOC_ID_SET", filter] };
         chain.iter().zip(3..).for_each(|(text, id)| add(text, id, id - 1));
         if filter == AND {
             add(SCAN, 7, 6);
@@ -72,13 +73,19 @@ fn counters_add_up_and_each_plan_knows_its_servers() {
     assert_eq!(report["plans"][0]["variants"][1]["servers"], servers);
     assert_eq!(each(&report["plans"][0]["head"], "name"), json!(["BROKER_REDUCE", "COMBINE_SELECT"]));
     let query = &report["queries"][0];
-    assert_eq!(json!(["numSegmentsQueried", "numServersResponded", "timeUsedMs"].map(|key| &query[key])), json!([94, 2, 90]));
+    assert_eq!(
+        json!(["numSegmentsQueried", "numServersResponded", "timeUsedMs"].map(|key| &query[key])),
+        json!([94, 2, 90])
+    );
 }
 
 #[test]
 fn a_row_that_mentions_combine_is_dropped_as_on_the_broker() {
     let case = two_servers(&[("FILTER_FULL_SCAN(operator:EQ,predicate:a = 'COMBINED')", 1)], &[(PRUNED, 1)]);
-    assert_eq!(each(&plain(&case)["plans"][0]["variants"][0]["operators"], "name"), json!(["SELECT", "PROJECT", "DOC_ID_SET"]));
+    assert_eq!(
+        each(&plain(&case)["plans"][0]["variants"][0]["operators"], "name"),
+        json!(["SELECT", "PROJECT", "DOC_ID_SET"])
+    );
 }
 
 #[test]
@@ -96,7 +103,10 @@ fn broker_responses_stay_apart_until_merged_and_a_repeat_counts_once() {
     assert_eq!(plain(&case)["plans"].as_array().unwrap().len(), 2);
     let merged = support::report(&case, &Options::new().with("merge", true).with("verbose", true));
     assert_eq!((merged["plans"].as_array().unwrap().len(), segments(&merged)), (1, json!([16, 32])));
-    assert_eq!((&merged["plans"][0]["funnel"]["queried"], &merged["plans"][0]["hiddenSegments"]), (&json!(48), &json!(0)));
+    assert_eq!(
+        (&merged["plans"][0]["funnel"]["queried"], &merged["plans"][0]["hiddenSegments"]),
+        (&json!(48), &json!(0))
+    );
 }
 
 fn servers() -> impl Strategy<Value = Vec<PlanSet>> {

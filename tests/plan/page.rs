@@ -15,7 +15,8 @@ fn nodes(page: &Page) -> &[Node] {
 /// Each node as its indent, name and segment badge.
 fn outline(page: &Page) -> Vec<String> {
     let line = |node: &Node| {
-        let segments = node.badges.iter().find_map(|badge| badge.text.split_once(" segment")).map_or("", |(count, _)| count);
+        let segments =
+            node.badges.iter().find_map(|badge| badge.text.split_once(" segment")).map_or("", |(count, _)| count);
         format!("{}{} {segments}", " ".repeat(node.depth as usize), node.name).trim_end().to_owned()
     };
     nodes(page).iter().map(line).collect()
@@ -28,7 +29,10 @@ fn the_first_screen_has_every_operator_of_the_chosen_plan_unfolded() {
         let mut expected = first_column(&rows_of(&support::json(&name.replace(".verbose", ""))));
         expected.retain(|row| !row.starts_with("PLAN_START"));
         assert_eq!(nodes(&page).iter().map(|node| node.facts[0].1.clone()).collect::<Vec<_>>(), expected, "{name}");
-        assert!(nodes(&page).iter().all(|node| !node.starts_folded && !node.explanation.contains("does not know")), "{name}");
+        assert!(
+            nodes(&page).iter().all(|node| !node.starts_folded && !node.explanation.contains("does not know")),
+            "{name}"
+        );
         assert!(page.sections.last().unwrap().is_collapsed, "{name}: raw fields come last");
     }
 }
@@ -51,7 +55,10 @@ fn the_overlay_forks_where_plans_differ() {
 
 #[test]
 fn plans_that_differ_only_in_size_are_drawn_once() {
-    let page = page(&support::case(&[&capture("release-0.11/group-by-docs.verbose.json")]), &Options::new().with("verbose", true));
+    let page = page(
+        &support::case(&[&capture("release-0.11/group-by-docs.verbose.json")]),
+        &Options::new().with("verbose", true),
+    );
     assert_eq!(outline(&page)[2], "  Plan 1 12");
     assert_eq!((nodes(&page).len(), nodes(&page)[7].subject.as_str()), (8, "150,000 to 190,000 docs a segment"));
 }
@@ -60,7 +67,8 @@ fn plans_that_differ_only_in_size_are_drawn_once() {
 fn a_finding_highlights_its_evidence_in_every_plan() {
     let case = support::case(&[&capture("runs/index-not-reloaded.explain.json")]);
     let page = page(&case, &case.screen(&Options::new()).unwrap().findings[0].focus);
-    let marked: Vec<&str> = nodes(&page).iter().filter(|node| node.is_highlighted).map(|node| node.name.as_str()).collect();
+    let marked: Vec<&str> =
+        nodes(&page).iter().filter(|node| node.is_highlighted).map(|node| node.name.as_str()).collect();
     assert_eq!(marked, ["FILTER_FULL_SCAN", "FILTER_RANGE_INDEX"]);
 }
 
@@ -69,7 +77,10 @@ fn the_verdict_gives_the_answer() {
     let verdict = |name| page(&support::case(&[&capture(name)]), &Options::new()).verdict;
     assert_eq!(verdict("sse/tie-range-index-some.verbose.json"), "`amount` is scanned row by row in 8 of 24 segments.");
     assert_eq!(verdict("runs/healthy-one-day.json"), "It took 10 ms and matched 18,992 docs. Pinot reported no loss.");
-    assert_eq!(verdict("runs/server-stopped.json"), "The result is incomplete: 4 segments had no replica to serve from");
+    assert_eq!(
+        verdict("runs/server-stopped.json"),
+        "The result is incomplete: 4 segments had no replica to serve from"
+    );
 }
 
 #[test]
@@ -81,7 +92,8 @@ fn the_query_with_the_worst_finding_opens_and_stale_choices_are_ignored() {
 }
 
 fn large(filters: impl Iterator<Item = (String, i32)>) -> Case {
-    let top = [("BROKER_REDUCE(limit:10)", 1, 0), ("PLAN_START(numSegmentsForThisPlan:1)", -1, -1), ("FILTER_OR", 3, 2)];
+    let top =
+        [("BROKER_REDUCE(limit:10)", 1, 0), ("PLAN_START(numSegmentsForThisPlan:1)", -1, -1), ("FILTER_OR", 3, 2)];
     let top = top.into_iter().map(|(text, id, parent)| (text.to_owned(), id, parent));
     let rows: Vec<Row> = top.chain(filters.zip(4..).map(|((text, parent), id)| (text, id, parent))).collect();
     support::pasted(&[&response_with(&rows)])

@@ -42,8 +42,12 @@ fn before_and_after_are_two_queries_each_with_its_own_config() {
 
 #[test]
 fn responses_of_different_queries_stay_apart() {
-    assert_eq!(has_both_halves(&case_of(&["runs/lookup-before.explain.json", "runs/healthy-one-day.json"])), [false, false]);
-    let with_sql = ["runs/lookup-before.explain.sql", "runs/lookup-before.explain.json", "runs/trace.sql", "runs/trace.json"];
+    assert_eq!(
+        has_both_halves(&case_of(&["runs/lookup-before.explain.json", "runs/healthy-one-day.json"])),
+        [false, false]
+    );
+    let with_sql =
+        ["runs/lookup-before.explain.sql", "runs/lookup-before.explain.json", "runs/trace.sql", "runs/trace.json"];
     assert_eq!(has_both_halves(&case_of(&with_sql)), [false, false]);
 }
 

@@ -24,12 +24,17 @@ fn an_ascii_table_without_a_filter_needs_no_index() {
 #[test]
 fn fragments_of_a_plan_and_its_run_are_one_diagnosis() {
     let (report, findings) = read("sse-json-fragment-plus-stats");
-    assert_eq!((each(&report["plans"][0]["variants"], "segments"), depths(&report, 0)), (json!([48]), json!([0, 1, 2, 3])));
+    assert_eq!(
+        (each(&report["plans"][0]["variants"], "segments"), depths(&report, 0)),
+        (json!([48]), json!([0, 1, 2, 3]))
+    );
     assert_eq!(each(&report["queries"], "numEntriesScannedInFilter"), json!([9_600_000]));
     assert_eq!(report["queries"][0]["requestId"], "71402250000000044");
     assert_eq!(findings, ["warning needs-inverted-index"]);
     let finding = report["findings"][0].to_string();
-    assert!(finding.contains("9,600,000") && finding.contains("`dock`") && finding.contains("/segments/bikeTrips/reload"));
+    assert!(
+        finding.contains("9,600,000") && finding.contains("`dock`") && finding.contains("/segments/bikeTrips/reload")
+    );
 }
 
 #[test]

@@ -9,12 +9,17 @@ fn lines(header: &str, rows: &[Row], line: impl Fn(&str, i32, i32) -> String) ->
 }
 
 fn python(text: &str) -> String {
-    if text.contains('\'') && !text.contains('"') { format!("\"{text}\"") } else { format!("'{}'", text.replace('\'', "\\'")) }
+    if text.contains('\'') && !text.contains('"') {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', "\\'"))
+    }
 }
 
 fn renderings(response: &Value) -> Vec<(&'static str, String)> {
     let rows = rows_of(response);
-    let objects: Vec<Value> = rows.iter().map(|row| json!({HEADER[0]: row.0, HEADER[1]: row.1, HEADER[2]: row.2})).collect();
+    let objects: Vec<Value> =
+        rows.iter().map(|row| json!({HEADER[0]: row.0, HEADER[1]: row.1, HEADER[2]: row.2})).collect();
     let width = rows.iter().map(|row| row.0.chars().count()).max().unwrap();
     let padded_header = format!("{:width$} INT INT\n{}\n", "STRING", "=".repeat(width + 8));
     let html_header = "<html><body><table><tr><th>Operator</th><th>Operator_Id</th><th>Parent_Id</th></tr>";
@@ -26,9 +31,24 @@ fn renderings(response: &Value) -> Vec<(&'static str, String)> {
         ("rows alone", json!(rows).to_string()),
         ("objects", json!(objects).to_string()),
         ("tabs", lines("", &rows, |text, id, parent| format!("{text}\t{id}\t{parent}\n"))),
-        ("csv", lines("Operator,Operator_Id,Parent_Id\r\n", &rows, |text, id, parent| format!("\"{}\",{id},{parent}\r\n", text.replace('"', "\"\"")))),
-        ("excel", lines(html_header, &rows, |text, id, parent| format!("<tr><td>{text}</td><td>{id}</td><td>{parent}</td></tr>")) + "</table></body></html>"),
-        ("markdown", lines("| Operator | Operator_Id | Parent_Id |\n|---|---|---|\n", &rows, |text, id, parent| format!("| {text} | {id} | {parent} |\n"))),
+        (
+            "csv",
+            lines("Operator,Operator_Id,Parent_Id\r\n", &rows, |text, id, parent| {
+                format!("\"{}\",{id},{parent}\r\n", text.replace('"', "\"\""))
+            }),
+        ),
+        (
+            "excel",
+            lines(html_header, &rows, |text, id, parent| {
+                format!("<tr><td>{text}</td><td>{id}</td><td>{parent}</td></tr>")
+            }) + "</table></body></html>",
+        ),
+        (
+            "markdown",
+            lines("| Operator | Operator_Id | Parent_Id |\n|---|---|---|\n", &rows, |text, id, parent| {
+                format!("| {text} | {id} | {parent} |\n")
+            }),
+        ),
         ("java client", lines(&padded_header, &rows, |text, id, parent| format!("{text:width$} {id:<3} {parent}\n"))),
         ("python lists", lines("", &rows, |text, id, parent| format!("[{}, {id}, {parent}]\n", python(text)))),
         ("python tuples", lines("", &rows, |text, id, parent| format!("({}, {id}, {parent})\n", python(text)))),
@@ -38,7 +58,9 @@ fn renderings(response: &Value) -> Vec<(&'static str, String)> {
 #[test]
 fn every_rendering_gives_the_brokers_rows() {
     let mut wrong = Vec::new();
-    for name in ["all-four-classes", "odd-literals", "json-and-text-index", "scan-under-or", "like-fst-some", "always-false"] {
+    for name in
+        ["all-four-classes", "odd-literals", "json-and-text-index", "scan-under-or", "like-fst-some", "always-false"]
+    {
         let response = support::json(&capture(&format!("sse/{name}.verbose.json")));
         for (rendering, text) in renderings(&response) {
             // Python would double the backslashes, which these writers do not.
@@ -74,7 +96,8 @@ fn a_response_cut_anywhere_gives_its_first_rows_or_an_error() {
 fn sorted_rows_of_several_plans_are_refused_with_the_reason() {
     let mut rows = rows_of(&support::json(&capture("sse/tie-range-index-some.verbose.json")));
     rows.sort_by_key(|row| row.1);
-    let error = Case::new().add("paste", lines("", &rows, |text, id, parent| format!("{text}\t{id}\t{parent}\n"))).unwrap_err();
+    let error =
+        Case::new().add("paste", lines("", &rows, |text, id, parent| format!("{text}\t{id}\t{parent}\n"))).unwrap_err();
     assert!(error.message.contains("out of order") && error.hint.is_some(), "{error}");
 }
 
@@ -98,7 +121,10 @@ fn an_unknown_operator_and_key_are_shown() {
 fn the_consoles_statistics_table_is_read() {
     let table = "timeUsedMs\tnumDocsScanned\ttotalDocs\tpartialResult\n412\t5\t9600000\t-\n";
     let query = &plain(&support::pasted(&[table]))["queries"][0];
-    assert_eq!(json!(["timeUsedMs", "totalDocs", "partialResult"].map(|key| &query[key])), json!([412, 9_600_000, null]));
+    assert_eq!(
+        json!(["timeUsedMs", "totalDocs", "partialResult"].map(|key| &query[key])),
+        json!([412, 9_600_000, null])
+    );
 }
 
 #[test]
@@ -111,6 +137,10 @@ fn errors_alone_are_read() {
     ];
     for text in texts {
         let exceptions = &plain(&support::pasted(&[text]))["queries"][0]["exceptions"];
-        assert_eq!(exceptions, &json!([{"errorCode": 710, "name": "UNKNOWN_COLUMN", "message": "no column"}]), "{text}");
+        assert_eq!(
+            exceptions,
+            &json!([{"errorCode": 710, "name": "UNKNOWN_COLUMN", "message": "no column"}]),
+            "{text}"
+        );
     }
 }

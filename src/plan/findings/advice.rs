@@ -135,7 +135,7 @@ pub fn index_config(query: &Query, wanted: &[(Index, &str)]) -> String {
     let entry = |(index, key): (Index, &str)| {
         let mut added = wanted.iter().filter(|(kind, _)| *kind == index).map(|(_, column)| *column).peekable();
         added.peek()?;
-        let mut columns: Vec<&str> = query.configs.iter().take(1).flat_map(|config| config.listed(index)).collect();
+        let mut columns: Vec<&str> = query.config().into_iter().flat_map(|config| config.listed(index)).collect();
         let mut seen: foldhash::HashSet<&str> = columns.iter().copied().collect();
         columns.extend(added.filter(|column| seen.insert(column)));
         Some(format!("\"{key}\": {}", json_list(&columns)))
@@ -150,7 +150,7 @@ pub fn field_config(column: &str, settings: &str) -> String {
 
 /// The member `"routing"`, with `pruner` added to the table's own.
 pub fn pruner_config(query: &Query, pruner: &str) -> String {
-    let own = query.configs.iter().take(1).flat_map(|config| &config.pruners).map(String::as_str);
+    let own = query.config().into_iter().flat_map(|config| &config.pruners).map(String::as_str);
     let pruners: Vec<&str> = own.filter(|own| *own != pruner).chain([pruner]).collect();
     format!(r#""routing": {{"segmentPrunerTypes": {}}}"#, json_list(&pruners))
 }

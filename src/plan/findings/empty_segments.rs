@@ -29,7 +29,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let planned = plan.planned_segments().unwrap_or(0).saturating_add(hidden);
     if empty < FEW_SEGMENTS
         || empty < planned / 2
-        || query.configs.iter().any(|config| config.has_index(Index::Bloom, column))
+        || query.config().is_some_and(|config| config.has_index(Index::Bloom, column))
     {
         return;
     }

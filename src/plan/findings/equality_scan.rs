@@ -1,5 +1,6 @@
 use super::advice::{code, reload_snippet};
-use super::scans::{Advice, Scan};
+use super::columns::Advice;
+use super::scans::Scan;
 use crate::View;
 use crate::finding::Rule;
 use crate::pinot::table_config::Index;

@@ -1,5 +1,6 @@
 use super::advice::{code, reload_snippet, segments};
-use super::scans::{Advice, Scan};
+use super::columns::Advice;
+use super::scans::Scan;
 use crate::finding::Rule;
 use crate::pinot::table_config::Index;
 use crate::plan::Query;
@@ -16,10 +17,12 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(query: &Query, scan: &Scan) -> Advice {
-    let wanted = scan.wanted_index();
+    // An exact range index also answers `=`.
+    let uses_range_index = scan.indexed.is_some_and(|(name, _)| name == "FILTER_RANGE_INDEX");
+    let wanted = if uses_range_index { Some(Index::Range) } else { scan.wanted_index() };
     let is_configured = wanted.is_some_and(|index| {
         let needs_dictionary = matches!(index, Index::Inverted | Index::Fst);
-        query.configs.iter().any(|config| config.has_index(index, scan.column()))
+        query.config().is_some_and(|config| config.has_index(index, scan.column()))
             && !(needs_dictionary && scan.is_raw(query))
     });
     if scan.indexed.is_none() && !is_configured {
@@ -29,7 +32,11 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
         return Advice::Withhold;
     }
     let (column, lacking) = (code(scan.column()), segments(scan.segments));
-    let index = wanted.map_or("index".to_owned(), |index| format!("{} index", index.key()));
+    let index = match wanted {
+        Some(index @ (Index::Fst | Index::H3)) => format!("{} index", index.key().to_ascii_uppercase()),
+        Some(index) => format!("{} index", index.key()),
+        None => "index".to_owned(),
+    };
     let mut evidence = format!("{} is scanned in {lacking}", code(scan.predicate.text));
     if let Some((name, indexed)) = scan.indexed {
         evidence += &format!(", but uses `{name}` in {}", segments(indexed));
@@ -74,6 +81,12 @@ mod tests {
     #[test]
     fn a_config_without_the_index_warns_of_the_reload() {
         assert!(text(RULE, &[&explain(&[(8, SCAN), (16, INVERTED)], ""), &indexes("")]).contains("would remove it"));
+    }
+
+    #[test]
+    fn only_the_explained_half_of_a_hybrid_table_counts() {
+        let realtime = indexes(r#""invertedIndexColumns":["a"]"#).replace("OFFLINE", "REALTIME");
+        assert_eq!(ids(&[&explain(&[(12, SCAN)], ""), &realtime, &indexes("")]), ["needs-inverted-index"]);
     }
 
     #[test]

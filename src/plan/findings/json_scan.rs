@@ -1,5 +1,6 @@
 use super::advice::{code, reload_snippet};
-use super::scans::{Advice, Scan};
+use super::columns::Advice;
+use super::scans::Scan;
 use crate::View;
 use crate::finding::Rule;
 use crate::paste::json::quote;
@@ -22,7 +23,7 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     }
     let name = scan.operator.setting("column").filter(|_| is_map).unwrap_or(scan.column());
     let column = code(name);
-    let is_indexed = query.configs.iter().any(|config| config.has_index(Index::Json, name));
+    let is_indexed = query.config().is_some_and(|config| config.has_index(Index::Json, name));
     let rewrite = "rewrite the filter as `JSON_MATCH`. Check the result: it compares text and knows no default value";
     let fix = match (is_map, is_indexed) {
         (true, true) => {

@@ -2,6 +2,7 @@
 //! and yields to a more specific one.
 
 mod advice;
+mod columns;
 mod empty_segments;
 mod equality_scan;
 mod expression_filter;
@@ -42,8 +43,8 @@ mod vector_scan;
 use foldhash::HashSet;
 
 use super::Query;
-use crate::{Finding, Severity};
 use crate::finding::Rule;
+use crate::{Finding, Severity};
 
 /// The option that names the query on screen.
 pub const QUERY: &str = "plan.query";
@@ -65,7 +66,7 @@ const CHECKS: &[Check] = &[
     groups_trimmed::check,
     invalid_segments::check,
     star_tree_on_some::check,
-    scans::check,
+    columns::check,
     time_bucket::check_group_keys,
     vector_scan::check,
     super::multi_stage::findings::check,

@@ -18,7 +18,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let columns = sql::columns_tested(query.sql.as_deref().unwrap_or_default(), "is null");
     let Some(column) = columns.first().map(|column| code(column)) else { return };
     let has_empty_filter = query.plan().is_some_and(|plan| plan.variants.iter().any(|variant| variant.is_empty()));
-    if !has_empty_filter || !nothing_matches::holds(query) || query.configs.iter().any(|config| config.stores_nulls) {
+    if !has_empty_filter || !nothing_matches::holds(query) || query.config().is_some_and(|config| config.stores_nulls) {
         return;
     }
     let finding = RULE

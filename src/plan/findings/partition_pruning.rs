@@ -1,10 +1,10 @@
 use std::rc::Rc;
 
-use crate::pinot::table_config::TableConfig;
 use super::advice::{FEW_SEGMENTS, code, finding_on, highlight, looked_up_column, measured, pruner_config};
 use super::heavy_filter;
 use crate::finding::Rule;
 use crate::paste::json::quote;
+use crate::pinot::table_config::TableConfig;
 use crate::plan::Query;
 use crate::plan::sql;
 use crate::{Finding, Severity, View, format};
@@ -24,10 +24,12 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     else {
         return;
     };
-    let Some(column) = looked_up_column(query).filter(|column| finding_on(found, column).is_none() && !super::is_planning_slow(found)) else { return };
-    let is_partitioned = |config: &&Rc<TableConfig>| {
-        config.partition_columns.iter().any(|key| key == column)
+    let Some(column) =
+        looked_up_column(query).filter(|column| finding_on(found, column).is_none() && !super::is_planning_slow(found))
+    else {
+        return;
     };
+    let is_partitioned = |config: &&Rc<TableConfig>| config.partition_columns.iter().any(|key| key == column);
     let partitioned = query.configs.iter().find(is_partitioned);
     let is_pruned = partitioned.is_some_and(|config| config.pruners.iter().any(|pruner| pruner == "partition"));
     let has_better_lead =

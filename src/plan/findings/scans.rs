@@ -1,61 +1,14 @@
-//! The columns that a query's plans scan, each with what the other plans do for it. A column gets one finding.
+//! The columns that a query's plans scan, each with what the other plans do for it.
 
 use foldhash::HashMap;
 
-use super::advice::{self, FEW_DOCS, MANY_ENTRIES, code, highlight, measured};
-use super::{equality_scan, expression_filter, geo_scan, hidden_plans, index_on_some, json_scan, pattern_scan};
-use super::{range_scan, scan_under_or, sorted_on_some, star_tree_on_some, time_bucket};
+use super::advice::{self, FEW_DOCS, MANY_ENTRIES, code, measured};
+use super::hidden_plans;
 use crate::pinot::table_config::Index;
 use crate::plan::outline::Outline;
 use crate::plan::single_stage::{Method, Operator, PlanSet, Predicate, Variant, add};
 use crate::plan::{Query, sql};
 use crate::{Finding, Severity, format};
-
-/// A generated query can scan thousands of columns; the worst ones are enough to start with.
-const MOST_FINDINGS: usize = 10;
-
-/// What a rule says of a scan.
-#[expect(clippy::large_enum_variant, reason = "it is returned and matched at once")]
-pub enum Advice {
-    /// Not this rule's case.
-    Pass,
-    /// This rule's case, but its advice would be wrong here, and so would any later rule's.
-    Withhold,
-    Give(Finding),
-}
-
-type Rule = fn(&Query, &Scan) -> Advice;
-
-pub fn check(query: &Query, found: &mut Vec<Finding>) {
-    let Some(plan) = query.plan() else { return };
-    if star_tree_on_some::is_used(query) || query.option("skipIndexes").is_some() || super::is_planning_slow(found) {
-        return;
-    }
-    let drift: &[Rule] = &[index_on_some::check, sorted_on_some::check];
-    let missing: &[Rule] = &[
-        equality_scan::check,
-        range_scan::check,
-        pattern_scan::check,
-        json_scan::check,
-        time_bucket::check,
-        geo_scan::check,
-        expression_filter::check,
-    ];
-    let first_of = |rules: &[Rule], scan| {
-        rules.iter().map(|rule| rule(query, scan)).find(|advice| !matches!(advice, Advice::Pass))
-    };
-    let scans = Scan::all(plan);
-    let (under_or, alone): (Vec<&Scan>, Vec<&Scan>) = scans.iter().partition(|scan| {
-        scan.reach == Reach::UnderOr && scan.plain_indexes().next().is_some() && first_of(drift, scan).is_none()
-    });
-    found.extend(scan_under_or::check(query, &under_or));
-    let advised =
-        alone.into_iter().filter_map(|scan| match first_of(drift, scan).or_else(|| first_of(missing, scan))? {
-            Advice::Give(finding) => Some(highlight(finding, &[scan.subject()])),
-            Advice::Pass | Advice::Withhold => None,
-        });
-    found.extend(advised.take(MOST_FINDINGS));
-}
 
 /// How many of a segment's rows a scan reads, fewest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,7 +32,7 @@ pub struct Scan<'a> {
     /// The segments that can match and need not test the column at all.
     pub untested: Option<u64>,
     pub is_beside_sorted_column: bool,
-    reach: Reach,
+    pub reach: Reach,
     /// Whether it is tested for equality, and for a range.
     tests: [bool; 2],
     /// Another scan of the query reads whole segments, and so explains the measured cost.
@@ -106,7 +59,7 @@ impl<'a> Tally<'a> {
 
 impl<'a> Scan<'a> {
     /// Those that read whole segments first.
-    fn all(plan: &'a PlanSet) -> Vec<Scan<'a>> {
+    pub fn all(plan: &'a PlanSet) -> Vec<Scan<'a>> {
         // Index lookups by predicate and whether by sorted order; every test by its subject.
         let (mut lookups, mut tested) = (Tally::default(), Tally::default());
         for (index, variant) in plan.variants.iter().enumerate() {
@@ -218,7 +171,7 @@ impl<'a> Scan<'a> {
     }
 
     pub fn is_raw(&self, query: &Query) -> bool {
-        query.configs.iter().any(|config| config.raw_columns.iter().any(|raw| raw == self.column()))
+        query.config().is_some_and(|config| config.raw_columns.iter().any(|raw| raw == self.column()))
     }
 
     pub fn may_be_only_consuming(&self, query: &Query) -> bool {

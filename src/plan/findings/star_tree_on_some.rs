@@ -39,7 +39,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
             "`{STAR_TREE}` answers for {}; the others filter and aggregate raw rows.",
             segments(plan.segments_where(&has_star_tree))
         ));
-    let finding = match query.configs.iter().any(|config| config.builds_star_trees_on_reload) {
+    let finding = match query.config().is_some_and(|config| config.builds_star_trees_on_reload) {
         true => finding.fix("Reload the table: `enableDynamicStarTreeCreation` is on already."),
         false => finding
             .fix("Set `enableDynamicStarTreeCreation`, without which a reload builds no star-tree, then reload the table.")

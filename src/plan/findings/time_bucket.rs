@@ -1,5 +1,6 @@
 use super::advice::{code, field_config, highlight, reload_snippet};
-use super::scans::{Advice, Scan};
+use super::columns::Advice;
+use super::scans::Scan;
 use crate::finding::Rule;
 use crate::paste::json::quote;
 use crate::plan::Query;

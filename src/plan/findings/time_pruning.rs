@@ -26,7 +26,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         return;
     };
     let pruned = pruned.saturating_sub(figures.count("numSegmentsPrunedByLimit").unwrap_or(0));
-    let has_pruner = query.configs.iter().any(|config| config.pruners.iter().any(|pruner| pruner == "time"));
+    let has_pruner = query.config().is_some_and(|config| config.pruners.iter().any(|pruner| pruner == "time"));
     if pruned < FEW_SEGMENTS || pruned < queried / 2 || has_pruner {
         return;
     }
@@ -57,7 +57,7 @@ fn time_column(query: &Query) -> Option<&str> {
     let planned = rows.filter_map(|row| row.predicate()).filter(|predicate| predicate.kind == "RANGE");
     let written = [">", ">=", "<", "<=", "between"]
         .map(|test| sql::columns_tested(query.sql.as_deref().unwrap_or_default(), test));
-    let is_time = |column: &&str| match query.configs.first() {
+    let is_time = |column: &&str| match query.config() {
         Some(config) => config.time_column.as_ref().is_some_and(|time| time.eq_ignore_ascii_case(column)),
         None => {
             let name = column.to_ascii_lowercase();

@@ -26,21 +26,20 @@ impl PlanSet {
         variants.iter_mut().for_each(Variant::count_each_server_once);
         order::sort(&mut variants);
         // A part whose servers pruned everything has no combine row, and one that asked no server has no reduce row.
-        let fullest = parts.iter().rev().max_by_key(|part| (!part.is_broker_only(), part.head.len()));
-        let mut head = fullest.map(|part| part.head.clone()).unwrap_or_default();
-        let is_broker_row = |row: &Operator| row.name().starts_with("BROKER_");
-        if !head.iter().any(is_broker_row) {
-            let mut rows = parts.iter().flat_map(|part| &part.head);
-            head.splice(..0, rows.find(|row| row.name() == "BROKER_REDUCE").cloned());
-            head.iter_mut().zip(0..).for_each(|(row, depth)| row.depth = depth);
-        }
+        let first =
+            |is_wanted: fn(&str) -> bool| parts.iter().flat_map(|part| &part.head).find(|row| is_wanted(row.name()));
+        let broker = first(|name| name == "BROKER_REDUCE")
+            .or(first(|name| name.starts_with("BROKER_")).filter(|_| variants.is_empty()));
+        let rows = broker.into_iter().chain(first(|name| !name.starts_with("BROKER_")));
+        let head = rows.zip(0..).map(|(row, depth)| Operator { depth, ..row.clone() }).collect();
         PlanSet { head, variants }
     }
 
     /// Whether both come from per-server input and have no server in common, so that they are parts of one answer.
     pub fn is_from_other_servers_than(&self, other: &PlanSet) -> bool {
         let own: HashSet<&str> = self.servers().collect();
-        let is_same_query = self.head.iter().zip(&other.head).all(|(own, other)| own.id != other.id || own == other);
+        let is_same_query =
+            self.head.iter().all(|own| other.head.iter().all(|other| own.id != other.id || own.text == other.text));
         !own.is_empty()
             && is_same_query
             && other.servers().next().is_some()
