@@ -88,7 +88,8 @@ fn one_querys_lines_get_the_findings_of_its_response() {
             assert_eq!(support::findings(&support::pasted(&[&paste])), expected, "{name}");
         }
     }
-    for id in ["068", "080", "120"] {
+    assert_eq!(support::findings(&support::pasted(&[&broker_line("068")])), ["error log-failed-queries"]);
+    for id in ["080", "120"] {
         let found = support::findings(&support::pasted(&[&broker_line(id)]));
         assert!(found.len() == 1 && found[0].starts_with("error"), "{id}: {found:?}");
     }

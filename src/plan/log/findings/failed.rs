@@ -1,6 +1,6 @@
 use super::{Evidence, showing};
 use crate::finding::Rule;
-use crate::plan::log::{Field, Outcome};
+use crate::plan::log::{Field, Outcome, Queries, Query};
 use crate::{Finding, Severity, View, format};
 
 pub const RULE: Rule = Rule {
@@ -14,16 +14,12 @@ pub const RULE: Rule = Rule {
 
 pub(super) fn check(evidence: &Evidence, found: &[Finding]) -> Option<Finding> {
     let failed = evidence.ended(Outcome::Failed, found)?;
-    let is_unanswered = |query: &&&_| {
-        let values = evidence.log.values(query);
-        values.get(Field::ServersResponded) == Some(0) && values.is_positive(Field::ServersQueried)
-    };
     let mut text = evidence.where_and_when(&failed);
     let mut fix =
         "The line counts exceptions but does not name them: search the broker's and servers' logs for the request \
                    id, or run the query again and paste the response."
             .to_owned();
-    let unanswered = failed.iter().filter(is_unanswered).count();
+    let unanswered = failed.iter().filter(|query| is_unanswered(evidence.log, query)).count();
     if unanswered > 0 {
         text += &format!(
             " In {}, no server answered at all, which usually means a timeout.",
@@ -34,6 +30,11 @@ pub(super) fn check(evidence: &Evidence, found: &[Finding]) -> Option<Finding> {
     let finding =
         RULE.finding(Severity::Error, format!("{} failed", evidence.how_many(failed.len()))).evidence(text).fix(fix);
     Some(showing(finding, Outcome::Failed).snippet("Find the exception", evidence.search_command(failed[0])))
+}
+
+pub(super) fn is_unanswered(log: &Queries, query: &Query) -> bool {
+    let values = log.values(query);
+    values.get(Field::ServersResponded) == Some(0) && values.is_positive(Field::ServersQueried)
 }
 
 #[cfg(test)]

@@ -47,6 +47,10 @@ pub fn check(log: &Queries, mut found: Vec<Finding>) -> Vec<Finding> {
         costly_shape::check,
     ];
     let evidence = Evidence { log, all: log.list.iter().collect() };
+    // A line has no error codes, so the statistics alone would take a timeout for lost servers.
+    if log.list.iter().all(|query| failed::is_unanswered(log, query)) {
+        found.clear();
+    }
     for check in CHECKS {
         found.extend(check(&evidence, &found));
     }
