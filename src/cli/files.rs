@@ -6,19 +6,17 @@ use std::{fs, io};
 
 use super::output::print;
 use crate::Error;
+use crate::figure::Screen;
 use crate::figure::export::{self, text::file_stem};
-use crate::figure::{Block, Screen};
 
 /// Writes the first figure to a `.svg` file, or every figure into a directory, named for its view and section.
 pub fn figures(path: &Path, screens: &[Screen], is_dark: bool) -> Result<(), Error> {
-    let mut blocks: Vec<(String, &Block)> = Vec::new();
-    for screen in screens {
-        for section in &screen.page.sections {
-            let stem = format!("{}-{}", screen.view.key(), file_stem(&section.title));
-            blocks.extend(section.blocks.iter().map(|block| (stem.clone(), block)));
-        }
-    }
-    let mut figures = blocks.iter().filter_map(|(stem, block)| Some((stem, export::svg(block, is_dark)?))).peekable();
+    let sections = screens.iter().flat_map(|screen| screen.page.sections.iter().map(|section| (screen.view, section)));
+    let figures = sections.flat_map(|(view, section)| {
+        let files = section.blocks.iter().filter_map(|block| export::svg_in_section(block, &section.title, is_dark));
+        files.map(move |svg| (format!("{}-{}", view.key(), file_stem(&section.title)), svg))
+    });
+    let mut figures = figures.peekable();
     let Some((_, first)) = figures.peek() else { return Err(Error::new("this case has no figure to write as SVG")) };
     if path == Path::new("-") || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
         return save(path, first);

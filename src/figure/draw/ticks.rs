@@ -52,9 +52,18 @@ fn spacing((start, end): Extent, unit: Unit, most: f32, is_whole: bool) -> (f64,
         Unit::Millis => &[(1.0, " ms"), (1e3, " s"), (60e3, " min"), (3600e3, " h"), (86_400e3, " d")],
         Unit::Number | Unit::Instant => &[(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "B"), (1e12, "T")],
     };
-    let (size, suffix) = *multiples.iter().rfind(|(size, _)| end - start >= 2.0 * size).unwrap_or(&multiples[0]);
     let least = ((end - start) / f64::from(most.max(1.0))).max(f64::from(is_whole && unit != Unit::Share));
-    (round_step(least / size) * size, size, suffix)
+    // Nobody reads `0.2 h`.
+    let is_split = |size: f64| unit == Unit::Millis && size > 1e3 && least <= size / 2.0;
+    let fitting = multiples.iter().rfind(|(size, _)| end - start >= 2.0 * size && !is_split(*size));
+    let (size, suffix) = *fitting.unwrap_or(&multiples[0]);
+    let on_the_clock: &[f64] = match suffix {
+        " s" | " min" if least > 10.0 * size => &[15.0, 20.0, 30.0, 60.0],
+        " h" => &[1.0, 2.0, 3.0, 6.0, 12.0, 24.0],
+        _ => &[],
+    };
+    let step = on_the_clock.iter().copied().find(|step| step * size >= least).unwrap_or(round_step(least / size));
+    (step * size, size, suffix)
 }
 
 /// The smallest of 1, 2 and 5 times a power of ten that is at least `least`.
@@ -154,6 +163,7 @@ mod tests {
         assert_eq!(labels((0.0, 0.3), Unit::Share, false), "0%|10%|20%|30%");
         assert_eq!(labels((0.0, 3.0 * 1024.0 * 1024.0), Unit::Bytes, true), "0|1 MiB|2 MiB|3 MiB");
         assert_eq!(labels((0.0, 1_800_000.0), Unit::Millis, true), "0|10 min|20 min|30 min");
+        assert_eq!(labels((0.0, 7_200_000.0), Unit::Millis, true), "0|30 min|60 min|90 min|120 min");
         assert_eq!(labels((-0.02, 0.02), Unit::Number, false), "-0.02|-0.01|0|0.01|0.02");
     }
 

@@ -112,7 +112,8 @@ fn table(table: &Table) -> String {
 }
 
 fn cell(cell: &Cell, align: &str) -> String {
-    let text = if cell.is_code { tag("code", "", &escaped(&cell.text)) } else { escaped(&cell.text) };
+    let class = if cell.text.contains(' ') { "" } else { "unbroken" };
+    let text = if cell.is_code { tag("code", class, &escaped(&cell.text)) } else { escaped(&cell.text) };
     let (role, style) = match (cell.bar, cell.indent) {
         (Some(bar), _) => ("bar", format!(" style=\"--bar:{}%\"", (bar * 100.0).round() as u32)),
         (None, 0) => ("ink", String::new()),

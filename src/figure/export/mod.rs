@@ -11,4 +11,4 @@ pub mod text;
 pub use csv::csv;
 pub use html::html;
 pub use markdown::markdown;
-pub use svg::svg;
+pub use svg::{svg, svg_in_section};

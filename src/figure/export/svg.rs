@@ -19,7 +19,13 @@ const LEGEND_PITCH: f32 = 18.0;
 ///
 /// The file has no style sheet, script or reference: every colour is an attribute.
 pub fn svg(block: &Block, is_dark: bool) -> Option<String> {
+    svg_in_section(block, "", is_dark)
+}
+
+/// As [`svg`]; a picture without a title of its own, such as bars, takes that of its section.
+pub fn svg_in_section(block: &Block, section: &str, is_dark: bool) -> Option<String> {
     let (title, scene) = figure::scene(block, WIDTH)?;
+    let title = if title.is_empty() { section } else { title };
     let room = scene.width.max(text_width(title).min(WIDTH) * 1.4);
     let top = MARGIN + if title.is_empty() { 0.0 } else { TITLE_HEIGHT };
     let mut frame = Scene::default();
