@@ -38,22 +38,22 @@ fn in_every_name_of_every_sample() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut keywords = BTreeSet::new();
     collect_keywords(&root.join("src"), &mut keywords);
+    let mut reached = BTreeSet::new();
     for view in View::ALL {
-        let mut is_shown = false;
         for sample in guide::of(view).samples {
             let mut case = Case::new();
             for file in sample.files {
                 let text = std::fs::read_to_string(root.join("www/samples").join(file)).unwrap();
                 // Refusing such a name is as good as showing it; the command line's tests cover errors.
-                let _ = case.add(&format!("={PLANTED}{file}"), plant(&text, file.ends_with(".json"), &keywords));
+                let _ = case.add(&format!("=<script>\x1bc{file}"), plant(&text, file.ends_with(".json"), &keywords));
             }
             for screen in tabs(&case, view) {
-                is_shown |= format!("{:?}", screen.page).contains("<script>");
+                reached.extend(format!("{:?}", screen.page).contains("*x*").then_some(view));
                 assert_inert(&screen);
             }
         }
-        assert!(is_shown, "no planted name reached the {view:?} view");
     }
+    assert_eq!(Vec::from_iter(reached), View::ALL, "the views that show a planted name");
 }
 
 /// A name is any word that the product's code does not know.
