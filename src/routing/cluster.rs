@@ -38,6 +38,7 @@ impl Cluster {
         let mut cluster = Cluster { failures: inputs.failures.clone(), ..Cluster::default() };
         let all_slots = pairing::pair_up(&inputs.states);
         let is_only_table = all_slots.len() == 1 || all_slots.len() == 2 && is_hybrid(&all_slots[0], &all_slots[1]);
+        let configured: Vec<TableId> = inputs.configs.iter().map(|config| table_of(config)).collect();
         let mut sides = Vec::new();
         for (index, mut slots) in all_slots.into_iter().enumerate() {
             if swapped.contains(&index) {
@@ -49,7 +50,7 @@ impl Cluster {
                 let (table, pastes) = (slots.table.label(), format::list(&slots.superseded, 3));
                 cluster.notes.push(format!("A later state of `{table}` takes the place of the one in {pastes}."));
             }
-            sides.push(name_side(slots, inputs, is_only_table));
+            sides.push(name_side(slots, inputs, &configured, is_only_table));
         }
         if let [first, second] = &mut sides[..]
             && is_only_table
@@ -59,7 +60,7 @@ impl Cluster {
         }
         let mut labels = foldhash::HashMap::<String, usize>::default();
         for side in &mut sides {
-            attach(side, inputs, is_only_table);
+            attach(side, inputs, &configured, is_only_table);
             let uses = labels.entry(side.table.label()).or_default();
             *uses += 1;
             side.label = if *uses == 1 { side.table.label() } else { format!("{} ({uses})", side.table.label()) };
@@ -109,7 +110,7 @@ fn share_name(side: &mut Side, other_half: &Side) {
 }
 
 /// Joins the states, and finds the table's name in other pastes or, failing that, in its segments' names.
-fn name_side(slots: Slots, inputs: &Inputs, is_only_table: bool) -> Side {
+fn name_side(slots: Slots, inputs: &Inputs, configured: &[TableId], is_only_table: bool) -> Side {
     let guess = slots.ideal.as_ref().or(slots.external.as_ref()).and_then(pairing::guess_name).map(str::to_owned);
     let mut side = Side::join(slots.ideal, slots.external);
     side.target = slots.target.map(|target| target.assignment);
@@ -123,8 +124,7 @@ fn name_side(slots: Slots, inputs: &Inputs, is_only_table: bool) -> Side {
     let mut sharing =
         sized.chain(selected).filter(|(table, segments)| side.table.could_be(table) && side.has_any(segments));
     let by_segments = sharing.find(|(table, _)| table.name.is_some()).map(|(table, _)| table.clone());
-    let configured: Vec<TableId> =
-        inputs.configs.iter().map(|config| table_of(config)).filter(|table| side.table.could_be(table)).collect();
+    let configured: Vec<TableId> = configured.iter().filter(|table| side.table.could_be(table)).cloned().collect();
     let by_guess = configured.iter().find(|table| table.name.is_some() && table.name == guess);
     let by_being_alone =
         configured.first().filter(|first| is_only_table && configured.iter().all(|table| table == *first));
@@ -139,10 +139,11 @@ fn table_of(config: &TableConfig) -> TableId {
     TableId { kind: Some(kind), ..TableId::parse(&config.name) }
 }
 
-fn attach(side: &mut Side, inputs: &Inputs, is_only_table: bool) {
+/// `configured` is the table of each config.
+fn attach(side: &mut Side, inputs: &Inputs, configured: &[TableId], is_only_table: bool) {
     let told = TableId { name: side.table.name.clone().filter(|_| !side.is_name_guessed), kind: side.table.kind };
     let is_ours = |table: &TableId| side.table.is(table) || is_only_table && told.could_be(table);
-    side.config = inputs.configs.iter().rev().find(|config| is_ours(&table_of(config))).cloned();
+    side.config = configured.iter().rposition(is_ours).map(|config| inputs.configs[config].clone());
     side.partitions = inputs.partitions.iter().rev().find(|partitions| is_ours(&partitions.table)).cloned();
     for lineage in inputs.lineages.iter().filter(|lineage| told.could_be(&lineage.table)) {
         side.hidden.extend(lineage.hidden.iter().filter_map(|name| Some(side.segments.find(name)? as u32)));

@@ -86,7 +86,9 @@ function generate(seed) {
     };
     const external = Object.fromEntries(shuffled(hosts).map((host) => [host, actual(ideal[host])]));
     if (chance(trouble)) external[oneOf(servers)] ??= "ONLINE";
-    const segment = isStream ? `${name}__${partition}__${index}__20240311T0815Z` : `${name}_${below(1e5)}_${index}`;
+    // `multiStageReplicaGroup` also reads an age from the name. A future time is young on any clock.
+    const time = age !== undefined && chance(50) ? "20990311T0815Z" : "20240311T0815Z";
+    const segment = isStream ? `${name}__${partition}__${index}__${time}` : `${name}_${below(1e5)}_${index}`;
     return { segment, ideal, external: chance(trouble / 3) ? undefined : external, age };
   });
   const inUse = [...new Set(segments.flatMap(({ ideal }) => Object.keys(ideal)))];

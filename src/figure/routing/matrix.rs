@@ -2,13 +2,13 @@
 
 use super::Scene;
 use crate::figure::{Block, Choice, Control, Heading, Heatmap, Key, Paint, Scale, Section};
-use crate::format;
 use crate::routing::explain::Verdict;
 use crate::routing::keys::{self, ROWS};
 use crate::routing::rebuild::{Routing, Standing};
 use crate::routing::segment_name::stream_partition;
 use crate::routing::settings::Outage;
 use crate::routing::{Replica, State};
+use crate::{Options, format};
 
 const MOST_ROWS: usize = 256;
 const MOST_CELLS: usize = 100_000;
@@ -137,11 +137,7 @@ fn heatmap(scene: &Scene, rows: usize, id: &dyn Fn(usize) -> RowId, members: &[[
     let legend =
         STATES.iter().zip(is_used).filter(|(_, is_used)| *is_used).map(|((paint, label), _)| Key::new(*paint, *label));
 
-    let picking = |row: &str, server: &str| {
-        let mut action = scene.staying().with(keys::SEGMENT, "").with(keys::SERVER, "").with(keys::SHOW, "");
-        action.set(keys::CELL, format!("{row}\n{server}"));
-        Some(action)
-    };
+    let picking = |row: &str, server: &str| Some(Options::new().with_list(keys::CELL, [row, server]));
     let row = |row: &usize| {
         let (id, (worst, segments)) = (id(*row), totals[*row]);
         let trouble = if worst < Verdict::Degraded { format!(", {}", worst.label()) } else { String::new() };

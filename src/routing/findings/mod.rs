@@ -106,7 +106,9 @@ fn clear_selection(finding: &mut Finding) {
 
 /// Up to three names as code, and how many more there are.
 pub fn names(names: &[impl AsRef<str>]) -> String {
-    format::list(&names.iter().map(|name| format!("`{}`", name.as_ref())).collect::<Vec<_>>(), 3)
+    // A list may be of every segment, and only its first names are shown.
+    let code = |(at, name): (usize, &str)| if at < 3 { format!("`{name}`") } else { String::new() };
+    format::list(&names.iter().map(AsRef::as_ref).enumerate().map(code).collect::<Vec<_>>(), 3)
 }
 
 /// `1 segment is`, `2 segments are`.
