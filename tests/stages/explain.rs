@@ -172,7 +172,8 @@ fn segment_operators_get_the_index_findings_of_their_own_table() {
     assert!(report(&join)["findings"][0]["snippets"][0]["text"].as_str().unwrap().ends_with("/segments/orders/reload"));
 
     for name in ["mse/explain-servers-uniform", "mse/explain-servers-verbose"] {
-        assert_eq!(serious(&case(&[name])), [""; 0], "{name}");
+        // 113,600 rows in all, not in each of 24 segments: too few for a star-tree.
+        assert_eq!(support::findings(&case(&[name])), [""; 0], "{name}");
     }
     assert!(support::findings(&case(&["mse/explain-servers-all-pruned"])).concat().contains("nothing-matches"));
 }

@@ -68,7 +68,7 @@ impl Explain {
     }
 
     /// If `root` is the top of a segment's plan: how many segments run it, and whether Pinot said so.
-    fn segments_under(&self, root: usize) -> Option<(u64, bool)> {
+    pub(super) fn segments_under(&self, root: usize) -> Option<(u64, bool)> {
         let mut parent = self.outline.parent(root).filter(|_| self.operators[root].name != "Alternative")?;
         let counted = self.operators[parent].attribute("segments").and_then(|count| count.parse().ok());
         if self.operators[parent].name == "Alternative" {
@@ -101,7 +101,8 @@ impl Operator {
     }
 
     /// `FilterFullScan(predicate=[a = '1'], operator=[EQ])` as `FILTER_FULL_SCAN(operator:EQ,predicate:a = '1')`.
-    pub fn single_stage_text(&self) -> String {
+    /// That engine gives the docs of one segment, where this one sums them over `segments`.
+    pub fn single_stage_text(&self, segments: u64) -> String {
         let mut name = String::new();
         for letter in self.name.chars() {
             if letter.is_ascii_uppercase() && !name.is_empty() && !self.name.contains('_') {
@@ -112,11 +113,12 @@ impl Operator {
         let list = |key: &str| Some(self.attribute(key)?.strip_prefix('[')?.strip_suffix(']')?.to_owned());
         let keyed = |key: &str| Some(format!("{key}:{}", list(key).as_deref().or(self.attribute(key))?));
         let joined = |keys: &[&str], comma| keys.iter().filter_map(|key| keyed(key)).collect::<Vec<_>>().join(comma);
+        let docs = self.attribute("numDocs").and_then(|docs| docs.parse::<u64>().ok());
         let bodies = [
             list("columns").or(list("expressions")).unwrap_or_default(),
             joined(&["groupKeys", "aggregations", "selectList", "keyColumns"], ", "),
             joined(&["column", "key", "indexLookUp", "operator", "predicate", "delegateTo"], ","),
-            self.attribute("numDocs").map(|docs| format!("docs:{docs}")).unwrap_or_default(),
+            docs.map(|docs| format!("docs:{}", docs / segments.max(1))).unwrap_or_default(),
         ];
         match bodies.iter().find(|body| !body.is_empty()) {
             Some(body) => format!("{name}({body})"),

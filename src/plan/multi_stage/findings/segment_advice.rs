@@ -43,8 +43,9 @@ pub fn check(query: &Query, explain: &Explain, found: &mut Vec<Finding>) {
 
 fn variant(explain: &Explain, top: usize, segments: Option<u64>) -> Variant {
     let rows = &explain.operators[explain.outline.subtree(top)];
+    let printed_for = explain.segments_under(top).map_or(1, |(segments, _)| segments);
     let operators = rows.iter().map(|row| Operator {
-        text: row.single_stage_text(),
+        text: row.single_stage_text(printed_for),
         depth: row.depth - rows[0].depth,
         ..Operator::default()
     });

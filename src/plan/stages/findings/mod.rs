@@ -118,7 +118,11 @@ impl RowLimit {
             let place = stage.map(|stage| format!(" in stage {stage}")).unwrap_or_default();
             let sender = operators.iter().position(|operator| operator.is_send() && operator.stage == stage);
             let limit_text = rows(limit).unwrap_or_default();
-            (flagged.or(sender), limit, format!("Pinot stopped the query at the limit{limit_text}{place}, with error 245."))
+            (
+                flagged.or(sender),
+                limit,
+                format!("Pinot stopped the query at the limit{limit_text}{place}, with error 245."),
+            )
         } else {
             let is_set =
                 |flag: &&&str| facts.flags.contains(flag) || flagged.is_some_and(|at| operators[at].flag(flag));
