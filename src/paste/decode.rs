@@ -131,10 +131,13 @@ impl Unpacked {
     }
 }
 
-/// How two bytes make a unit, if `sample` has a byte order mark or is mostly ASCII between zero bytes.
-fn utf16_order(sample: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+/// How two bytes make a unit of UTF-16.
+type ByteOrder = fn([u8; 2]) -> u16;
+
+/// The order, if `sample` has a byte order mark or is mostly ASCII between zero bytes.
+fn utf16_order(sample: &[u8]) -> Option<ByteOrder> {
     let pairs = sample.as_chunks::<2>().0;
-    let orders: [fn([u8; 2]) -> u16; 2] = [u16::from_le_bytes, u16::from_be_bytes];
+    let orders: [ByteOrder; 2] = [u16::from_le_bytes, u16::from_be_bytes];
     orders.into_iter().find(|to_unit| {
         let ascii = pairs.iter().filter(|pair| (9..127).contains(&to_unit(**pair))).count();
         pairs.first().is_some_and(|first| to_unit(*first) == 0xFEFF) || ascii * 2 > pairs.len()

@@ -31,13 +31,9 @@ pub fn lines(sink: &mut Sink) -> Result<(), ReadError> {
 }
 
 /// The keys of the first object. Later objects may order theirs differently or lack some.
-#[derive(Default)]
-struct Columns<'a> {
-    names: Vec<Cow<'a, str>>,
-    places: foldhash::HashMap<Cow<'a, str>, usize>,
-}
+type Columns<'a> = Vec<Cow<'a, str>>;
 
-/// Further keys are left out: padding many short rows under a huge header would take quadratic time.
+/// Further keys are left out: matching many rows against a huge header would take quadratic time.
 const MOST_COLUMNS: usize = 1024;
 
 fn row<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns<'a>, sink: &mut Sink<'a, '_>) -> Result<(), ReadError> {
@@ -49,18 +45,17 @@ fn row<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns<'a>, sink: &mut Sink<'
                 sink.cells.push(cell(cursor)?);
             }
         }
-        Some(b'{') if columns.names.is_empty() => {
+        Some(b'{') if columns.is_empty() => {
             let mut values = Vec::new();
             cursor.enter_object()?;
             while let Some(key) = cursor.next_key()? {
                 let value = cell(cursor)?;
                 if values.len() < MOST_COLUMNS {
-                    columns.places.insert(key.clone(), values.len());
-                    columns.names.push(key);
+                    columns.push(key);
                     values.push(value);
                 }
             }
-            sink.cells.clone_from(&columns.names);
+            sink.cells.clone_from(columns);
             sink.end_row(&text[start..cursor.offset()]);
             // A header object gives the type of each column.
             if !values
@@ -71,14 +66,13 @@ fn row<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns<'a>, sink: &mut Sink<'
             }
         }
         Some(b'{') => {
-            sink.cells.resize(columns.names.len(), Cow::Borrowed(""));
+            sink.cells.resize(columns.len(), Cow::Borrowed(""));
             cursor.enter_object()?;
             let mut expected = 0;
             while let Some(key) = cursor.next_key()? {
                 let value = cell(cursor)?;
-                let place =
-                    if columns.names.get(expected) == Some(&key) { Some(&expected) } else { columns.places.get(&key) };
-                if let Some(&place) = place {
+                let place = (expected..columns.len()).chain(0..expected).find(|place| columns[*place] == key);
+                if let Some(place) = place {
                     sink.cells[place] = value;
                     expected = place + 1;
                 }
