@@ -1,7 +1,8 @@
 //! The shape of a tree that is stored flat, in pre-order. Nothing here recurses, so no depth can overflow a stack.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
+
+use super::keys::hash;
 
 /// Parents, children and subtrees, by position in the list.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,11 +62,11 @@ impl Outline {
 
 /// The same number for the same text, in every run.
 pub fn fingerprint(text: &str) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(text)
+    hash(text)
 }
 
 pub fn mix(first: u64, second: u64) -> u64 {
-    foldhash::quality::FixedState::default().hash_one((first, second))
+    hash((first, second))
 }
 
 #[cfg(test)]

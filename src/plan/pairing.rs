@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use foldhash::HashMap;
-
+use super::keys::Places;
 use super::single_stage::PlanSet;
 use super::{Model, Query, Response, sql};
 
@@ -18,6 +17,12 @@ pub struct Statement {
     pub paste: usize,
     /// The index of the response that was read after it.
     pub next: usize,
+}
+
+impl Statement {
+    fn stem(&self) -> Option<&str> {
+        self.label.strip_suffix(".sql")
+    }
 }
 
 pub struct Reading {
@@ -55,21 +60,19 @@ fn sql_of_each(model: &Model) -> Vec<Option<Rc<str>>> {
             _ => apart.push(statement),
         }
     }
-    let mut stems: HashMap<&str, (&Statement, bool)> = HashMap::default();
-    stems.extend(
-        apart.iter().filter_map(|statement| Some((statement.label.strip_suffix(".sql")?, (*statement, false)))),
-    );
+    // For each stem of a `.sql` file, its last statement and whether a response has that stem.
+    let (mut stems, mut files) = (Places::default(), Vec::<(Option<&Statement>, bool)>::new());
+    for (stem, statement) in apart.iter().filter_map(|statement| Some((statement.stem()?, *statement))) {
+        stems.item(stem, &mut files).0.get_or_insert(statement);
+    }
     for (response, sql) in responses.iter().zip(&mut found) {
-        let mut own_stems = response.label.rmatch_indices('.').map(|(at, _)| &response.label[..at]);
-        if let Some((statement, is_used)) =
-            own_stems.find(|stem| stems.contains_key(stem)).and_then(|s| stems.get_mut(s))
-        {
-            sql.get_or_insert_with(|| statement.text.clone());
-            *is_used = true;
+        if let Some(file) = response.label.rmatch_indices('.').find_map(|(at, _)| stems.get(&response.label[..at])) {
+            *sql = sql.take().or(files[file].0.map(|statement| statement.text.clone()));
+            files[file].1 = true;
         }
     }
     for statement in apart.into_iter().rev() {
-        let is_used = statement.label.strip_suffix(".sql").is_some_and(|stem| stems[stem].1);
+        let is_used = statement.stem().and_then(|stem| stems.get(stem)).is_some_and(|file| files[file].1);
         let before = statement.next.wrapping_sub(1);
         let places = if is_in_paste(before, statement.paste) { [before; 2] } else { [before, statement.next] };
         if let Some(at) = places.into_iter().find(|at| !is_used && found.get(*at) == Some(&None)) {
@@ -178,11 +181,12 @@ fn figures_agree(explained: &Response, run: &Response) -> bool {
 }
 
 fn number(queries: &mut [Query]) {
-    let mut seen: HashMap<String, (usize, usize)> = HashMap::default();
-    queries.iter().for_each(|query| seen.entry(query.label.clone()).or_default().0 += 1);
+    // For each label, how many queries have it and how many of those are numbered.
+    let (mut labels, mut counts) = (Places::default(), Vec::<(usize, usize)>::new());
+    queries.iter().for_each(|query| labels.item(&query.label, &mut counts).0 += 1);
     for (number, query) in queries.iter_mut().enumerate() {
         query.number = number;
-        if let Some((2.., place)) = seen.get_mut(&query.label) {
+        if let (2.., place) = labels.item(&query.label, &mut counts) {
             *place += 1;
             query.label = format!("{} ({place})", query.label);
         }

@@ -1,13 +1,11 @@
 //! One answer of a broker, or as much of it as was pasted. Result rows are never kept.
 
-use std::hash::{BuildHasher, Hash};
-
-use foldhash::quality::FixedState;
 use serde::Serialize;
 
 use super::Statistics;
 #[cfg(feature = "logs")]
 use super::druid::DruidPlan;
+use super::keys::hash;
 use super::single_stage::PlanSet;
 #[cfg(feature = "logs")]
 use super::trace::Trace;
@@ -72,14 +70,14 @@ impl Response {
     /// single-stage plan are part of that already.
     pub fn identify(&mut self, text: &str) {
         let packed: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-        self.digest = self.digest.wrapping_add(hash(&packed));
+        self.digest = self.digest.wrapping_add(hash(packed));
     }
 
     /// Equal for two copies of one response.
     pub(super) fn fingerprint(&self) -> u64 {
         // A sum, since tools reorder keys.
-        let fields = self.statistics.fields().fold(0, |sum: u64, field| sum.wrapping_add(hash(&field)));
-        hash(&(self.digest, fields, &self.statistics.exceptions, &self.plan))
+        let fields = self.statistics.fields().fold(0, |sum: u64, field| sum.wrapping_add(hash(field)));
+        hash((self.digest, fields, &self.statistics.exceptions, &self.plan))
     }
 
     /// Takes over `next` if it is a further part of this response rather than another one.
@@ -112,8 +110,4 @@ impl Response {
         self.statistics.complete_with(std::mem::take(&mut next.statistics));
         true
     }
-}
-
-fn hash(value: &impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
 }

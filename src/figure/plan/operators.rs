@@ -1,5 +1,7 @@
 //! A single-stage operator as a node of a tree.
 
+use std::borrow::Cow;
+
 use crate::figure::{Badge, Key, Node, Paint};
 use crate::format;
 use crate::plan::glossary;
@@ -23,7 +25,7 @@ pub fn node(rows: &[&Operator], depth: u32, evidence: &Evidence) -> Node {
     Node {
         depth,
         name: name.to_owned(),
-        subject: sizes(rows).unwrap_or_else(|| format::clip(row.subject(), LONGEST_SUBJECT)),
+        subject: sizes(rows).unwrap_or_else(|| format::clip(&subject(row), LONGEST_SUBJECT)),
         zone: zone(row).to_owned(),
         paint,
         badges: badge.map(|text| Badge::new(text, paint)).into_iter().collect(),
@@ -53,6 +55,13 @@ pub fn legend(is_used: &dyn Fn(Paint) -> bool) -> Vec<Key> {
     let keys =
         [(Paint::Good, "index or metadata"), (Paint::Warning, "row-by-row scan"), (Paint::Muted, "nothing to read")];
     keys.into_iter().filter(|(paint, _)| is_used(*paint)).map(|(paint, label)| Key::new(paint, label)).collect()
+}
+
+fn subject(row: &Operator) -> Cow<'_, str> {
+    match row.body().strip_prefix("groupKeys:").and_then(|lists| lists.split_once(", aggregations:")) {
+        Some((keys, aggregations)) => format!("{aggregations} by {keys}").into(),
+        None => row.subject().into(),
+    }
 }
 
 fn zone(row: &Operator) -> &'static str {

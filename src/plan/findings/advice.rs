@@ -5,6 +5,7 @@ use crate::finding::url_part;
 use crate::paste::json::quote;
 use crate::pinot::table_config::Index;
 use crate::plan::exception::Exception;
+use crate::plan::keys::Places;
 use crate::plan::{Query, sql};
 use crate::{Finding, Severity, format};
 
@@ -136,8 +137,9 @@ pub fn index_config(query: &Query, wanted: &[(Index, &str)]) -> String {
         let mut added = wanted.iter().filter(|(kind, _)| *kind == index).map(|(_, column)| *column).peekable();
         added.peek()?;
         let mut columns: Vec<&str> = query.config().into_iter().flat_map(|config| config.listed(index)).collect();
-        let mut seen: foldhash::HashSet<&str> = columns.iter().copied().collect();
-        columns.extend(added.filter(|column| seen.insert(column)));
+        let mut seen = Places::default();
+        columns.extend(added);
+        columns.retain(|column| seen.is_new(column));
         Some(format!("\"{key}\": {}", json_list(&columns)))
     };
     format!(r#"{{"tableIndexConfig": {{{}}}}}"#, lists.into_iter().filter_map(entry).collect::<Vec<_>>().join(", "))

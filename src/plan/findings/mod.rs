@@ -40,9 +40,8 @@ mod top_rows;
 mod truncated;
 mod vector_scan;
 
-use foldhash::HashSet;
-
 use super::Query;
+use super::keys::{self, Places};
 use crate::finding::Rule;
 use crate::{Finding, Severity};
 
@@ -156,7 +155,7 @@ fn has_row_limit(found: &[Finding]) -> bool {
 pub(super) fn diagnose(query: &Query) -> Vec<Finding> {
     let mut found = Vec::new();
     CHECKS.iter().for_each(|check| check(query, &mut found));
-    found.sort_by_key(|finding| (finding.severity, finding.rank));
+    keys::sort(&mut found, &|left, right| (left.severity, left.rank).cmp(&(right.severity, right.rank)));
     found
 }
 
@@ -164,9 +163,9 @@ pub(super) fn diagnose(query: &Query) -> Vec<Finding> {
 pub(super) fn collect(queries: &[Query], findings: &mut Vec<Finding>) {
     let current = || queries.iter().filter(|query| !query.is_superseded);
     let are_several = current().nth(1).is_some();
-    let mut seen = HashSet::default();
+    let mut seen = Places::default();
     for query in current() {
-        for finding in query.findings().iter().filter(|finding| seen.insert((&finding.title, &finding.evidence))) {
+        for finding in query.findings().iter().filter(|finding| seen.is_new((&finding.title, &finding.evidence))) {
             let highlight = finding.focus.get(HIGHLIGHT).unwrap_or_default();
             let mut finding = finding.clone().focus(QUERY, query.number).focus(HIGHLIGHT, highlight);
             if are_several {

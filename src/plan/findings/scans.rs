@@ -1,10 +1,9 @@
 //! The columns that a query's plans scan, each with what the other plans do for it.
 
-use foldhash::HashMap;
-
 use super::advice::{self, FEW_DOCS, MANY_ENTRIES, code, measured};
 use super::hidden_plans;
 use crate::pinot::table_config::Index;
+use crate::plan::keys::Places;
 use crate::plan::outline::Outline;
 use crate::plan::single_stage::{Method, Operator, PlanSet, Predicate, Variant, add};
 use crate::plan::{Query, sql};
@@ -42,18 +41,22 @@ pub struct Scan<'a> {
 
 /// The segments that have something, each variant counted once.
 #[derive(Default)]
-struct Tally<'a>(HashMap<(&'a str, bool), (&'a str, usize, Option<u64>)>);
+struct Tally<'a> {
+    keys: Places,
+    /// The first operator's name, the last variant, and the segments.
+    counts: Vec<Option<(&'a str, usize, Option<u64>)>>,
+}
 
 impl<'a> Tally<'a> {
-    fn count(&mut self, key: (&'a str, bool), name: &'a str, index: usize, variant: &Variant) {
-        let (_, last, segments) = self.0.entry(key).or_insert((name, index, variant.segments));
+    fn count(&mut self, key: (&str, bool), name: &'a str, index: usize, variant: &Variant) {
+        let (_, last, segments) = self.keys.item(key, &mut self.counts).get_or_insert((name, index, variant.segments));
         if std::mem::replace(last, index) != index {
             *segments = add(*segments, variant.segments);
         }
     }
 
-    fn get(&self, key: (&'a str, bool)) -> Option<(&'a str, Option<u64>)> {
-        self.0.get(&key).map(|&(name, _, segments)| (name, segments))
+    fn get(&self, key: (&str, bool)) -> Option<(&'a str, Option<u64>)> {
+        self.counts[self.keys.get(key)?].map(|(name, _, segments)| (name, segments))
     }
 }
 
@@ -71,7 +74,7 @@ impl<'a> Scan<'a> {
             }
         }
         let can_match = plan.segments_where(&|variant| !variant.is_empty() && !variant.is_pruned());
-        let mut places: HashMap<&str, usize> = HashMap::default();
+        let mut places = Places::default();
         let mut scans: Vec<Scan> = Vec::new();
         for (index, variant) in plan.variants.iter().enumerate() {
             let is_beside_sorted_column = variant.operators.iter().any(is_sorted);
@@ -92,7 +95,7 @@ impl<'a> Scan<'a> {
                     has_wider_rival: false,
                     last_variant: index,
                 };
-                let place = *places.entry(predicate.subject).or_insert(scans.len());
+                let place = places.place(predicate.subject);
                 match scans.get_mut(place) {
                     Some(known) => known.join(scan),
                     None => scans.push(scan),

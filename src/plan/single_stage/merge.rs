@@ -1,18 +1,17 @@
 //! Adding plans up as a broker does: equal plans once, with their segments counted together.
 
-use foldhash::{HashMap, HashSet};
-
 use super::{Operator, PlanSet, Variant, add, order};
+use crate::plan::keys::{self, Places};
 
 impl PlanSet {
     /// The result is the same whatever the order and grouping of `parts`, as long as they are of one query.
     pub fn merge(parts: &[&PlanSet]) -> PlanSet {
-        let mut places: HashMap<&[Operator], usize> = HashMap::default();
+        let mut places = Places::default();
         let mut variants: Vec<Variant> = Vec::new();
         for variant in parts.iter().flat_map(|part| &part.variants) {
             // The pruned plan's ids depend on the release, not on the segments.
             let is_pruned = variant.operators.len() == 1 && variant.is_pruned();
-            let place = *places.entry(if is_pruned { &[] } else { &variant.operators }).or_insert(variants.len());
+            let place = places.place((!is_pruned).then_some(&variant.operators));
             let Some(sum) = variants.get_mut(place) else {
                 variants.push(variant.clone());
                 continue;
@@ -37,13 +36,14 @@ impl PlanSet {
 
     /// Whether both come from per-server input and have no server in common, so that they are parts of one answer.
     pub fn is_from_other_servers_than(&self, other: &PlanSet) -> bool {
-        let own: HashSet<&str> = self.servers().collect();
+        let mut own = Places::default();
+        self.servers().for_each(|name| _ = own.place(name));
         let is_same_query =
             self.head.iter().all(|own| other.head.iter().all(|other| own.id != other.id || own.text == other.text));
-        !own.is_empty()
+        self.servers().next().is_some()
             && is_same_query
             && other.servers().next().is_some()
-            && other.servers().all(|name| !own.contains(name))
+            && other.servers().all(|name| own.get(name).is_none())
     }
 
     fn servers(&self) -> impl Iterator<Item = &str> {
@@ -53,7 +53,7 @@ impl PlanSet {
 
 impl Variant {
     fn count_each_server_once(&mut self) {
-        self.servers.sort_unstable();
+        keys::sort(&mut self.servers, &Ord::cmp);
         self.servers.dedup_by(|later, earlier| {
             let is_same = later.0 == earlier.0;
             earlier.1 = earlier.1.saturating_add(if is_same { later.1 } else { 0 });

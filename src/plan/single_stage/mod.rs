@@ -6,11 +6,11 @@ mod operator;
 mod order;
 mod overlay;
 
-use foldhash::HashMap;
-
 pub use assemble::{Row, Scrambled};
 pub use operator::{Method, Operator, Predicate};
 pub use overlay::{Branch, overlay};
+
+use super::keys::Places;
 
 /// What one EXPLAIN printed, or the sum of several.
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
@@ -75,11 +75,11 @@ impl PlanSet {
 
     /// Groups the plans that differ only in `docs:`, in the order of their first members.
     pub fn groups(&self) -> Vec<Group> {
-        let mut places: HashMap<Vec<(u32, &str)>, usize> = HashMap::default();
+        let mut places = Places::default();
         let mut groups: Vec<Group> = Vec::new();
         for (index, variant) in self.variants.iter().enumerate() {
-            let key = variant.operators.iter().map(|row| (row.depth, row.without_size())).collect();
-            let place = *places.entry(key).or_insert(groups.len());
+            let key: Vec<_> = variant.operators.iter().map(|row| (row.depth, row.without_size())).collect();
+            let place = places.place(key);
             if place == groups.len() {
                 groups.push(Group { members: Vec::new(), segments: Some(0) });
             }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::plan::keys;
+
 /// The signs that end a predicate's left side.
 const COMPARISONS: [&str; 10] =
     [" = ", " != ", " IN (", " NOT IN (", " > ", " >= ", " < ", " <= ", " BETWEEN ", " IS "];
@@ -117,7 +119,7 @@ impl Operator {
             return self.without_size().into();
         }
         let mut columns = items(self.body());
-        columns.sort_unstable();
+        keys::sort(&mut columns, &Ord::cmp);
         format!("PROJECT({})", columns.join(", ")).into()
     }
 

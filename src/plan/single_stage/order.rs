@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Variant;
+use crate::plan::keys;
 
 /// The broker sets these by substring, so a literal can set one too. Only the first that a row holds counts.
 const FLAGS: [&str; 3] = ["FILTER_EMPTY", "FILTER_MATCH_ENTIRE_SEGMENT", "ALL_SEGMENTS_PRUNED_ON_SERVER"];
@@ -14,7 +15,7 @@ pub fn sort(variants: &mut Vec<Variant>) {
     fn texts(variant: &Variant) -> impl Iterator<Item = (&str, i32, i32)> {
         variant.operators.iter().map(|row| (row.text.as_str(), row.id, row.parent))
     }
-    keyed.sort_unstable_by(|left, right| left.0.cmp(&right.0).then_with(|| texts(&left.1).cmp(texts(&right.1))));
+    keys::sort(&mut keyed, &|left, right| left.0.cmp(&right.0).then_with(|| texts(&left.1).cmp(texts(&right.1))));
     variants.extend(keyed.into_iter().map(|(_, variant)| variant));
 }
 

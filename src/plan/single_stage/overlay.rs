@@ -1,10 +1,7 @@
 //! One tree of all plans, which forks where they differ.
 
-use std::borrow::Cow;
-
-use foldhash::HashMap;
-
 use super::{Operator, Variant, add};
+use crate::plan::keys::{self, Places};
 use crate::plan::outline::Outline;
 
 /// A node of the overlay.
@@ -32,9 +29,10 @@ pub fn overlay(variants: &[Variant]) -> Vec<Branch<'_>> {
     let mut branches = Vec::new();
     while let Some((depth, slot)) = pending.pop() {
         let segments = overlay.segments(&slot);
-        let mut alternatives = partition(slot.iter().map(|place| ((overlay.operator(*place).shape(), 0), *place)));
+        let (mut shapes, mut alternatives) = (Places::default(), Vec::<Vec<Place>>::new());
+        slot.iter().for_each(|place| shapes.item(overlay.operator(*place).shape(), &mut alternatives).push(*place));
         let (operators, below) = if alternatives.len() > 1 {
-            alternatives.sort_by_key(|alternative| std::cmp::Reverse(overlay.segments(alternative)));
+            keys::sort(&mut alternatives, &|left, right| overlay.segments(right).cmp(&overlay.segments(left)));
             (Vec::new(), alternatives)
         } else {
             let children = slot.iter().map(|place| overlay.children(*place));
@@ -70,29 +68,17 @@ impl<'a> Overlay<'a> {
         if families.iter().all(|children| children.len() <= 1) {
             return Some(families.concat()).into_iter().filter(|slot| !slot.is_empty()).collect();
         }
-        let mut keyed = Vec::new();
+        let (mut roles, mut slots) = (Places::default(), Vec::<Vec<Place>>::new());
         for children in families {
-            let mut seen: HashMap<(Cow<str>, usize), usize> = HashMap::default();
+            let (mut seen, mut counts) = (Places::default(), Vec::<usize>::new());
             for place in children {
                 let operator = self.operator(place);
                 let role = operator.predicate().map_or_else(|| operator.shape(), |predicate| predicate.text.into());
-                let repeats = seen.entry((role.clone(), 0)).or_default();
+                let repeats = seen.item(&role, &mut counts);
                 *repeats += 1;
-                keyed.push(((role, *repeats), place));
+                roles.item((&role, *repeats), &mut slots).push(place);
             }
         }
-        partition(keyed.into_iter())
+        slots
     }
-}
-
-/// Places with equal keys together, in the order in which the keys first appear.
-fn partition<'a>(keyed: impl Iterator<Item = ((Cow<'a, str>, usize), Place)>) -> Vec<Vec<Place>> {
-    let mut indexes = HashMap::default();
-    let mut parts: Vec<Vec<Place>> = Vec::new();
-    for (key, place) in keyed {
-        let index = *indexes.entry(key).or_insert(parts.len());
-        parts.resize_with(parts.len().max(index + 1), Vec::new);
-        parts[index].push(place);
-    }
-    parts
 }

@@ -1,0 +1,75 @@
+//! Grouping and sorting for everything that the page loads first. Each further kind of hash map or sort would add a
+//! kilobyte or two to that module, so these two serve for all.
+
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+
+/// Numbers distinct keys from 0, in the order they first appear. Keys are told apart by a 64-bit hash.
+#[derive(Default)]
+pub struct Places(HashMap<u64, usize>);
+
+impl Places {
+    /// The number of `key`; for a new one, the count of those before it.
+    pub fn place(&mut self, key: impl Hash) -> usize {
+        self.place_hashed(hash(key))
+    }
+
+    /// Whether this is the first time that `key` appears.
+    pub fn is_new(&mut self, key: impl Hash) -> bool {
+        let known = self.0.len();
+        self.place(key) == known
+    }
+
+    pub fn get(&self, key: impl Hash) -> Option<usize> {
+        self.0.get(&hash(key)).copied()
+    }
+
+    /// The item of `items` for `key`, which is added if it is new. `items` must have one for each key so far.
+    pub fn item<'a, T: Default>(&mut self, key: impl Hash, items: &'a mut Vec<T>) -> &'a mut T {
+        let place = self.place(key);
+        items.resize_with(self.0.len(), T::default);
+        &mut items[place]
+    }
+
+    fn place_hashed(&mut self, hash: u64) -> usize {
+        let next = self.0.len();
+        *self.0.entry(hash).or_insert(next)
+    }
+}
+
+/// The same number for the same value, in every run.
+pub fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
+
+/// A stable sort.
+pub fn sort<T>(items: &mut Vec<T>, compare: &dyn Fn(&T, &T) -> Ordering) {
+    let order = sorted_indexes(items.len(), &|left, right| compare(&items[left], &items[right]));
+    let mut unsorted: Vec<Option<T>> = items.drain(..).map(Some).collect();
+    items.extend(order.into_iter().filter_map(|at| unsorted[at].take()));
+}
+
+#[inline(never)]
+fn sorted_indexes(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_unstable_by(|left, right| compare(*left, *right).then(left.cmp(right)));
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_numbered_as_they_appear_and_ties_keep_their_order() {
+        let mut places = Places::default();
+        assert_eq!(["b", "a", "b"].map(|key| places.place(key)), [0, 1, 0]);
+        assert_eq!((places.get("a"), places.get("c"), places.is_new("c")), (Some(1), None, true));
+        let mut words = vec!["bb", "c", "aa", "d"];
+        sort(&mut words, &|left, right| left.len().cmp(&right.len()));
+        assert_eq!(words, ["c", "d", "bb", "aa"]);
+    }
+}
