@@ -13,7 +13,7 @@ const TICK_SPACING: f32 = 84.0;
 const MARKER_ROWS: usize = 3;
 
 pub fn x_ticks(plot: &Plot, unit: Unit, is_whole: bool) -> Vec<Tick> {
-    ticks(plot.range, unit, (plot.width / TICK_SPACING).clamp(3.5, 16.0), is_whole)
+    ticks(plot.range, unit, (plot.width / TICK_SPACING).clamp(4.5, 16.0), is_whole)
 }
 
 /// Draws the axis under `plot`, and gives the y at which it ends.
