@@ -50,11 +50,11 @@ pub fn compare(first: &Snapshot, second: &Snapshot, given_interval: Option<i64>)
     let (earlier, later) = if is_swapped { (second, first) } else { (first, second) };
     let mut later = later.clone();
     let before = partners(earlier, &later);
-    let mut is_identical = earlier.readings.len() == later.readings.len();
+    let mut is_identical = true;
     let mut was_busy = false;
     for (reading, before) in later.readings.iter_mut().zip(before) {
         reading.flow = before.map(|before| Flow::between(before, reading));
-        is_identical &= reading.flow.is_some_and(Flow::is_still);
+        is_identical &= reading.flow.map_or(!reading.has_lag(), Flow::is_still);
         was_busy |= reading.flow.is_some_and(|flow| flow.lag_before > Some(0) && flow.consumed > Some(0))
             && reading.lag_records > Some(0);
     }

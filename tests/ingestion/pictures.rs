@@ -30,7 +30,7 @@ fn the_view_opens_on_the_stopped_partition_and_findings_lead_to_theirs() {
     let screen = case.screen(&Options::new()).unwrap();
     assert_eq!(
         (screen.view, screen.page.verdict.as_str()),
-        (View::Ingestion, "Of 4 partitions: 1 stopped and 1 under-replicated.")
+        (View::Ingestion, "Of 4 partitions, partition 3 is stopped and partition 1 is under-replicated.")
     );
     assert_eq!(row(table(&screen.page, "Partitions"), 0), "3 | stopped | not reported | not reported | 0 of 2");
     let focused = page(&case, &screen.findings[1].focus);

@@ -115,20 +115,21 @@ fn verdict(shown: &Shown) -> String {
         }
         .to_owned();
     }
-    let mut counts = [(State::Ok, 0); State::Ok as usize + 1];
-    for (_, partition) in shown.iter() {
-        counts[partition.state as usize] = (partition.state, counts[partition.state as usize].1 + 1);
-    }
+    let mut by_state = vec![Vec::new(); State::Ok as usize + 1];
+    shown.iter().for_each(|(_, partition)| by_state[partition.state as usize].push(partition));
+    let are_ids_unique = !shown.has_many_sources();
+    let clause = |alike: &Vec<&Partition>| match alike[..] {
+        [] => None,
+        [only] if are_ids_unique => Some(format!("partition {} is {}", only.id, phrase(only.state))),
+        [only] => Some(format!("one is {}", phrase(only.state))),
+        [first, ..] => Some(format!("{} are {}", format::count(alike.len()), phrase(first.state))),
+    };
+    let notable: Vec<String> = by_state[..State::Ok as usize].iter().filter_map(clause).collect();
     let all = format::plural(shown.ranks.len(), "partition");
-    let notable = counts.iter().filter(|(state, count)| *count > 0 && *state != State::Ok);
-    let notable: Vec<String> =
-        notable.map(|(state, count)| format!("{} {}", format::count(*count), phrase(*state))).collect();
-    match counts[State::Unmeasured as usize].1 {
+    match by_state[State::Unmeasured as usize].len() {
         _ if notable.is_empty() => format!("Nothing is stuck or behind in {all}."),
-        unmeasured if unmeasured == shown.ranks.len() => {
-            format!("No failed replica in {all}, but these pastes give no lag.")
-        }
-        _ => format!("Of {all}: {}.", format::list(&notable, 5)),
+        unmeasured if unmeasured == shown.ranks.len() => format!("These pastes give no lag for the {all}."),
+        _ => format!("Of {all}, {}.", format::list(&notable, 5)),
     }
 }
 
@@ -136,7 +137,7 @@ fn phrase(state: State) -> &'static str {
     match state {
         State::Sealed => "without a consuming segment",
         State::Unassigned => "without a consumer",
-        State::Unmeasured => "with unknown lag",
+        State::Unmeasured => "of unknown lag",
         _ => state.label(),
     }
 }

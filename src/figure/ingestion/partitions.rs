@@ -63,7 +63,7 @@ pub fn table(shown: &Shown) -> Table {
         (
             has_flow,
             (Column::number("Caught up in"), |source, partition| {
-                partition.worst().map_or_else(|| count(None), |worst| outlook(source, worst))
+                partition.worst().map_or_else(|| count(None), |worst| outlook(source, partition, worst))
             }),
         ),
         (
@@ -124,7 +124,9 @@ pub fn detail((source, partition): (&Source, &Partition), has_routing: bool) -> 
             offset(&replica.current)
         }),
         (any(|replica| replica.end.is_some()), Column::text("End offset"), &|replica| offset(&replica.end)),
-        (any(|replica| replica.flow.is_some()), Column::number("Caught up in"), &|replica| outlook(source, replica)),
+        (any(|replica| replica.flow.is_some()), Column::number("Caught up in"), &|replica| {
+            outlook(source, partition, replica)
+        }),
         (any(|replica| replica.last_consumed.is_some()), Column::number("Last row, UTC"), &|replica| {
             Cell::number(replica.last_consumed.map(|at| at as f64), Unit::Instant)
         }),
@@ -167,16 +169,18 @@ fn time(millis: Option<i64>) -> Cell {
     Cell::number(millis.map(|millis| millis as f64), Unit::Millis)
 }
 
-fn outlook(source: &Source, replica: &Reading) -> Cell {
+fn outlook(source: &Source, partition: &Partition, replica: &Reading) -> Cell {
     match replica.flow.is_some_and(|flow| flow.is_reset) {
         true => Cell::text("offset was reset").paint(Paint::Warning),
+        // A small lag comes and goes, so its trend means nothing.
+        false if partition.state == State::Ok => catch_up_cell(replica.flow.map(|_| CatchUp::Done)),
         false => catch_up_cell(source.catch_up(replica)),
     }
 }
 
 pub fn catch_up_cell(catch_up: Option<CatchUp>) -> Cell {
     match catch_up {
-        Some(CatchUp::Done) => Cell { value: Some(0.0), ..Cell::text("now") },
+        Some(CatchUp::Done) => Cell { value: Some(0.0), ..Cell::text("keeping up") },
         Some(CatchUp::In(millis)) => Cell::number(millis, Unit::Millis),
         Some(CatchUp::Someday) => Cell::text("shrinking"),
         Some(CatchUp::Never) => Cell::text("never").paint(Paint::Warning),

@@ -61,16 +61,26 @@ pub fn is_losing(source: &Source, partition: &Partition) -> bool {
 pub fn more_capacity(source: &Source) -> &'static str {
     match source.id.system {
         System::Pinot => {
-            "Each partition has one thread: add stream partitions and servers, or make transforms and real-time indexes cheaper."
+            "Add stream partitions and servers, since a partition has only one thread, or make transforms and real-time indexes cheaper."
         }
         System::Druid => "Raise `taskCount` in the supervisor's `ioConfig`, up to the number of partitions.",
         _ if source.is_block_builder() => {
             "Add block builders, so that each has fewer partitions; no order of serving them adds throughput."
         }
+        _ if has_consumer_each(source) => {
+            "Add partitions or make each record cheaper to process; more consumers would idle, as each partition has its own."
+        }
         _ => {
             "Add consumers, up to one for each partition; beyond that, add partitions or make each record cheaper to process."
         }
     }
+}
+
+fn has_consumer_each(source: &Source) -> bool {
+    let mut seen = foldhash::HashSet::default();
+    source.partitions.iter().all(|partition| {
+        partition.worst().and_then(|worst| worst.consumer.as_deref()).is_some_and(|name| seen.insert(name))
+    })
 }
 
 #[cfg(test)]

@@ -35,9 +35,8 @@ pub fn check(source: &Source) -> Option<Finding> {
     let finding = RULE
         .finding(Severity::Warning, format!("{} not committed a segment for {gap}", words::subject(source, &old, ["has", "have"])))
         .evidence(format!("{} The table's newest segment is from {}.{}", words::each(&old, &describe), time::readable(newest), words::root_cause(cause)))
-        .fix("If these partitions get no records, nothing is wrong; `consumingSegmentsInfo` tells. If they do, the consumer is stuck, often because its offset expired from the topic: look for out-of-range messages in the server's log. Then pause the table and call `resumeConsumption` with `consumeFrom=smallest`, knowing that this applies to every partition and reads again what the topic still holds.")
-        .snippet("See whether records are waiting", words::table_call(source, "GET", "consumingSegmentsInfo"))
-        .snippet("If the offsets expired", words::table_call(source, "POST", "pauseConsumption") + "\n" + &words::table_call(source, "POST", "resumeConsumption?consumeFrom=smallest"));
+        .fix("If these partitions get no records, nothing is wrong; `consumingSegmentsInfo` tells. If they do, the consumer is stuck, often because its offset expired from the topic: look for out-of-range messages in the server's log. If so, `pauseConsumption` and then `resumeConsumption` with `consumeFrom` move it on, but they move every partition: `smallest` duplicates rows in the healthy ones, and `largest` skips what is waiting.")
+        .snippet("See whether records are waiting", words::table_call(source, "GET", "consumingSegmentsInfo"));
     Some(finding.at(source, first))
 }
 

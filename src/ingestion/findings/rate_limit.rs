@@ -26,16 +26,11 @@ pub fn check(source: &Source) -> Option<Finding> {
     let (key, share) = limits.capping(first)?;
     let least_millis = first.lag_records()? as f64 * 1000.0 / share;
     let describe = |partition: &Partition| match source.rate(partition.flow().and_then(|flow| flow.consumed)) {
-        Some(outflow) => format!(
-            "{}, draining at {} a second{}",
-            words::lag(source, partition),
-            format::number(outflow),
-            words::outlook(source, partition)
-        ),
+        Some(outflow) => format!("{}, draining at {} a second", words::lag(source, partition), format::number(outflow)),
         None => words::lag(source, partition),
     };
     let evidence = format!(
-        "{} `{key}` is {}, which gives each partition {} records a second however idle the others are. At that rate the backlog takes at least {}.",
+        "{} `{key}` is {}, which gives each partition {} records a second however idle the others are. At that rate the backlog takes {}, if nothing more arrives.",
         words::each(&capped, &describe),
         source.stream(first)?.get(key)?,
         format::number(share),
@@ -102,7 +97,7 @@ mod tests {
             finding.title.starts_with("Partition 2 ")
                 && finding.evidence.contains("each partition 100 records a second")
         );
-        assert!(found(RULE, &BACKLOG[1..]).unwrap().evidence.ends_with("at least 67.5 s."));
+        assert!(found(RULE, &BACKLOG[1..]).unwrap().evidence.ends_with("takes 67.5 s, if nothing more arrives."));
     }
 
     #[test]

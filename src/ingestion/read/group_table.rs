@@ -29,7 +29,7 @@ pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> 
             ));
         }
         if !batch.snapshots.is_empty() {
-            notes.extend(prefix.lines().filter(|line| is_notice(line)).map(|line| format::clip(line.trim(), 200)));
+            notes.extend(prefix.lines().filter(|line| is_notice(line)).map(note));
             return Ok(Some("consumer group lag".to_owned()));
         }
     }
@@ -38,6 +38,12 @@ pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> 
 
 fn is_notice(line: &str) -> bool {
     line.contains("onsumer group '") || line.starts_with("Note: This will") || line.starts_with("ERROR  ")
+}
+
+fn note(notice: &str) -> String {
+    let is_normal = notice.contains(super::BUILDER_GROUP) && notice.contains("no active members");
+    format::clip(notice.trim(), 200)
+        + if is_normal { " That is normal for Tempo's builder, which never joins." } else { "" }
 }
 
 /// Outputs of the two tools that hold no lag.
