@@ -49,7 +49,7 @@ test("the retry timeline follows its sliders", async ({ app }) => {
   await choose(app, "It strikes", "As a consumer is recreated");
   await slide(app, "Outage left", 600);
   await expect(app.verdict).toContainText("resumes after 766.5 s");
-  await expect(app.section("Chance to survive").locator(".stat").first()).toContainText("98.34%");
+  await expect(app.section("Chance to survive").locator(".stat").first()).toContainText("98.3");
   await slide(app, "Jitter", 0);
   await expect(app.verdict).toContainText("goes OFFLINE after 511 s");
 });

@@ -45,6 +45,7 @@ fn wrong_values_are_wrong_usage() {
         "retry --jitter 2",
         "schedule --backlog 60",
         "schedule --capacity 0",
+        "schedule --worker nobody pastes/kafka-two-snapshots.txt",
         "--interval 0 pastes/kafka-two-snapshots.txt",
     ] {
         let output = segscope(arguments);

@@ -164,7 +164,8 @@ fn totals(shown: &Shown) -> Vec<Stat> {
         let stat = Stat::new("Replicas consuming", format!("{} of {}", format::count(working), format::count(wanted)));
         stats.push(stat.paint(if working < wanted { Paint::Warning } else { Paint::Neutral }));
     }
-    let parts: [(&str, &str, fn(&Partition) -> Option<i64>); 2] = [
+    type Records = fn(&Partition) -> Option<i64>;
+    let parts: [(&str, &str, Records); 2] = [
         ("Inflow", "Arrived", |partition| partition.flow()?.arrived),
         ("Outflow", "Consumed", |partition| partition.flow()?.consumed),
     ];

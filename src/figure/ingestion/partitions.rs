@@ -112,7 +112,8 @@ pub fn detail((source, partition): (&Source, &Partition), has_routing: bool) -> 
             routing_link(Cell::code(name), "routing.server")
         })
     };
-    let fields: [(bool, Column, &dyn Fn(&Reading) -> Cell); 10] = [
+    type Fill<'a> = &'a dyn Fn(&Reading) -> Cell;
+    let fields: [(bool, Column, Fill); 10] = [
         (true, Column::text(if source.is_pinot() { "Server" } else { "Consumer" }), &name),
         (any(|replica| replica.host.is_some()), Column::text("Host"), &|replica| {
             Cell::code(replica.host.as_deref().unwrap_or_default())

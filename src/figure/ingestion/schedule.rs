@@ -95,7 +95,7 @@ fn controls(overview: &Overview, options: &Options, setup: &Setup) -> Vec<Contro
         Some(worker) if workers.len() > 1 => {
             controls.push(
                 Control::choice(
-                    "worker",
+                    "ingestion.worker",
                     "Consumer",
                     worker,
                     workers.iter().map(|name| Choice::new(name, *name)).collect(),

@@ -59,12 +59,18 @@ impl Setup {
         let rate = bounded(options, "rate", 0.001, MOST_RATE)?.unwrap_or(ASSUMED_RATE);
         let capacity = bounded(options, "capacity", 0.001, MOST_RATE)?;
         let laggiest = || pasted_workers(overview).into_iter().next();
-        let chosen = options
-            .get("worker")
-            .filter(|name| overview.partitions().any(|(source, partition)| worker_of(source, partition) == Some(name)));
+        let is_pasted =
+            |name: &&str| overview.partitions().any(|(source, partition)| worker_of(source, partition) == Some(name));
+        if let Some(name) = options.get("worker").filter(|name| !is_pasted(name)) {
+            return Err(Error::new(format!("no paste gives a lag for the worker `{name}`")));
+        }
+        let chosen = options.get("ingestion.worker").filter(is_pasted).or(options.get("worker"));
         match (options.get("backlog"), chosen.or_else(laggiest)) {
             (None, Some(worker)) => setup.start_from(overview, worker, rate, capacity.is_some()),
             (typed, _) => setup.workload.partitions = parse_backlogs(typed.unwrap_or(EXAMPLES[0].1))?,
+        }
+        if setup.worker.is_none() && options.get("backlog").is_none() && !overview.is_empty() {
+            setup.assumptions.push("The pastes hold no backlog, so this is an example.".to_owned());
         }
         setup.workload.capacity = capacity.unwrap_or(setup.usual_capacity);
         Ok(setup)
