@@ -44,10 +44,12 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     };
     // Without the SQL, a broker's own answer may be all that was wanted.
     let severity = if plan.is_broker_only() && query.sql.is_none() { Severity::Info } else { Severity::Warning };
-    let finding = RULE.finding(severity, "Nothing can match this filter").evidence(evidence).fix(
-        "If you expected rows, check each literal's case, type and time unit (seconds against milliseconds). On a hybrid \
-         table only the offline half is explained, so the rows may be in the realtime half.",
-    );
+    let mut fix = "If you expected rows, check each literal's case, type and time unit (seconds against milliseconds)."
+        .to_owned();
+    if query.engine() == crate::plan::Engine::SingleStage {
+        fix += " On a hybrid table only the offline half is explained, so the rows may be in the realtime half.";
+    }
+    let finding = RULE.finding(severity, "Nothing can match this filter").evidence(evidence).fix(fix);
     found.push(highlight(finding, &["FILTER_EMPTY", "ALL_SEGMENTS_PRUNED_ON_SERVER", "BROKER_EVALUATE"]));
 }
 

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::Operator;
 use crate::paste::ReadError;
 use crate::paste::json::Json;
+use crate::plan::outline::fingerprint;
 
 /// Expressions nested deeper than this are shown as `…`.
 const DEEPEST_EXPRESSION: u32 = 24;
@@ -16,8 +17,9 @@ pub fn read(text: &str) -> Result<Vec<Operator>, ReadError> {
     if rels.is_empty() {
         return Err(list.mismatch("rels", "a list of operators"));
     }
-    let ids = rels.iter().enumerate().filter_map(|(at, rel)| Some((rel.get("id")?.text.trim_matches('"'), at)));
-    let positions: HashMap<&str, usize> = ids.collect();
+    let key = |id: Json| fingerprint(id.text.trim_matches('"'));
+    let ids = rels.iter().enumerate().filter_map(|(at, rel)| Some((key(rel.get("id")?), at)));
+    let positions: HashMap<u64, usize> = ids.collect();
     let mut operators: Vec<Operator> = Vec::new();
     let mut placed = vec![None; rels.len()];
     let mut pending = vec![(rels.len() - 1, 0)];
@@ -32,7 +34,7 @@ pub fn read(text: &str) -> Result<Vec<Operator>, ReadError> {
         placed[at] = Some(operators.len());
         operators.push(operator(rels[at], depth));
         let inputs: Vec<usize> = match rels[at].get("inputs") {
-            Some(inputs) => inputs.items().filter_map(|id| positions.get(id.text.trim_matches('"')).copied()).collect(),
+            Some(inputs) => inputs.items().filter_map(|id| positions.get(&key(id)).copied()).collect(),
             None => at.checked_sub(1).into_iter().collect(),
         };
         pending.extend(inputs.into_iter().rev().map(|input| (input, depth + 1)));

@@ -1,6 +1,7 @@
 //! Which operators a finding, or a click, points at.
 
 use crate::plan::findings::HIGHLIGHT;
+use crate::plan::outline::Seen;
 use crate::{Finding, Options};
 
 /// The tree that positions refer to.
@@ -12,7 +13,7 @@ pub enum Picture {
 
 /// Positions of operators.
 #[derive(Clone, Debug, Default)]
-pub struct Marks(foldhash::HashSet<u64>);
+pub struct Marks(Seen);
 
 impl Marks {
     /// Makes `operators` the evidence of `finding`.
@@ -30,15 +31,13 @@ impl Marks {
     pub fn read(options: &Options, picture: Picture) -> Marks {
         let mut words = options.list(HIGHLIGHT);
         let is_meant = words.next() == Some(picture.key());
-        Marks(words.filter(|_| is_meant).filter_map(|word| word.parse().ok()).collect())
+        let mut marked = Seen::default();
+        words.filter(|_| is_meant).filter_map(|word| word.parse().ok()).for_each(|at| _ = marked.insert(at));
+        Marks(marked)
     }
 
     pub fn has(&self, operator: usize) -> bool {
-        self.0.contains(&(operator as u64))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.contains(operator as u64)
     }
 }
 

@@ -15,7 +15,7 @@ pub use marks::{Marks, Picture};
 pub use segments::{Leaf, SegmentPlan};
 pub use workers::Worker;
 
-use super::outline::Outline;
+use super::outline::{Outline, Seen, fingerprint};
 use crate::paste::ReadError;
 
 /// One plan, with every row that Pinot printed.
@@ -148,13 +148,14 @@ impl Explain {
     pub fn stage_count(&self) -> usize {
         let drawn = self.distinct().into_iter().map(|at| &self.operators[at]);
         let stages = drawn.filter(|operator| operator.shared_with.is_none() && operator.stage > 0);
-        stages.map(|operator| operator.stage).collect::<foldhash::HashSet<u32>>().len()
+        let mut seen = Seen::default();
+        stages.filter(|operator| seen.insert(operator.stage.into())).count()
     }
 
     /// The tables read, in order of first mention.
     pub fn tables(&self) -> Vec<&str> {
-        let mut seen = foldhash::HashSet::default();
-        self.operators.iter().filter_map(Operator::table).filter(|table| seen.insert(*table)).collect()
+        let mut seen = Seen::default();
+        self.operators.iter().filter_map(Operator::table).filter(|table| seen.insert(fingerprint(table))).collect()
     }
 }
 

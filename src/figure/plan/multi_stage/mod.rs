@@ -60,8 +60,7 @@ fn tree(explain: &Explain, marks: &Marks) -> Tree {
             nodes[first].facts.push(("Printed".to_owned(), plural(plan.roots.len(), "time")));
         }
     }
-    let keys =
-        [(Paint::Accent, "exchange"), (Paint::Good, "index"), (Paint::Warning, "scan"), (Paint::Muted, "skipped")];
+    let keys = [(Paint::Good, "index"), (Paint::Warning, "scan"), (Paint::Muted, "skipped")];
     let used = keys.into_iter().filter(|(paint, _)| nodes.iter().any(|node| node.paint == *paint));
     let legend = used.map(|(paint, label)| Key::new(paint, label)).collect();
     Tree { title: "Plan".to_owned(), nodes: fold_alike(nodes, &|at| explain.operators[drawn[at]].likeness()), legend }
@@ -94,7 +93,8 @@ fn card(explain: &Explain, at: usize) -> Node {
         name: fork.unwrap_or_else(|| operator.name.clone()),
         subject: format::clip(&wording::subject(operator), 200),
         zone,
-        paint,
+        // An accented card would look selected.
+        paint: if operator.is_exchange() { Paint::Neutral } else { paint },
         badges,
         explanation: wording::explanation(operator).to_owned(),
         facts,

@@ -45,7 +45,7 @@ pub fn section(stages: &Stages, marks: &Marks) -> Section {
         lanes[lane].spans.push(Span { start, end: start + widths[at], label, detail, paint, action });
     }
     let mut legend = vec![Key::new(Paint::Accent, "most work"), Key::new(Paint::Muted, "start of a stage")];
-    legend.extend((!marks.is_empty()).then(|| Key::new(Paint::Warning, "highlighted")));
+    legend.extend((0..operators.len()).any(|at| marks.has(at)).then(|| Key::new(Paint::Warning, "highlighted")));
     let x = Axis::new("Work per worker", Unit::Millis).range(0.0, total);
     let cut = if is_cut { " Deeper levels are only in the table." } else { "" };
     Section::new("Flame graph")
