@@ -10,7 +10,7 @@ test("a pasted logical plan shows each operator, and its redundant exchange", as
   await app.paste(fixtureText("pastes/mse-logical-annotated.txt"));
   await expect(app.operators).toHaveCount(14);
   await expect(app.findings).toContainText(["redundant exchange"]);
-  await expect(app.section("Plan").locator(".diagram")).toContainText("stage 3");
+  await expect(app.section("Plan").locator(".diagram")).toContainText(/stage 3/i);
   await expect(app.section("Plan").locator(".diagram")).not.toContainText("why (again)");
 });
 
@@ -32,7 +32,7 @@ test("a run names its bottleneck, and its table and flame graph lead to the tree
   await table.getByRole("button", { name: /^Waiting/ }).click();
   await expect(rowsOf(table).first()).toContainText("MAILBOX_RECEIVE");
 
-  const highlighted = app.element.locator(".outline-row.is-highlighted");
+  const highlighted = app.element.locator(".outline-row.is-evidence");
   await rowsOf(table).filter({ hasText: "LEAF riders" }).click();
   await expect(highlighted).toHaveText([/LEAF.*riders/]);
   await app.section("Flame graph").locator("[data-action]").first().click();
@@ -63,5 +63,5 @@ test("two single-stage plans are aligned, with their segment shares", async ({ a
   await app.click("Compare");
   const changed = rowsOf(app.section("Operators")).filter({ hasText: "changed" });
   await expect(changed).toHaveText([/FILTER_FULL_SCAN.*FILTER_INVERTED_INDEX/]);
-  await expect(app.section("Segment shares").locator(".bar").first()).toContainText("FILTER_FULL_SCAN");
+  await expect(app.section("Segment shares").locator(".bar").last()).toContainText(/FILTER_INVERTED_INDEX.*25%/);
 });
