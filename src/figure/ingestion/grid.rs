@@ -11,7 +11,7 @@ const MOST_PARTITIONS: usize = 256;
 const MOST_CONSUMERS: usize = 48;
 
 const STATES: [(Paint, &str); 5] = [
-    (Paint::Good, "keeping up"),
+    (Paint::Muted, "keeping up"),
     (Paint::Neutral, "lag not reported"),
     (Paint::Warning, "behind"),
     (Paint::Unknown, "no answer"),

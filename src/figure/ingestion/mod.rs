@@ -42,8 +42,9 @@ fn seconds_slider(key: &str, label: &str, millis: i64, [least, most, step]: [f64
 /// A model's times are exact, so they stay in seconds for longer than measured ones do.
 fn span(millis: i64) -> String {
     match millis {
-        0..=1_799_999 if millis % 1000 == 0 => format!("{} s", format::count(millis / 1000)),
-        0..=1_799_999 => format!("{}.{} s", format::count((millis + 50) / 1000), (millis + 50) % 1000 / 100),
+        0..=999_999 if millis % 1000 == 0 => format!("{} s", format::count(millis / 1000)),
+        1_000_000..=1_799_999 => format!("{} s", format::count((millis + 500) / 1000)),
+        0..=999_999 => format!("{}.{} s", format::count((millis + 50) / 1000), (millis + 50) % 1000 / 100),
         _ => format::duration(millis as f64),
     }
 }
