@@ -21,9 +21,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         return;
     };
     let mut variants = query.plan().into_iter().flat_map(|plan| &plan.variants);
-    let is_on_a_column = |earlier: &Finding| earlier.focus.get(super::HIGHLIGHT).is_some();
-    let plan_shows_scan = variants.any(|variant| variant.uses(Method::Scan) || variant.uses(Method::Expression))
-        || (query.explain().is_some() && found.iter().any(is_on_a_column));
+    let plan_shows_scan = variants.any(|variant| variant.uses(Method::Scan) || variant.uses(Method::Expression));
     if entries < MANY_ENTRIES || entries / ENTRIES_PER_MATCH < docs || plan_shows_scan {
         return;
     }

@@ -68,10 +68,11 @@ const CHECKS: &[Check] = &[
     columns::check,
     time_bucket::check_group_keys,
     vector_scan::check,
+    // The next two take its finding back if they can name the leaf or the column.
+    heavy_filter::check,
     super::multi_stage::findings::check,
     #[cfg(feature = "logs")]
     super::stages::findings::check,
-    heavy_filter::check,
     slow_reduce::check,
     time_pruning::check,
     top_rows::check,
