@@ -25,7 +25,8 @@ const failed = answers.map((answer) => ({ ...answer, faults: compare(answer) }))
 const sizes = answers.map(({ verbose }) => split(verbose).plans.length);
 console.log(
   `Pinot: ${answers.length - failed.length} of ${answers.length} queries agree.`,
-  `${sizes.filter((size) => size > 1).length} had several plans, ${sizes.reduce((sum, size) => sum + size)} in all.`,
+  `${sizes.filter((size) => size > 1).length} had several plans, ${sizes.reduce((sum, size) => sum + size)} in all;`,
+  `${answers.filter(({ verbose }) => hasCollision(split(verbose).plans)).length} with a hash collision went unshuffled.`,
 );
 // The shortest responses make the best fixtures.
 failed.sort((left, right) => JSON.stringify(left.verbose).length - JSON.stringify(right.verbose).length);
@@ -54,11 +55,11 @@ function askPinot(queries) {
 function compare({ sql, verbose, plain }) {
   if (!verbose.resultTable || !plain.resultTable) fail(`Pinot refused ${sql}\n${verbose.exceptions[0]?.message}`);
   const { head, plans } = split(verbose);
-  const shuffled = {
-    ...verbose,
-    resultTable: { ...verbose.resultTable, rows: [...head, ...random.shuffled(plans).flat()] },
-  };
-  const scattered = plans.length > 0 ? overServers(head, plans) : shuffled;
+  // The order of plans with one hash depends on which server answered first, so only the response itself holds it.
+  const keepsOrder = plans.length === 0 || hasCollision(plans);
+  const rows = [...head, ...(keepsOrder ? plans : random.shuffled(plans)).flat()];
+  const shuffled = { ...verbose, resultTable: { ...verbose.resultTable, rows } };
+  const scattered = keepsOrder ? shuffled : overServers(head, plans);
   const planned = (response) =>
     split(response)
       .plans.filter((plan) => plan[1][0] !== "ALL_SEGMENTS_PRUNED_ON_SERVER")
@@ -79,6 +80,13 @@ function split(response) {
     parts.at(-1).push(row);
   }
   return { head: parts[0], plans: parts.slice(1) };
+}
+
+function hasCollision(plans) {
+  const fold = (seed, items) => items.reduce((hash, item) => (Math.imul(hash, 31) + item) | 0, seed);
+  const units = (text) => text.split("").map((unit) => unit.charCodeAt(0));
+  const rowHash = ([text, id, parent]) => fold(1, [fold(0, units(text)), id, parent]);
+  return new Set(plans.map((plan) => fold(1, plan.slice(1).map(rowHash)))).size < plans.length;
 }
 
 function segmentsOf(plan) {

@@ -25,6 +25,15 @@ fn plans_come_out_in_the_brokers_order_whatever_order_they_go_in() {
     }
 }
 
+/// From a live Pinot 0.11.0: an index and a scan that swap columns can give two plans one hash.
+#[test]
+fn plans_with_one_hash_stay_as_the_broker_printed_them() {
+    let case = support::case(&["plan/hash-collision.verbose.json"]);
+    let expected = |name| first_column(&rows_of(&support::json(name)));
+    assert_eq!(printed(&verbose(&case)["plans"][0]), expected("plan/hash-collision.verbose.json"));
+    assert_eq!(printed(&plain(&case)["plans"][0]), expected("plan/hash-collision.json"));
+}
+
 #[test]
 fn the_hidden_segments_are_those_of_the_plans_left_out() {
     let planned = |name: &str| -> i64 {

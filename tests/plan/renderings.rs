@@ -30,6 +30,7 @@ fn renderings(response: &Value) -> Vec<(&'static str, String)> {
         ("copy button", json!({"columns": HEADER, "records": rows}).to_string()),
         ("rows alone", json!(rows).to_string()),
         ("objects", json!(objects).to_string()),
+        ("data frame", lines("", &rows, |text, id, parent| format!("{text}\t{id}.0\t{parent}.0\n"))),
         ("tabs", lines("", &rows, |text, id, parent| format!("{text}\t{id}\t{parent}\n"))),
         (
             "csv",

@@ -41,9 +41,15 @@ pub fn read(document: &Document, found: &mut Found) -> Result<(), ReadError> {
 fn from_cells(written: &table::Row, columns: Option<([usize; 3], usize)>) -> Option<Row> {
     let ([text, id, parent], _) =
         columns.or(Some(([0, 1, 2], 3))).filter(|(_, width)| *width == written.cells.len())?;
-    let number = |at: usize| written.cells[at].trim().parse().ok();
+    let number = |at: usize| parse_id(&written.cells[at]);
     let text = written.cells[text].trim();
     is_operator(text).then(|| Some(Row { text: text.to_owned(), id: number(id)?, parent: number(parent)? }))?
+}
+
+/// Data frames and spreadsheets write `3` as `3.0`.
+fn parse_id(cell: &str) -> Option<i32> {
+    let (whole, fraction) = cell.trim().split_once('.').unwrap_or((cell.trim(), ""));
+    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
 }
 
 /// An operator may hold the table's own separator, so the two ids are taken from the right.
@@ -52,7 +58,7 @@ pub fn from_line(line: &str) -> Option<Row> {
     let (rest, parent) =
         line.trim_end_matches(|last| is_separator(last) || ")]".contains(last)).rsplit_once(is_separator)?;
     let (rest, id) = rest.trim_end_matches(is_separator).rsplit_once(is_separator)?;
-    let (id, parent) = (id.parse().ok()?, parent.parse().ok()?);
+    let (id, parent) = (parse_id(id)?, parse_id(parent)?);
     let (lead, text) = rest.split_at(rest.find(char::is_alphabetic)?);
     let text = text.trim_end_matches(is_separator);
     // Python and CSV quote the text.

@@ -23,6 +23,8 @@ impl PlanSet {
             }
         }
         variants.iter_mut().for_each(Variant::count_each_server_once);
+        // A broker orders plans with one hash by which server answered first. Here their rows decide.
+        keys::sort(&mut variants, &|left, right| left.operators.cmp(&right.operators));
         order::sort(&mut variants);
         // A part whose servers pruned everything has no combine row, and one that asked no server has no reduce row.
         let first =

@@ -8,7 +8,7 @@ use crate::plan::keys;
 const COMPARISONS: [&str; 10] =
     [" = ", " != ", " IN (", " NOT IN (", " > ", " >= ", " < ", " <= ", " BETWEEN ", " IS "];
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Operator {
     /// The whole row, verbatim.
     pub text: String,

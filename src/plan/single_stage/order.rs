@@ -8,14 +8,10 @@ use crate::plan::keys;
 /// The broker sets these by substring, so a literal can set one too. Only the first that a row holds counts.
 const FLAGS: [&str; 3] = ["FILTER_EMPTY", "FILTER_MATCH_ENTIRE_SEGMENT", "ALL_SEGMENTS_PRUNED_ON_SERVER"];
 
-/// Sorts by Java's hash code. On a collision the broker's order depends on which server answered first; here the rows
-/// decide, so that the order of the input never matters.
+/// Sorts by Java's hash code. The broker's sort is stable too, so plans with one hash stay as it printed them.
 pub fn sort(variants: &mut Vec<Variant>) {
     let mut keyed: Vec<(i32, Variant)> = variants.drain(..).map(|variant| (java_hash(&variant), variant)).collect();
-    fn texts(variant: &Variant) -> impl Iterator<Item = (&str, i32, i32)> {
-        variant.operators.iter().map(|row| (row.text.as_str(), row.id, row.parent))
-    }
-    keys::sort(&mut keyed, &|left, right| left.0.cmp(&right.0).then_with(|| texts(&left.1).cmp(texts(&right.1))));
+    keys::sort(&mut keyed, &|left, right| left.0.cmp(&right.0));
     variants.extend(keyed.into_iter().map(|(_, variant)| variant));
 }
 
