@@ -59,7 +59,7 @@ fn without_repeats(operators: Vec<Operator>) -> Vec<Operator> {
         if kept.last().is_some_and(|last| last.shared_with.is_some() && operator.depth > last.depth) {
             continue;
         }
-        operator.stage = operator.field("stage").and_then(|stage| stage.parse().ok());
+        operator.stage = operator.number("stage").filter(|stage| *stage >= 0.0).map(|stage| stage as u32);
         if let Some(stage) = operator.stage.filter(|_| operator.is_send()) {
             let first = *firsts.entry(stage.into()).or_insert(kept.len());
             operator.shared_with = (first != kept.len()).then_some(first);
