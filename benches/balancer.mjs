@@ -51,11 +51,11 @@ export function* measure({ numbers = [1, 2, 3, 4, 5, 6], rounds = 1, isFull = fa
   }
 }
 
-/** With the profile of the page's engine. */
+/** With the profile of the full module. */
 function compile() {
   const target = "wasm32-unknown-unknown";
   const features = ["--no-default-features", "--features", "balance"];
-  run("cargo", ["build", "--example", "balancer", "--target", target, "--profile", "engine", ...features], 2);
+  run("cargo", ["build", "--example", "balancer", "--target", target, "--profile", "fast", ...features], 2);
   return new WebAssembly.Module(readFileSync(path.join(root, "target", target, "engine/examples/balancer.wasm")));
 }
 

@@ -16,8 +16,8 @@ const staged = (/** @type {string} */ name) => path.join(staging, name);
 /** @type {Record<string, string>} */
 const generated = {
   // Each glue is one self-contained function, so that its text can also start a worker.
-  "built:page-glue": takeGlue("page"),
-  "built:engine-glue": takeGlue("engine"),
+  "built:core-glue": takeGlue("core"),
+  "built:full-glue": takeGlue("full"),
   "built:styles": asModule(await bundle("www/styles/index.css")),
   "built:worker": asModule(await bundle("www/loader/worker.ts", { format: "iife" })),
 };
@@ -75,7 +75,7 @@ function offlineFile(script) {
   const samples = readdirSync(staged("samples"), { recursive: true, encoding: "utf8" })
     .map((name) => `samples/${name.replaceAll(path.sep, "/")}`)
     .filter((name) => statSync(staged(name)).isFile());
-  const assets = ["segscope-page.wasm", "segscope-engine.wasm", ...samples.sort()].map((name) => {
+  const assets = ["segscope-core.wasm", "segscope-full.wasm", ...samples.sort()].map((name) => {
     const packed = gzipSync(readFileSync(staged(name)), { level: isRelease ? 9 : 1 }).toString("base64");
     return `<script type="application/gzip" data-segscope-asset="${name}">${packed}</script>\n`;
   });
@@ -87,8 +87,8 @@ function printSizes() {
   if (!isRelease) return;
   const gzipped = (/** @type {string} */ name) => gzipSync(readFileSync(staged(name)), { level: 9 }).length;
   const kilobytes = (/** @type {number} */ bytes) => `${(bytes / 1000).toFixed(1)} KB`;
-  const forPlan = ["index.html", "segscope.js", "segscope-page.wasm"];
-  for (const name of [...forPlan, "segscope-engine.wasm", "segscope.html"]) {
+  const forPlan = ["index.html", "segscope.js", "segscope-core.wasm"];
+  for (const name of [...forPlan, "segscope-full.wasm", "segscope.html"]) {
     console.error(`${name.padEnd(22)}${kilobytes(gzipped(name)).padStart(10)} gzipped`);
   }
   const total = forPlan.reduce((sum, name) => sum + gzipped(name), 0);

@@ -16,7 +16,7 @@ run("biome", ["ci", "--error-on-warnings"]);
 run("tsc", []);
 const deny = ["--", "-D", "warnings"];
 run("cargo", ["clippy", "--locked", "--all-targets", ...deny]);
-for (const features of ["page,plan", "engine,views,export"]) {
+for (const features of ["web,plan", "full"]) {
   const wasm = ["--target", "wasm32-unknown-unknown", "--no-default-features", "--features", features];
   run("cargo", ["clippy", "--locked", ...wasm, ...deny]);
 }

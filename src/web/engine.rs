@@ -1,6 +1,6 @@
 //! The worker's model: one case, and the screen last described, whose tables it serves in pages.
 
-use js_sys::{Array, Uint8Array};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 use super::wire::{self, Address};
@@ -67,17 +67,6 @@ impl Engine {
     pub fn without_result_rows(&self, bytes: Vec<u8>) -> Vec<u8> {
         share::without_result_rows(bytes)
     }
-
-    #[wasm_bindgen(js_name = decodeLink)]
-    pub fn decode_link(&self, fragment: &str) -> Result<Array, Error> {
-        let (pastes, options) = share::decode(fragment)?;
-        let (names, contents) = (Array::new(), Array::new());
-        for (name, bytes) in &pastes {
-            names.push(&name.into());
-            contents.push(&Uint8Array::from(&bytes[..]));
-        }
-        Ok(Array::of3(&names, &contents, &wire::flatten(&options).into()))
-    }
 }
 
 impl Engine {
@@ -92,7 +81,11 @@ impl Engine {
     pub(super) fn select(&mut self, address: &[u8]) -> Result<(&Table, &[usize]), Error> {
         let (address, block) = self.block(address)?;
         if self.selection.as_ref().is_none_or(|(known, ..)| *known != address) {
-            let table = block.table().ok_or_else(gone)?;
+            let table = match block {
+                Block::Table(table) => table.clone(),
+                other if cfg!(feature = "full") => other.table().ok_or_else(gone)?,
+                _ => return Err(gone()),
+            };
             let selected = table.select(&address.query);
             self.selection = Some((address, table, selected));
         }

@@ -1,4 +1,4 @@
-//! What only the full engine answers: the report, exported files and share links.
+//! What only the full module answers: the report, exported files and share links.
 
 use js_sys::{Array, Uint8Array};
 use serde::Serialize;
@@ -65,6 +65,17 @@ impl Engine {
             format!("── {name} ──\n{}\n\n", format::clip(start.trim(), PREVIEW_CHARACTERS))
         });
         plain(&Shared { fits_link: fragment.len() <= share::MAX_LINK_LENGTH, preview: previews.collect(), fragment })
+    }
+
+    #[wasm_bindgen(js_name = decodeLink)]
+    pub fn decode_link(&self, fragment: &str) -> Result<Array, Error> {
+        let (pastes, options) = share::decode(fragment)?;
+        let (names, contents) = (Array::new(), Array::new());
+        for (name, bytes) in &pastes {
+            names.push(&name.into());
+            contents.push(&Uint8Array::from(&bytes[..]));
+        }
+        Ok(Array::of3(&names, &contents, &wire::flatten(&options).into()))
     }
 }
 

@@ -1,8 +1,7 @@
 //! The wasm modules' exports. `www/loader/wasm.ts` describes them from the other side.
 
 mod engine;
-#[cfg(feature = "export")]
+#[cfg(feature = "full")]
 mod exports;
-#[cfg(feature = "page")]
 mod ui;
 mod wire;

@@ -40,7 +40,7 @@ test("a pasted response is drawn, operator by operator, with the small module al
   await expect(app.verdict).not.toBeEmpty();
   await expect(app.box).toHaveValue("");
   await page.waitForTimeout(600);
-  expect(requested.filter((url) => url.includes("engine"))).toEqual([]);
+  expect(requested.filter((url) => url.includes("full"))).toEqual([]);
 });
 
 test("a paste lands from anywhere on the page, and text put in the box is read at once", async ({ app, page }) => {

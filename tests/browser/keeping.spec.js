@@ -143,16 +143,14 @@ test("a case saved in the first format still opens", async ({ app, page }) => {
     await new Promise((resolve) => opening.addEventListener("success", resolve));
     const transaction = opening.result.transaction("cases", "readwrite");
     const pastes = [{ name: "old.json", data: new Blob([text]) }];
-    transaction
-      .objectStore("cases")
-      .put({
-        version: 1,
-        id: "old",
-        savedAt: 1_700_000_000_000,
-        title: "An old case",
-        pastes,
-        options: { verbose: "true" },
-      });
+    transaction.objectStore("cases").put({
+      version: 1,
+      id: "old",
+      savedAt: 1_700_000_000_000,
+      title: "An old case",
+      pastes,
+      options: { verbose: "true" },
+    });
     await new Promise((resolve) => transaction.addEventListener("complete", resolve));
   }, fixtureText(PLAN));
   await page.reload();

@@ -2,8 +2,8 @@ import type { ModuleName } from "./assets";
 import { Connection, Stopped } from "./connection";
 import { type Paste, SegscopeError } from "./input";
 
-/** Larger pastes go straight to the full engine, which is built for speed rather than size. */
-const LARGEST_FOR_PAGE_MODULE = 4_000_000;
+/** Larger pastes go straight to the full module, which is built for speed rather than size. */
+const LARGEST_FOR_CORE = 4_000_000;
 
 export type Refusal = { paste: Paste; error: SegscopeError };
 export type OnProgress = (text: string, fraction: number) => void;
@@ -12,7 +12,7 @@ export type OnProgress = (text: string, fraction: number) => void;
 export class Analysis {
   #connection: Connection | undefined;
   #read: Paste[] = [];
-  #module: ModuleName = "page";
+  #module: ModuleName = "core";
 
   /** The running worker; a new one has read nothing. */
   get connection(): Connection {
@@ -24,14 +24,14 @@ export class Analysis {
   }
 
   /** From now on, use the engine with every view and the exports. */
-  needFullEngine() {
-    this.#module = "engine";
-    if (this.#connection?.module === "page") this.#connection.stop();
+  needFullModule() {
+    this.#module = "full";
+    if (this.#connection?.module === "core") this.#connection.stop();
   }
 
   /** Makes the worker hold exactly `pastes`, less those that it refuses. */
   async load(pastes: readonly Paste[], onProgress: OnProgress): Promise<Refusal[]> {
-    if (pastes.some((paste) => paste.data.size > LARGEST_FOR_PAGE_MODULE)) this.needFullEngine();
+    if (pastes.some((paste) => paste.data.size > LARGEST_FOR_CORE)) this.needFullModule();
     if (this.#read.some((paste, index) => pastes[index] !== paste)) this.stop();
     const { connection } = this;
     const refusals: Refusal[] = [];
@@ -44,8 +44,8 @@ export class Analysis {
         throw error;
       });
       if (connection.ended) throw new Stopped();
-      if (outcome !== true && connection.module === "page") {
-        this.needFullEngine();
+      if (outcome !== true && connection.module === "core") {
+        this.needFullModule();
         return this.load(pastes, onProgress);
       }
       if (outcome instanceof SegscopeError) refusals.push({ paste, error: outcome });

@@ -1,7 +1,7 @@
 // The files that the script needs: beside it, or inside the page in segscope.html.
 
-/** `page` draws, and reads plans. `engine` reads everything, and is loaded only when a paste needs it. */
-export type ModuleName = "page" | "engine";
+/** `core` reads and draws a broker's plan. `full` does everything, and is loaded only when a paste needs it. */
+export type ModuleName = "core" | "full";
 
 let locate = (name: string) => new URL(name, location.href);
 const modules = new Map<ModuleName, Promise<WebAssembly.Module>>();

@@ -15,7 +15,7 @@ export function define() {
 
 /** Analyses `input` in a worker. Resolves to the same object as `segscope --json`; rejects with a `SegscopeError`. */
 export async function analyze(input: Input, options?: OptionsInit): Promise<unknown> {
-  const worker = new Connection("engine");
+  const worker = new Connection("full");
   try {
     for (const paste of toPastes(input)) await worker.call("feed", [paste]);
     return await worker.call("report", [flatten(toOptions(options))]);

@@ -1,12 +1,12 @@
 // Modules that scripts/bundle.mjs generates.
 
-declare module "built:page-glue" {
-  const glue: () => import("./wasm").PageExports;
+declare module "built:core-glue" {
+  const glue: () => import("./wasm").Exports;
   export default glue;
 }
 
-declare module "built:engine-glue" {
-  const glue: () => import("./wasm").EngineExports;
+declare module "built:full-glue" {
+  const glue: () => import("./wasm").Exports;
   export default glue;
 }
 

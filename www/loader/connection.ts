@@ -1,8 +1,7 @@
-import engineGlue from "built:engine-glue";
-import pageGlue from "built:page-glue";
 import workerSource from "built:worker";
 import { compiled, type ModuleName } from "./assets";
 import { type Paste, SegscopeError } from "./input";
+import { GLUE } from "./modules";
 import type { Engine } from "./wasm";
 import type { Reply } from "./worker";
 
@@ -28,9 +27,8 @@ export class Connection {
   constructor(module: ModuleName) {
     this.module = module;
     // Only a classic worker from a blob URL works across origins and from file:// alike.
-    const glue = module === "page" ? pageGlue : engineGlue;
     scriptUrls[module] ??= URL.createObjectURL(
-      new Blob([`const glue = ${glue};\n`, workerSource], { type: "text/javascript" }),
+      new Blob([`const glue = ${GLUE[module]};\n`, workerSource], { type: "text/javascript" }),
     );
     this.#worker = new Worker(scriptUrls[module], { name: "segscope" });
     this.#worker.onmessage = ({ data }) => this.#receive(data);

@@ -1,6 +1,7 @@
 import type { Refusal } from "./analysis";
 import { asset } from "./assets";
 import { Stopped } from "./connection";
+import { Display } from "./display";
 import { copy, fileNameFor, save, toPng } from "./files";
 import { type Paste, SegscopeError, toPastes } from "./input";
 import { listenForInput } from "./intake";
@@ -10,7 +11,7 @@ import { RecentCases } from "./recent";
 import { showRefusals } from "./refusals";
 import { Session, type Snapshot } from "./session";
 import { openLink, share, sharedFile } from "./sharing";
-import type { Command, Host, PageExports, Ui } from "./wasm";
+import type { Command, Exports, Host } from "./wasm";
 
 export type State = "empty" | "working" | "ready" | "error";
 
@@ -29,7 +30,7 @@ export interface Owner {
 
 /** Joins one element's Leptos UI to its session: it does what the UI asks, and shows what the session answers. */
 export class Controller implements Host {
-  readonly ui: Ui;
+  readonly ui: Display;
   readonly session: Session;
   #owner: Owner;
   #signal: AbortSignal;
@@ -43,12 +44,10 @@ export class Controller implements Host {
   #turn = 0;
   #loads = 0;
 
-  constructor(exports: PageExports, owner: Owner, signal: AbortSignal) {
+  constructor(exports: Exports, owner: Owner, signal: AbortSignal) {
     this.#owner = owner;
     this.#signal = signal;
-    const ui = exports.mount(owner.frame, this, owner.isApp);
-    // Answers still arrive after the element has gone; they must not reach freed wasm.
-    this.ui = new Proxy(ui, { get: (ui, key) => (signal.aborted ? () => {} : Reflect.get(ui, key).bind(ui)) });
+    this.ui = new Display(exports, (exports) => exports.mount(owner.frame, this, owner.isApp));
     this.session = new Session({
       working: (text, fraction) => this.#working(text, fraction),
       settled: (screen, refusals, isAllRefused) => this.#settled(screen, refusals, isAllRefused),
@@ -61,7 +60,7 @@ export class Controller implements Host {
     listenForInput(owner.isApp ? document : owner.element, owner.frame, this, signal);
     signal.addEventListener("abort", () => {
       this.session.close();
-      ui.free();
+      this.ui.close();
     });
   }
 
@@ -90,7 +89,7 @@ export class Controller implements Host {
     const isRefusal = error instanceof SegscopeError;
     const canRetry = !isRefusal && this.session.wanted.pastes.length > 0;
     const hint = isRefusal ? (error.hint ?? "") : canRetry ? "Your pastes are intact." : "";
-    this.ui.problem(error.message, hint, "", canRetry ? "retry" : "");
+    this.ui.set("problem", error.message, hint, "", canRetry ? "retry" : "");
     this.#finish("error", error);
   }
 
@@ -209,31 +208,31 @@ export class Controller implements Host {
     this.#unread = this.session.revert();
     this.#dismiss();
     const names = this.#unread.map((paste) => paste.name).join(", ");
-    if (names) this.ui.problem(`Cancelled before ${names} was read.`, "", "", "retry");
+    if (names) this.ui.set("problem", `Cancelled before ${names} was read.`, "", "", "retry");
   }
 
   #dismiss() {
     this.session.revert();
-    this.ui.problem("", "", "", "");
+    this.ui.set("problem", "", "", "", "");
     this.#finish(this.session.shown.pastes.length > 0 ? "ready" : "empty");
   }
 
   #working(text: string, fraction: number) {
     this.#turn++;
-    this.ui.progress(text, fraction);
+    this.ui.set("progress", text, fraction);
     this.#owner.setState("working");
   }
 
   async #settled(screen: Uint8Array | undefined, refusals: Refusal[], isAllRefused: boolean) {
     if (this.#signal.aborted) return;
-    this.ui.show(screen);
-    this.#navigation?.record();
     const turn = this.#turn;
+    await this.ui.show(screen);
+    this.#navigation?.record();
     if (refusals.length > 0) {
       this.#unread = refusals.map((refusal) => refusal.paste);
       await showRefusals(this.ui, refusals, this.isReadOnly());
     } else {
-      this.ui.problem("", "", "", "");
+      this.ui.set("problem", "", "", "", "");
     }
     if (turn !== this.#turn || !this.session.isSettled) return;
     this.#finish(isAllRefused ? "error" : screen ? "ready" : "empty", refusals[0]?.error);
@@ -241,7 +240,7 @@ export class Controller implements Host {
 
   #finish(state: State, error?: Error) {
     const turn = ++this.#turn;
-    this.ui.progress("", -1);
+    this.ui.set("progress", "", -1);
     // Leptos draws in microtasks, so a task later the result is in the DOM.
     setTimeout(() => {
       if (turn !== this.#turn || this.#signal.aborted) return;

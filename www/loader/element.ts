@@ -1,30 +1,15 @@
-import pageGlue from "built:page-glue";
 import css from "built:styles";
-import { compiled, fetched } from "./assets";
+import { fetched } from "./assets";
 import { Controller, type State } from "./controller";
 import { type Input, toPastes } from "./input";
+import { instantiated } from "./modules";
 import { flatten, type Options, type OptionsInit, toOptions } from "./options";
 import type { Session, Snapshot } from "./session";
 import { isDarkAround, watchTheme } from "./theme";
-import type { PageExports } from "./wasm";
 
 const START_MARGIN = "300px";
 
-let page: Promise<PageExports> | undefined;
 let styles: CSSStyleSheet | undefined;
-
-/** One instance of the page module draws every element; each element has its own worker. */
-function loadPage(): Promise<PageExports> {
-  page ??= compiled("page").then(async (module) => {
-    const exports = pageGlue();
-    await exports({ module_or_path: module });
-    return exports;
-  });
-  page.catch(() => {
-    page = undefined;
-  });
-  return page;
-}
 
 /** `<seg-scope>`: see docs/embedding.md for its attributes, properties and events. */
 export class SegScopeElement extends HTMLElement {
@@ -166,7 +151,7 @@ export class SegScopeElement extends HTMLElement {
   }
 
   async #start(signal: AbortSignal) {
-    const exports = await loadPage().catch((error: Error) => error);
+    const exports = await instantiated("core").catch((error: Error) => error);
     if (signal.aborted) return;
     if (exports instanceof Error) {
       this.#frame.textContent = `segscope could not start. ${exports.message}`;
@@ -226,7 +211,7 @@ export class SegScopeElement extends HTMLElement {
     this.#frame.style.colorScheme = isDark ? "dark" : "light";
     this.#frame.style.height = /^\d+$/.test(height) ? `${height}px` : height;
     this.#frame.classList.toggle("has-height", height !== "");
-    this.#controller?.ui.configure(this.#isReadOnly(), isDark);
+    this.#controller?.ui.set("configure", this.#isReadOnly(), isDark);
   }
 
   #setState(state: State) {

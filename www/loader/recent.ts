@@ -1,7 +1,7 @@
+import type { Display } from "./display";
 import type { Paste } from "./input";
 import type { Session } from "./session";
 import { type SavedCase, store } from "./store";
-import type { Ui } from "./wasm";
 
 const MOST_CASES = 30;
 const LARGEST_CASE = 10_000_000;
@@ -9,13 +9,13 @@ const LARGEST_CASE = 10_000_000;
 /** The app's list of recent cases, kept in this browser. */
 export class RecentCases {
   #session: Session;
-  #ui: Ui;
+  #ui: Display;
   #cases: SavedCase[] = [];
   #isOn = true;
   #queue: Promise<void> = Promise.resolve();
   #withoutRows = new WeakMap<Paste, Paste>();
 
-  constructor(session: Session, ui: Ui) {
+  constructor(session: Session, ui: Display) {
     this.#session = session;
     this.#ui = ui;
     this.#change(async () => {});
@@ -84,7 +84,7 @@ export class RecentCases {
         return `${when} · ${pastes.map((paste) => paste.name).join(", ")}`;
       });
       const titles = this.#cases.map((saved) => saved.title);
-      this.#ui.history(titles, details, this.#isOn, typeof note === "string" ? note : "");
+      this.#ui.set("history", titles, details, this.#isOn, typeof note === "string" ? note : "");
     });
   }
 }

@@ -1,11 +1,11 @@
 import type { Refusal } from "./analysis";
+import type { Display } from "./display";
 import { LARGEST_EDITABLE } from "./intake";
-import type { Ui } from "./wasm";
 
 const EXCERPT_REACH = 50;
 
 /** Says why pastes were refused, and puts the first back in the paste box with the caret on the fault. */
-export async function showRefusals(ui: Ui, refusals: Refusal[], isReadOnly: boolean) {
+export async function showRefusals(ui: Display, refusals: Refusal[], isReadOnly: boolean) {
   const [{ paste, error }] = refusals;
   const text = paste.data.size <= LARGEST_EDITABLE ? await paste.data.text().catch(() => "") : "";
   const isEditable = text !== "" && !text.includes("\0") && !text.includes("\ufffd");
@@ -14,7 +14,7 @@ export async function showRefusals(ui: Ui, refusals: Refusal[], isReadOnly: bool
   const excerpt = isEditable && error.line && lines[row]?.trim() ? pointAt(lines[row], column) : "";
   const message = refusals.map((refusal) => refusal.error.message).join("\n");
   // A file is still on the user's disk; a paste may exist nowhere else.
-  ui.problem(message, error.hint ?? "", excerpt, isEditable || paste.data instanceof File ? "" : "save");
+  ui.set("problem", message, error.hint ?? "", excerpt, isEditable || paste.data instanceof File ? "" : "save");
   if (!isEditable || isReadOnly) return;
   const lineStart = lines.slice(0, row).reduce((length, line) => length + line.length + 1, 0);
   ui.draft(text, lineStart + column);

@@ -12,7 +12,7 @@ export interface Snapshot {
 export interface Observer {
   working(text: string, fraction: number): void;
   /** `screen` is undefined for an empty case. `isAllRefused`: none of what was just added could be read. */
-  settled(screen: Uint8Array | undefined, refusals: Refusal[], isAllRefused: boolean): void;
+  settled(screen: Uint8Array | undefined, refusals: Refusal[], isAllRefused: boolean): Promise<void>;
   failed(error: Error): void;
 }
 
@@ -71,9 +71,9 @@ export class Session {
   }
 
   /** Asks about the screen on show, first bringing a replaced worker back to it. */
-  ask<Answer>(question: (connection: Connection) => Promise<Answer>, needsFullEngine = false): Promise<Answer> {
+  ask<Answer>(question: (connection: Connection) => Promise<Answer>, needsFullModule = false): Promise<Answer> {
     return this.#enqueue(async () => {
-      if (needsFullEngine) this.#analysis.needFullEngine();
+      if (needsFullModule) this.#analysis.needFullModule();
       if (this.#described !== this.#analysis.connection && this.shown.pastes.length > 0) {
         await this.#analysis.load(this.shown.pastes, () => {});
         await this.#describe(this.shown.options);
@@ -92,8 +92,8 @@ export class Session {
     this.#isUpdateQueued = false;
     const { pastes: asked, options } = this.wanted;
     const isEmpty = (pastes: readonly Paste[]) => pastes.length === 0 && !options.view;
-    // Only the full engine has the ingestion models, which need no paste.
-    if (options.view === "ingestion") this.#analysis.needFullEngine();
+    // Only the full module has the ingestion models, which need no paste.
+    if (options.view === "ingestion") this.#analysis.needFullModule();
     const refusals = await this.#analysis.load(asked, (text, fraction) => this.#observer.working(text, fraction));
     const isRead = (paste: Paste) => refusals.every((refusal) => refusal.paste !== paste);
     const pastes = refusals.length > 0 ? asked.filter(isRead) : asked;
@@ -113,7 +113,7 @@ export class Session {
       return this.#fallBack(pastes, error);
     }
     this.shown = { pastes, options };
-    this.#observer.settled(screen, refusals, isAllRefused);
+    await this.#observer.settled(screen, refusals, isAllRefused);
   }
 
   /** An option was refused: keeps the pastes, with the last options that worked or with none. */
@@ -122,7 +122,7 @@ export class Session {
     const screen = await this.#describe(options);
     this.shown = { pastes, options };
     this.wanted = { ...this.wanted, options };
-    this.#observer.settled(screen, [], true);
+    await this.#observer.settled(screen, [], true);
     throw error;
   }
 

@@ -17,7 +17,7 @@ export async function share(session: Session, anonymise: boolean): Promise<Share
 
 export async function openLink(session: Session, link: string): Promise<Snapshot> {
   const fragment = link.slice(link.indexOf("#") + 1);
-  const [names, bytes, options] = await session.ask((worker) => worker.call("decodeLink", [fragment]));
+  const [names, bytes, options] = await session.ask((worker) => worker.call("decodeLink", [fragment]), true);
   const pastes = names.map((name, index) => ({ name, data: new Blob([bytes[index] as BlobPart]) }));
   return { pastes, options: unflatten(options) };
 }

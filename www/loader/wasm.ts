@@ -1,12 +1,9 @@
 // What src/web exports. Options cross the boundary as a flat list of keys and values.
 
 /** Instantiates the module when called, and then holds its exports. */
-export interface EngineExports {
+export interface Exports {
   (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
   Engine: new () => Engine;
-}
-
-export interface PageExports extends EngineExports {
   mount(root: HTMLElement, host: Host, isApp: boolean): Ui;
 }
 
@@ -21,8 +18,8 @@ export interface Engine {
   verdict(): string;
   rows(table: Uint8Array, start: number, end: number): Uint8Array;
   withoutResultRows(bytes: Uint8Array): Uint8Array;
+  // The rest is only in the full module.
   decodeLink(fragment: string): [names: string[], pastes: Uint8Array[], options: string[]];
-  // The rest is only in the full engine.
   report(options: string[]): unknown;
   exportBlock(table: Uint8Array, format: "csv" | "svg", isDark: boolean): string;
   download(options: string[]): string;
@@ -48,7 +45,8 @@ export interface Problem {
 
 /** src/web/ui/mod.rs: what the element tells the Leptos UI. */
 export interface Ui {
-  show(screen: Uint8Array | undefined): void;
+  /** False if the screen has a picture that only the full module can draw. */
+  show(screen: Uint8Array | undefined): boolean;
   /** An empty text ends the work. A negative fraction is unknown. */
   progress(text: string, fraction: number): void;
   /** An empty message clears the problem. */

@@ -1,9 +1,9 @@
 // The worker's side. Its script is a glue function's text, bound to `glue`, followed by this file.
 
 import { feed, type Paste } from "./input";
-import type { Engine, EngineExports, Problem } from "./wasm";
+import type { Engine, Exports, Problem } from "./wasm";
 
-declare const glue: () => EngineExports;
+declare const glue: () => Exports;
 
 export type Request = { id: number; method: string; args: unknown[] };
 export type Reply = { id: number; result?: unknown; problem?: Problem; crash?: string; progress?: number };

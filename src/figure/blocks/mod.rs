@@ -35,11 +35,14 @@ pub enum Block {
     Bars(Bars),
     Table(Table),
     Tree(Tree),
-    Chart(Chart),
-    Lanes(Lanes),
-    Heatmap(Heatmap),
-
     Download(Download),
+    // The core wasm module never meets these three. Being last, they can be skipped without renumbering the rest.
+    #[cfg_attr(all(feature = "web", not(feature = "full")), serde(skip))]
+    Chart(Chart),
+    #[cfg_attr(all(feature = "web", not(feature = "full")), serde(skip))]
+    Lanes(Lanes),
+    #[cfg_attr(all(feature = "web", not(feature = "full")), serde(skip))]
+    Heatmap(Heatmap),
 }
 
 /// A headline figure.

@@ -4,7 +4,7 @@ use js_sys::Promise;
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, Event, MouseEvent, ResizeObserver};
+use web_sys::{Element, MouseEvent, ResizeObserver};
 
 use crate::figure::draw::Shape;
 
@@ -94,7 +94,8 @@ pub fn paint(parent: &Element, shapes: &[Shape]) {
 }
 
 /// The index of the painted shape that an event happened on, if it has a tip or an action.
-pub fn shape_at(event: &Event) -> Option<usize> {
+#[cfg(feature = "full")]
+pub fn shape_at(event: &web_sys::Event) -> Option<usize> {
     index_of(event.target()?.dyn_ref()?)
 }
 

@@ -41,10 +41,12 @@ pub fn mount(frame: HtmlElement, host: Host, is_app: bool) -> Ui {
 
 #[wasm_bindgen]
 impl Ui {
-    pub fn show(&self, screen: Option<Vec<u8>>) {
-        let screen = screen.and_then(|bytes| postcard::from_bytes(&bytes).ok());
+    /// False if the screen has a picture that this build cannot draw.
+    pub fn show(&self, screen: Option<Vec<u8>>) -> bool {
+        let Ok(screen) = screen.map(|bytes| postcard::from_bytes(&bytes)).transpose() else { return false };
         dom::set_if_changed(self.app.has_screen, screen.is_some());
         self.app.screen.set(Rc::new(screen.unwrap_or_default()));
+        true
     }
 
     pub fn progress(&self, activity: String, fraction: f64) {

@@ -1,8 +1,11 @@
 //! One component for each kind of [`Block`].
 
 pub mod controls;
+#[cfg(feature = "full")]
 mod heatmap;
+#[cfg(feature = "full")]
 mod picture;
+#[cfg(feature = "full")]
 mod range;
 pub mod simple;
 mod table;
@@ -14,7 +17,7 @@ use leptos::prelude::*;
 use super::dom::live;
 use super::parts::*;
 use super::state::App;
-use crate::figure::{Block, Screen, TableQuery};
+use crate::figure::{Block, Screen, Table, TableQuery};
 use crate::web::wire::{self, Address};
 
 /// Where a block stands on the screen.
@@ -28,6 +31,15 @@ pub struct Place {
 impl Place {
     pub fn of(self, screen: &Screen) -> Option<&Block> {
         screen.page.sections.get(self.section)?.blocks.get(self.block)
+    }
+
+    /// The table that stands here, or behind the picture that does.
+    pub fn table(self) -> Option<Table> {
+        match self.of(&self.app.screen.get())? {
+            Block::Table(table) => Some(table.clone()),
+            picture if cfg!(feature = "full") => picture.table(),
+            _ => None,
+        }
     }
 
     pub fn address(self, query: TableQuery) -> Vec<u8> {
@@ -60,6 +72,7 @@ pub fn block(place: Place) -> AnyView {
         let component = match identity.as_str() {
             "" => return place.of(&place.app.screen.get()).map_or_else(nothing, |block| simple::simple(place, block)),
             "tree" => super::tree::tree,
+            #[cfg(feature = "full")]
             "picture" => picture::picture,
             _ => table::table,
         };

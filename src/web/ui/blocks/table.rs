@@ -9,7 +9,7 @@ use wasm_bindgen::JsValue;
 
 use super::simple::fill;
 use super::{Place, export_buttons};
-use crate::figure::{Block, Cell, Column, Row, Table, TableQuery};
+use crate::figure::{Cell, Column, Row, Table, TableQuery};
 use crate::format;
 use crate::web::ui::dom::{self, live};
 use crate::web::ui::parts::*;
@@ -60,7 +60,7 @@ pub fn table(place: Place) -> AnyView {
     let finder = search(
         format!(
             "Search {}",
-            place.of(&place.app.screen.get()).and_then(Block::table).map(|table| table.title).unwrap_or_default()
+            place.table().map(|table| table.title).unwrap_or_default()
         ),
         Box::new(move |search, _| state.ask(TableQuery { search, ..state.query.get_untracked() })),
     );
@@ -92,7 +92,7 @@ impl Window {
 impl State {
     /// Follows a new screen or query.
     fn reload(self) {
-        let Some(table) = self.place.of(&self.place.app.screen.get()).and_then(Block::table) else { return };
+        let Some(table) = self.place.table() else { return };
         let is_at_hand = self.query.get() == TableQuery::default()
             && (self.first.get_untracked() + ROWS_IN_VIEW).min(table.len) <= table.first_rows.len();
         if is_at_hand {
