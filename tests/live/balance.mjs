@@ -13,8 +13,8 @@ const DATASOURCES = ["clicks", "wiki_edits_2", "_odd__name_", "backup_2025-01-01
 const folder = path.join(root, "target/live/balance");
 const tally = { placements: 0, costs: 0, choices: 0, ties: 0, budgets: 0 };
 
-if (!process.env.SEGSCOPE) run("cargo", ["build", "--bin", "segscope"], 2);
-const segscope = process.env.SEGSCOPE ?? path.join(root, "target/debug/segscope");
+if (!process.env.SEGSCOPE) run("cargo", ["build", "--release"], 2);
+const segscope = process.env.SEGSCOPE ?? path.join(root, "target/release/segscope");
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
 

@@ -12,8 +12,8 @@ const [QUERIES, SEED] = [Number(process.argv[2] ?? 500), Number(process.argv[3] 
 const folder = path.join(root, "target/live/plans");
 const random = randomSource(SEED);
 
-if (!process.env.SEGSCOPE) run("cargo", ["build", "--bin", "segscope"], 2);
-const segscope = process.env.SEGSCOPE ?? path.join(root, "target/debug/segscope");
+if (!process.env.SEGSCOPE) run("cargo", ["build", "--release"], 2);
+const segscope = process.env.SEGSCOPE ?? path.join(root, "target/release/segscope");
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(path.join(folder, "table"), { recursive: true });
 writeTable(path.join(folder, "table"), random);

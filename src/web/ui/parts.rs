@@ -17,6 +17,7 @@ pub mod icon {
     pub const FIT: &str = "M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4";
     pub const HISTORY: &str = "M8 1.5a6.5 6.5 0 100 13 6.5 6.5 0 000-13M8 4.5V8l2.5 1.5";
     pub const INFO: &str = "M8 1.5a6.5 6.5 0 100 13 6.5 6.5 0 000-13M8 7.5V11M8 5v.1";
+    #[cfg(feature = "full")]
     pub const LEFT: &str = "M10 3L5 8l5 5";
     pub const LOCK: &str = "M3.5 7h9v7h-9zM5.5 7V4.5a2.5 2.5 0 015 0V7";
     pub const LOGO: &str = "M3 4h10M3 8h6.5M3 12h3";
