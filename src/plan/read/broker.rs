@@ -108,13 +108,9 @@ fn read_table(table: Json, response: &mut Response, notes: &mut Vec<String>) -> 
     let names: Vec<_> = names.into_iter().flat_map(Json::items).map(Json::to_text).collect();
     let has_operators =
         || rows.items().filter_map(|row| row.items().next()?.as_str()).take(3).any(|text| is_known_operator(&text));
-    let is_single_stage = match names.first() {
-        Some(first) => {
-            first.eq_ignore_ascii_case("Operator")
-                && names.get(1).is_some_and(|id| id.eq_ignore_ascii_case("Operator_Id"))
-        }
-        None => has_operators(),
-    };
+    let is_named = |at: usize, name| names.get(at).is_some_and(|own| own.eq_ignore_ascii_case(name));
+    let is_single_stage =
+        is_named(1, "Operator_Id") || ((names.is_empty() || is_named(0, "Operator")) && has_operators());
     if names.iter().any(|name| name.starts_with("PLAN"))
         && let Some(row) = rows.items().next()
     {
