@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
 /// Numbers distinct keys from 0, in the order they first appear. Keys are told apart by a 64-bit hash.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Places(HashMap<u64, usize>);
 
 impl Places {

@@ -60,22 +60,6 @@ impl Outline {
     }
 }
 
-/// A set of numbers or fingerprints. It shares its table type with the maps from fingerprint to position, since each
-/// further type adds a kilobyte to the page.
-#[derive(Clone, Debug, Default)]
-pub struct Seen(foldhash::HashMap<u64, usize>);
-
-impl Seen {
-    /// Whether `key` is new.
-    pub fn insert(&mut self, key: u64) -> bool {
-        self.0.insert(key, 0).is_none()
-    }
-
-    pub fn contains(&self, key: u64) -> bool {
-        self.0.contains_key(&key)
-    }
-}
-
 /// The same number for the same text, in every run.
 pub fn fingerprint(text: &str) -> u64 {
     hash(text)

@@ -5,13 +5,18 @@ use crate::format;
 use crate::plan::Query;
 use crate::plan::funnel::Funnel;
 
+/// A label, a count of segments and a colour.
+type Step<'a> = (&'a str, Option<u64>, Paint);
+/// Takes a label, a count, where its bar starts, and a colour.
+type AddBar<'a> = dyn FnMut(&str, Option<u64>, u64, Paint) + 'a;
+
 pub fn section(query: &Query) -> Option<Section> {
     let funnel = Funnel::of(query);
     let queried = funnel.queried?;
     let whole = funnel.considered.unwrap_or(queried).max(1);
     let mut bars = Vec::new();
     // A loss is drawn where it leaves the bar above, so that the bars step down from the right.
-    let mut add = |label: &str, count: Option<u64>, start: u64, paint| {
+    let mut add = |label: &str, count: Option<u64>, start: u64, paint: Paint| {
         let width = |count: u64| (count as f64 / whole as f64).min(1.0) as f32;
         let parts = count
             .map_or(vec![(1.0, Paint::Unknown)], |count| vec![(width(start), Paint::Clear), (width(count), paint)]);
@@ -23,31 +28,24 @@ pub fn section(query: &Query) -> Option<Section> {
     }
     add("Pruned by the broker", funnel.pruned_by_broker, queried, Paint::Muted);
     add("Sent to servers", funnel.queried, 0, Paint::Accent);
-    let mut left = funnel.planned.unwrap_or(0);
+    let left = funnel.planned.unwrap_or(0);
     add("Pruned by servers", funnel.pruned_by_server, left, Paint::Muted);
-    let add_parts =
-        |parts: &[(&str, Option<u64>, Paint)], start: &mut u64, add: &mut dyn FnMut(&str, Option<u64>, u64, Paint)| {
-            for &(label, count, paint) in parts.iter().filter(|(_, count, _)| *count > Some(0)) {
-                add(label, count, *start, paint);
-                *start = start.saturating_add(count.unwrap_or(0));
-            }
-        };
     let reasons = [
         ("· by value", funnel.pruned_by_value, Paint::Muted),
         ("· by limit", funnel.pruned_by_limit, Paint::Muted),
         ("· other", funnel.pruned_otherwise, Paint::Muted),
     ];
-    add_parts(&reasons, &mut left, &mut add);
+    add_parts(&reasons, left, &mut add);
     if query.plan().is_some() && funnel.planned.is_some() {
         add("Planned", funnel.planned, 0, Paint::Accent);
         let special = [
             ("· every row matches", funnel.match_all, Paint::Accent),
             ("· filter is empty", funnel.empty_filter, Paint::Muted),
         ];
-        let mut start = special
+        let start = special
             .iter()
             .fold(funnel.planned.unwrap_or(0), |left, (_, count, _)| left.saturating_sub(count.unwrap_or(0)));
-        add_parts(&special, &mut start, &mut add);
+        add_parts(&special, start, &mut add);
     }
     if query.run.is_some() {
         add("Processed", funnel.processed, 0, Paint::Accent);
@@ -59,4 +57,12 @@ pub fn section(query: &Query) -> Option<Section> {
         false => "The earlier a segment is ruled out, the less it costs.",
     };
     Some(Section::new("Segment funnel").caption(caption).with(Block::Bars(Bars { bars, legend, marker: None })))
+}
+
+/// Adds the parts of a step that are not empty, side by side from `start`.
+fn add_parts(parts: &[Step], mut start: u64, add: &mut AddBar) {
+    for &(label, count, paint) in parts.iter().filter(|(_, count, _)| *count > Some(0)) {
+        add(label, count, start, paint);
+        start = start.saturating_add(count.unwrap_or(0));
+    }
 }

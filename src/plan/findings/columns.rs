@@ -11,7 +11,6 @@ use crate::plan::Query;
 const MOST_FINDINGS: usize = 10;
 
 /// What a rule says of a scan.
-#[expect(clippy::large_enum_variant, reason = "it is returned and matched at once")]
 pub enum Advice {
     /// Not this rule's case.
     Pass,

@@ -1,7 +1,7 @@
 //! Which operators a finding, or a click, points at.
 
 use crate::plan::findings::HIGHLIGHT;
-use crate::plan::outline::Seen;
+use crate::plan::keys::Places;
 use crate::{Finding, Options};
 
 /// The tree that positions refer to.
@@ -13,7 +13,7 @@ pub enum Picture {
 
 /// Positions of operators.
 #[derive(Clone, Debug, Default)]
-pub struct Marks(Seen);
+pub struct Marks(Places);
 
 impl Marks {
     /// Makes `operators` the evidence of `finding`.
@@ -31,13 +31,13 @@ impl Marks {
     pub fn read(options: &Options, picture: Picture) -> Marks {
         let mut words = options.list(HIGHLIGHT);
         let is_meant = words.next() == Some(picture.key());
-        let mut marked = Seen::default();
-        words.filter(|_| is_meant).filter_map(|word| word.parse().ok()).for_each(|at| _ = marked.insert(at));
+        let mut marked = Places::default();
+        words.filter(|_| is_meant).filter_map(|word| word.parse::<usize>().ok()).for_each(|at| _ = marked.place(at));
         Marks(marked)
     }
 
     pub fn has(&self, operator: usize) -> bool {
-        self.0.contains(operator as u64)
+        self.0.get(operator).is_some()
     }
 }
 

@@ -65,7 +65,7 @@ impl PlanSet {
     }
 
     pub fn segments_where(&self, is_wanted: &dyn Fn(&Variant) -> bool) -> Option<u64> {
-        self.variants.iter().filter(|variant| is_wanted(variant)).fold(Some(0), |sum, one| add(sum, one.segments))
+        self.variants.iter().filter(|variant| is_wanted(variant)).try_fold(0, |sum, one| add(Some(sum), one.segments))
     }
 
     /// No server was asked.

@@ -55,7 +55,7 @@ impl<'a> Overlay<'a> {
     }
 
     fn segments(&self, slot: &[Place]) -> Option<u64> {
-        slot.iter().fold(Some(0), |sum, (variant, _)| add(sum, self.variants[*variant].segments))
+        slot.iter().try_fold(0, |sum, (variant, _)| add(Some(sum), self.variants[*variant].segments))
     }
 
     fn children(&self, (variant, at): Place) -> Vec<Place> {
