@@ -60,12 +60,17 @@ pub fn page(model: &Model, options: &Options, findings: &[Finding]) -> Result<Pa
 }
 
 fn overview(scene: &Scene) -> Result<Vec<Section>, Error> {
-    let mut sections = vec![summary::figures(scene)];
+    let mut sections = vec![summary::figures(scene), servers::section(scene)];
+    if scene.now.routings.len() > 1 {
+        // The whole cluster comes first, and one table's figures stay with its pictures.
+        sections.push(summary::tables(scene));
+        sections.rotate_left(1);
+    }
     // The terminal shows only this tab, so it has to answer `--request-id`.
     if scene.options.get(TAB).is_none() && scene.options.get("requestId").is_some() {
-        sections.push(query::picks(scene)?);
+        sections.insert(1, query::picks(scene)?);
     }
-    sections.extend([servers::section(scene), summary::tables(scene), matrix::section(scene)]);
+    sections.push(matrix::section(scene));
     if [keys::CELL, keys::SERVER, keys::SEGMENT].iter().any(|key| scene.options.get(key).is_some()) {
         sections.extend(segments::sections(scene));
     }
@@ -149,8 +154,8 @@ impl Scene<'_> {
         cluster.natural_order.iter().filter_map(|global| local[*global as usize]).collect()
     }
 
-    /// ` of orders_OFFLINE`, when there are several tables to tell apart.
+    /// `: orders_OFFLINE`, when there are several tables to tell apart.
     fn of_table(&self) -> String {
-        if self.now.routings.len() > 1 { format!(" of {}", self.routing.side.label) } else { String::new() }
+        if self.now.routings.len() > 1 { format!(": {}", self.routing.side.label) } else { String::new() }
     }
 }

@@ -51,9 +51,12 @@ pub fn sections(scene: &Scene) -> Result<Vec<Section>, Error> {
 
 fn headline(plan: &RestartPlan, keep: usize) -> Block {
     let batches = plan.batches.len();
-    let kept = format::plural(keep, "replica");
+    let too_few = too_few(keep);
     if batches == 0 {
-        return Block::Callout(Paint::Error, format!("No server can be stopped while every segment keeps {kept}."));
+        return Block::Callout(
+            Paint::Error,
+            format!("No server can be stopped without leaving a segment with {too_few}."),
+        );
     }
     let servers = format::plural(plan.batches.iter().map(Vec::len).sum::<usize>(), "server");
     let least = match plan.lower_bound {
@@ -61,17 +64,21 @@ fn headline(plan: &RestartPlan, keep: usize) -> Block {
         least => format!("It is the shortest found; none can have fewer than {least}."),
     };
     let text = format!(
-        "{servers} in {batches} {}, none leaving a served segment with fewer than {kept}. {least}",
+        "{servers} in {batches} {}, none leaving a served segment with {too_few}. {least}",
         if batches == 1 { "batch" } else { "batches" }
     );
     Block::Callout(if plan.blocked.is_empty() { Paint::Good } else { Paint::Warning }, text)
 }
 
+fn too_few(keep: usize) -> String {
+    if keep == 1 { "no replica".to_owned() } else { format!("fewer than {keep} replicas") }
+}
+
 fn blocked(scene: &Scene, plan: &RestartPlan, keep: usize) -> Section {
     let now = &scene.now;
     let section = Section::new("Never safe to stop").caption(format!(
-        "Even alone, each of these leaves a segment with fewer than {}. Restore or add replicas first, or accept the downtime.",
-        format::plural(keep, "replica")
+        "Even alone, each of these leaves a segment with {}. Restore or add replicas first, or accept the downtime.",
+        too_few(keep)
     ));
     let row = |(server, sides): &(usize, Vec<usize>)| {
         let name = &now.cluster.servers[*server];

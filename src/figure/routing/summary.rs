@@ -100,10 +100,10 @@ pub fn figures(scene: &Scene) -> Section {
             apart
         }),
         Stat::new("Unavailable", format::count(health.unavailable))
-            .detail("no replica serves them")
+            .detail("segments with no replica")
             .paint(if_any(health.unavailable, Paint::Error)),
         Stat::new("On one replica", format::count(health.on_last_replica))
-            .detail("no margin left")
+            .detail("segments with no margin")
             .paint(if_any(health.on_last_replica, Paint::Warning)),
         replicas,
         Stat::new("Servers serving", format::count(serving))
@@ -111,13 +111,9 @@ pub fn figures(scene: &Scene) -> Section {
     ]))
 }
 
-/// Every side, when there are several.
 pub fn tables(scene: &Scene) -> Section {
     let section = Section::new("Tables").caption("Each is routed by itself. Click one to see it in the pictures.");
     let (now, shown) = (scene.now.clone(), scene.side);
-    if now.routings.len() < 2 {
-        return section;
-    }
     let mut columns = vec![Column::text("Table"), Column::text("Selector")];
     columns.extend(["Segments", "Unavailable", "On one replica", "Replicas serving"].map(Column::number));
     let table = Table::lazy("Tables", columns, now.routings.len(), move |side| {

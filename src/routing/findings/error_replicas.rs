@@ -44,7 +44,7 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
     let finding = RULE
         .finding(Severity::Warning, title)
         .evidence(format!(
-            "{}, such as `{example}`. Other replicas serve meanwhile.{}{}",
+            "{}. The first is `{example}`. Other replicas serve meanwhile.{}{}",
             table.causes(&affected, &has_failed),
             table.margin(&affected),
             table.reported_cause(&affected)

@@ -49,7 +49,7 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
     };
     let finding = finding
         .evidence(format!(
-            "{}, such as `{}`. Strict routing then excludes the server from every segment on the same set of servers.{}{}",
+            "{}. The first is `{}`. Strict routing excludes such a server from every segment on the same set of servers.{}{}",
             table.causes(&culprits, &is_bad),
             table.example(culprits.classes[0]),
             table.margin(&in_groups(&|_| true)?),
