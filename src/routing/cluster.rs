@@ -65,6 +65,9 @@ impl Cluster {
             *uses += 1;
             side.label = if *uses == 1 { side.table.label() } else { format!("{} ({uses})", side.table.label()) };
         }
+        if !sides.is_empty() && !inputs.metadata.is_empty() && sides.iter().all(|side| side.metadata.is_empty()) {
+            cluster.notes.push("The segment metadata is of none of the pasted tables, and is not used.".to_owned());
+        }
         cluster.sides = sides.into_iter().map(Rc::new).collect();
         cluster.list_servers(inputs);
         cluster

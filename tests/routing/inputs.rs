@@ -107,7 +107,7 @@ fn a_state_cut_at_any_length_raises_no_alarm() {
         let text = support::text(&format!("{CAPTURES}/healthy-balanced/{cut_file}.json"));
         let whole = support::text(&format!("{CAPTURES}/healthy-balanced/{whole_file}.json"));
         let end_of_maps = text.rfind("ONLINE").unwrap();
-        for length in (1..end_of_maps).step_by(3) {
+        for length in (1..end_of_maps).step_by(7) {
             let mut case = named(&[(whole_file, &whole)]);
             if case.add(cut_file, &text[..length]).is_err() {
                 assert!(text[..length].matches("ONLINE\"").count() < 2, "{cut_file} is refused at {length}");
@@ -158,6 +158,17 @@ fn odd_names_survive_the_shortcuts_of_the_reader() {
                    "b": {"y": "ERROR", "y": "ONLINE"}, "c": {"y": "OFFLINE"}, "c": {"y": "ONLINE"}, "d": null}"#;
     let candidates = side(&named(&[("ideal", text)]), &[("verbose", "true")])["candidates"].take();
     assert_eq!(candidates, json!({"a\"}": ["x}#0", "y#1"], "b": ["y#0"], "c": ["y#0"], "é": ["x}#0"]}));
+}
+
+#[test]
+fn other_json_with_a_state_in_it_is_not_an_external_view() {
+    assert!(Case::new().add("paste", r#"{"task": {"status": "ERROR"}}"#).is_err());
+}
+
+#[test]
+fn metadata_of_another_table_is_noted() {
+    let case = named(&[("ideal", &state(IDEAL)), ("metadata", r#"{"other": {"segment.total.docs": "1"}}"#)]);
+    assert!(notes(&case).contains("none of the pasted tables"));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn clicks_take_servers_down_and_bring_them_back() {
     };
     let without_a = click(0);
     assert_eq!(
-        texts(table_in(&without_a, "Servers"), 2),
+        texts(table_in(&without_a, "Servers"), 1),
         ["already down", "not safe: 1 segment lost", "not safe: 1 segment lost"]
     );
     assert_eq!(click(1).verdict, "Not safe: 1 segment would be unavailable with A and B down.");

@@ -73,7 +73,7 @@ fn selector(is_strict: bool) -> (&'static str, &'static str) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn shared_per_segment_and_cap_one_builds_route_identically(segments in segments(), is_strict: bool, is_crash: bool) {

@@ -21,7 +21,7 @@ pub fn section(scene: &Scene) -> Section {
     let in_order = now.cluster.natural_order.iter().map(|server| *server as usize);
     let (needed, free): (Vec<_>, Vec<_>) = in_order.partition(|server| needed_before[*server]);
     let order = [needed, free].concat();
-    let mut columns = ["Server", "State", "If stopped now"].map(Column::text).to_vec();
+    let mut columns = ["Server", "If stopped now", "State"].map(Column::text).to_vec();
     columns.extend([Column::number("Segments"), Column::text("Checked for")]);
     let table = Table::lazy("Servers", columns, order.len(), move |row| {
         let (server, check) = (order[row], &checks[order[row]]);
@@ -29,19 +29,19 @@ pub fn section(scene: &Scene) -> Section {
         let its_segments =
             keys::no_selection().with(keys::TAB, "segments").with(keys::SERVER, &now.cluster.servers[server]);
         let cells = vec![
-            Cell::code(&now.cluster.servers[server]),
-            state(&now, server, check),
+            Cell::code(&now.cluster.short_names[server]),
             answer(&now, server, check),
+            state(&now, server, check),
             if check.segments > 0 { segments.link(its_segments) } else { segments },
-            Cell::text(format::list(&now.labels(&check.sides), 3)),
+            Cell::text(tables(&now, &check.sides)),
         ];
         Row::new(cells)
             .action(toggle(&now, server, outage, staying.clone()))
             .selected(now.outages[server] != Outage::None)
     });
-    let tables = format::plural(scene.now.routings.len(), "pasted table");
+    let pasted = format::plural(scene.now.routings.len(), "pasted table");
     Section::new("May I stop this server?")
-        .caption(format!("Checked for {tables}; a server may hold others. Click servers to take them down together, and again to bring them back."))
+        .caption(format!("Checked for {pasted}; a server may hold others. Click servers to take them down together, and again to bring them back."))
         .with(Block::Controls(vec![mode]))
         .with(Block::Table(table))
 }
@@ -86,16 +86,24 @@ fn state(now: &Analysis, server: usize, check: &StopCheck) -> Cell {
 }
 
 fn answer(now: &Analysis, server: usize, check: &StopCheck) -> Cell {
-    let tables = || match now.routings.len() {
+    let place = || match now.routings.len() {
         1 => String::new(),
-        _ => format!(" in {}", format::list(&now.labels(&check.blocking), 2)),
+        _ => format!(" in {}", tables(now, &check.blocking)),
     };
     match () {
         () if now.outages[server] != Outage::None => Cell::text("already down").paint(Paint::Muted),
         () if check.sides.is_empty() => Cell::text("in no pasted table").paint(Paint::Muted),
         () if check.is_safe() => Cell::text("safe").paint(Paint::Good),
-        () if check.sole == 0 => Cell::text(format!("not safe: queries fail{}", tables())).paint(Paint::Error),
-        () => Cell::text(format!("not safe: {} lost{}", format::plural(check.sole, "segment"), tables()))
+        () if check.sole == 0 => Cell::text(format!("not safe: queries fail{}", place())).paint(Paint::Error),
+        () => Cell::text(format!("not safe: {} lost{}", format::plural(check.sole, "segment"), place()))
             .paint(Paint::Error),
     }
+}
+
+/// Without their types, to keep a row on one line.
+fn tables(now: &Analysis, sides: &[usize]) -> String {
+    let sides = sides.iter().map(|side| &now.cluster.sides[*side]);
+    let mut names: Vec<&str> = sides.map(|side| side.table.name.as_deref().unwrap_or(&side.label)).collect();
+    names.dedup();
+    format::list(&names, 4)
 }

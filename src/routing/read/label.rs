@@ -33,19 +33,15 @@ pub fn stem(name: &str) -> String {
     stem.chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
-/// The table in the command's URL, else in a file name such as `orders_OFFLINE.ideal.json`.
+/// The table in the command's URL.
 pub fn table(document: &Document) -> TableId {
     let is_in_name = |letter: char| letter.is_alphanumeric() || "_-.".contains(letter);
     let after = |marker: &str| {
         let (_, rest) = document.lead_in.rsplit_once(marker)?;
         Some(TableId::parse(rest.split(|letter| !is_in_name(letter)).next()?)).filter(|table| table.name.is_some())
     };
-    let in_file_name = || {
-        let words = document.name.rsplit(|letter| !is_in_name(letter) || ".-".contains(letter));
-        words.map(TableId::parse).find(|table| table.kind.is_some() && only_slot_in(&table.label()).is_none())
-    };
     let markers = ["/tables/", "/segments/", "/IDEALSTATES/", "/EXTERNALVIEW/", "/SEGMENTS/"];
-    let table = markers.into_iter().find_map(after).or_else(in_file_name).unwrap_or_default();
+    let table = markers.into_iter().find_map(after).unwrap_or_default();
     let asked = |kind: &TableType| document.lead_in.contains(&format!("ype={}", kind.key()));
     TableId { kind: table.kind.or([TableType::Offline, TableType::Realtime].into_iter().find(asked)), ..table }
 }

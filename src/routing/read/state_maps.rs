@@ -48,7 +48,10 @@ pub fn detect(mut cursor: Cursor) -> Option<bool> {
             cursor.enter_object()?;
             if let Some(server) = cursor.next_key()? {
                 let state = State::parse(&cursor.string()?);
-                return Ok(Some(state != State::Other && server != "tableType" || server.starts_with("Server_")));
+                // Other documents have an ERROR or OFFLINE too, under keys such as `status` and `tableType`.
+                let key = server.to_ascii_lowercase();
+                let is_field = ["state", "status", "type", "level", "view"].iter().any(|word| key.ends_with(word));
+                return Ok(Some(server.starts_with("Server_") || state != State::Other && !is_field));
             }
         }
         Ok(None)
