@@ -141,10 +141,10 @@ impl Join<'_> {
 
     /// The historicals with their tiers, sorted.
     fn into_servers(mut self, inventory: &Inventory) -> (Vec<(String, Server)>, Vec<String>) {
-        // Once the pastes list the historicals, any other holder is a task. A paste about one server lists no others.
+        // Once the pastes list the historicals, any other holder is a task.
         let lists_all = |listing: &Listing| {
-            let historicals = listing.servers.iter().filter(|(_, facts)| facts.is_historical == Some(true)).count();
-            historicals > 1 && !listing.is_partial && !listing.is_one_datasource
+            let has_historicals = listing.servers.iter().any(|(_, facts)| facts.is_historical == Some(true));
+            has_historicals && !(listing.is_partial || listing.is_one_datasource || listing.is_one_server)
         };
         let are_all_listed = inventory.listings.iter().any(lists_all);
         let (mut members, mut left_out, mut untiered) = (Vec::new(), 0, 0);

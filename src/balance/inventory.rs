@@ -33,6 +33,8 @@ pub struct Listing {
     pub is_partial: bool,
     /// It comes from an endpoint that covers one datasource or one segment.
     pub is_one_datasource: bool,
+    /// It comes from an endpoint that covers one server.
+    pub is_one_server: bool,
 }
 
 #[derive(Clone, Debug, Default)]

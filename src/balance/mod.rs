@@ -62,9 +62,8 @@ impl Model {
         let (revision, mut joined) = (routing.revision(options), self.joined.borrow_mut());
         joined.take_if(|(known, _)| *known != revision);
         let join = || {
-            let (druid, pinot) = (self.druid(), pinot::cluster(&routing.cluster(options)));
-            let (tiers, notes) = ([&druid.tiers[..], &pinot.tiers].concat(), [&druid.notes[..], &pinot.notes].concat());
-            (revision, Rc::new(Cluster { tiers, notes }))
+            let tiers = [self.druid().tiers.clone(), pinot::cluster(&routing.cluster(options)).tiers].concat();
+            (revision, Rc::new(Cluster { tiers, notes: Vec::new() }))
         };
         joined.get_or_insert_with(join).1.clone()
     }
@@ -94,13 +93,13 @@ impl Model {
         if self.is_empty(routing) {
             return Ok(());
         }
-        let cluster = self.cluster(routing, options);
-        let settings = Settings::read(options, &cluster)?;
-        assessment.notes.extend_from_slice(&cluster.notes);
+        // Pinot's tiers have no findings, so they are not built until they are shown.
+        let cluster = self.druid();
+        assessment.notes.extend(cluster.notes.iter().cloned().chain(pinot::note(&routing.cluster(options))));
         if options.get("strategy").is_some_and(|name| name.eq_ignore_ascii_case("cachingCost")) {
             assessment.notes.push(CACHING_COST.to_owned());
         }
-        findings::assess(&self.inventory, &cluster, settings.scenario.coordinator, assessment);
+        findings::assess(&self.inventory, cluster, settings::coordinator(options)?, assessment);
         Ok(())
     }
 

@@ -15,7 +15,7 @@ pub fn has_times(tables: &Tables) -> bool {
 }
 
 pub fn cluster(tables: &Tables) -> Cluster {
-    let (mut inventory, mut listing, mut untimed) = (Inventory::default(), Listing::default(), 0);
+    let (mut inventory, mut listing) = (Inventory::default(), Listing::default());
     let catalog = Rc::make_mut(&mut inventory.catalog);
     for sides in sharing_servers(tables) {
         let labels: Vec<&str> = sides.iter().map(|side| tables.sides[*side].label.as_str()).collect();
@@ -29,7 +29,6 @@ pub fn cluster(tables: &Tables) -> Cluster {
                 let Some(interval) =
                     metadata.time_range.and_then(|(start, end)| Interval::new(start, end.saturating_add(1)))
                 else {
-                    untimed += 1;
                     continue;
                 };
                 let segment = catalog.add_named(name, side.table.name.as_ref().unwrap_or(&side.label), interval);
@@ -40,14 +39,16 @@ pub fn cluster(tables: &Tables) -> Cluster {
         }
     }
     inventory.listings.push(listing);
-    let mut cluster = Cluster::of(&inventory, System::Pinot);
-    if untimed > 0 {
-        let segments = plural(untimed, "Pinot segment");
-        cluster
-            .notes
-            .push(format!("The Balance view leaves out {segments} without a time range, such as consuming ones."));
-    }
-    cluster
+    Cluster::of(&inventory, System::Pinot)
+}
+
+/// What [`cluster`] leaves out, found without building it.
+pub fn note(tables: &Tables) -> Option<String> {
+    let metadata = tables.sides.iter().filter(|side| is_timed(side)).flat_map(|side| &side.metadata);
+    let untimed = metadata.filter(|metadata| metadata.time_range.is_none()).count();
+    let segments = plural(untimed, "Pinot segment");
+    (untimed > 0)
+        .then(|| format!("The Balance view leaves out {segments} without a time range, such as consuming ones."))
 }
 
 fn is_timed(side: &Side) -> bool {

@@ -64,12 +64,12 @@ impl Settings {
     }
 }
 
-pub fn strategy(key: &str) -> Result<Strategy, Error> {
+fn strategy(key: &str) -> Result<Strategy, Error> {
     let known = format::list(&Strategy::ALL.map(Strategy::key), usize::MAX);
     Strategy::from_key(key).ok_or_else(|| Error::new(format!("`{key}` is not a strategy: there are {known}")))
 }
 
-fn coordinator(options: &Options) -> Result<Coordinator, Error> {
+pub(super) fn coordinator(options: &Options) -> Result<Coordinator, Error> {
     let usual = Coordinator::default();
     Ok(Coordinator {
         threads: options

@@ -42,7 +42,8 @@ fn check(index: &CostIndex, held: &[Chunk], probes: &[Chunk]) {
     for probe in probes {
         let expected = pairwise(*probe, held);
         compare(index.cost(0, *probe, false).total(), expected, probe);
-        assert!(index.floor(0, *probe) <= expected * (1.0 + 1e-12));
+        assert!(!index.exceeds(0, *probe, expected * (1.0 + 1e-12)));
+        assert!(expected < 1e-6 || index.exceeds(0, *probe, expected * 0.99));
     }
     for (at, own) in held.iter().enumerate() {
         compare(index.cost(0, *own, true).total(), pairwise(*own, held[..at].iter().chain(&held[at + 1..])), own);

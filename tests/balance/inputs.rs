@@ -260,6 +260,14 @@ fn a_cut_paste_is_called_partial() {
 }
 
 #[test]
+fn a_row_limit_is_noticed() {
+    let rows = [rows("H"), rows("R"), rows("S")].concat();
+    let cut = |length: usize| support::pasted(&[&formats(&COLUMNS, &rows[..length])[0]]);
+    assert_eq!(support::findings(&cut(500)), ["warning partial-placement"]);
+    assert!(support::report(&cut(300), &Options::new())["notes"].to_string().contains("row limit"));
+}
+
+#[test]
 fn an_absurd_count_is_refused() {
     let paste =
         "kind,server,item,n,max_size\nG,h:8083,a_2025-01-01T00:00:00.000Z_2025-01-02T00:00:00.000Z,99999999999999,0";

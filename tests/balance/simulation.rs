@@ -88,14 +88,14 @@ fn replicas_without_room_are_stranded() {
 }
 
 #[test]
-fn only_the_newest_formula_evens_out_disks() {
+fn disk_normalized_evens_out_disks_that_cost_leaves_uneven() {
     let case = generate::case(&[200, 200, 400, 400], &generate::daily(60, 8, |number| (number % 4, GIGABYTE)));
     let fullest = |strategy| {
         let simulation = simulate(&case, Options::new().with("strategy", strategy).with("runs", 40));
         number(&items(&simulation["runs"]).last().unwrap()["mostDisk"])
     };
     assert_eq!((fullest("cost"), fullest("cachingCost")), (0.6, 0.6));
-    assert!(fullest("diskNormalizedNewest") < 0.5);
+    assert!(fullest("diskNormalized") < 0.5 && fullest("diskNormalizedNewest") < 0.5);
 }
 
 #[test]

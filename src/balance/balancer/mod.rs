@@ -112,7 +112,8 @@ impl Balancer {
         for server in (0..self.hosts.len()).filter(|server| self.can_load(*server, subject)) {
             has_candidate = true;
             let weight = weigh(server);
-            if weight * self.index.floor(server, subject.chunk) * (1.0 - 2.0 * TIE) <= ceiling {
+            // An empty server may weigh 0. The limit is then infinite or not a number, and nothing exceeds it.
+            if !self.index.exceeds(server, subject.chunk, ceiling / weight * (1.0 + 2.0 * TIE)) {
                 let bid = bid(server, weight, 0.0);
                 ceiling = ceiling.min(bid.2);
                 bids.push(bid);

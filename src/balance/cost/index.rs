@@ -57,12 +57,23 @@ impl CostIndex {
         Cost { finite, unbounded }
     }
 
-    /// Less than the cost on a server that does not hold the segment, for a third of the work. Rules most servers out.
+    /// Whether the cost on a server that does not hold the segment is sure to be above `limit`. Most servers are ruled
+    /// out by their first layer, for a fraction of the work.
     #[inline]
-    pub fn floor(&self, server: usize, chunk: Chunk) -> f64 {
-        let floor = |layer: &Layer| layer.against(chunk.interval, 0.0) - layer.most_beyond_window();
-        let [finite, unbounded] = &self.servers[server];
-        finite.sum(chunk.datasource, floor) + unbounded.sum(chunk.datasource, floor)
+    pub fn exceeds(&self, server: usize, chunk: Chunk, limit: f64) -> bool {
+        let floor = |layer: &Layer| SCALE * (layer.against(chunk.interval, 0.0) - layer.most_beyond_window());
+        let mut sum = 0.0;
+        self.servers[server].iter().any(|shelf| {
+            sum += match &shelf.datasources {
+                Datasources::None => 0.0,
+                Datasources::One(only) if *only == chunk.datasource => 2.0 * floor(&shelf.all),
+                _ => floor(&shelf.all),
+            };
+            if let (Datasources::Many(layers), true) = (&shelf.datasources, sum <= limit) {
+                sum += layers.get(&chunk.datasource).map_or(0.0, floor);
+            }
+            sum > limit
+        })
     }
 
     /// The share of a held, finite segment's cost that arises in `part` of its interval, against finite segments and

@@ -50,14 +50,17 @@ impl Interval {
         self.end
     }
 
+    #[inline(always)]
     pub fn millis(self) -> u64 {
         self.end.abs_diff(self.start)
     }
 
+    #[inline(always)]
     pub fn is_unbounded(self) -> bool {
         self.millis() > LONGEST_FINITE
     }
 
+    #[inline]
     pub fn overlap(self, other: Interval) -> Option<Interval> {
         Interval::new(self.start.max(other.start), self.end.min(other.end))
     }

@@ -45,9 +45,9 @@ pub fn check(tier: &Tier, has_known_cause: bool) -> Option<Finding> {
         evidence +=
             &format!("{} The `cost` strategy weighs time and datasource, never bytes.", score.unwrap_or_default());
         RULE.finding(severity, format!("In `{}`, {}", tier.name, verdict.clause(tier))).fix(
-            "Even out segment sizes with compaction (`targetRowsPerSegment`), and give a tier's servers one \
-             `druid.server.maxSize`. Setting `druid.coordinator.balancer.strategy=diskNormalized` evens out disks only \
-             with the formula that came after Druid 37; try both in the simulation.",
+            "Try `druid.coordinator.balancer.strategy=diskNormalized` in the simulation: Druid 37's formula weighs mean \
+             segment size against capacity, not fullness, so it helps some tiers and not others. Or even out segment \
+             sizes with compaction (`targetRowsPerSegment`), and give a tier's servers one `druid.server.maxSize`.",
         )
     } else {
         RULE.finding(severity, format!("Disk use in `{}` runs from {}", tier.name, disks.range())).fix(match verdict.cost {

@@ -34,8 +34,8 @@ pub fn check(tier: &Tier) -> Option<Finding> {
     );
     Some(RULE.finding(Severity::Warning, title).evidence(evidence).focus("balance.tab", "simulation").fix(
         "Keep `druid.server.maxSize` below the real disk, so that a full server is harmless, and compact oversized \
-         segments. `diskNormalized` steers moves away from full disks only with the formula that came after Druid 37; \
-         try both in the simulation.",
+         segments. Try `diskNormalized` in the simulation before counting on it: Druid 37's formula does not weigh \
+         fullness, and even the newest leaves a cost of zero at zero.",
     ))
 }
 

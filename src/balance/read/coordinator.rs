@@ -24,6 +24,7 @@ pub(super) fn read(document: &Document, intake: &mut Intake) -> Result<Option<&'
             }
         } else {
             part(&mut cursor, intake)?;
+            intake.listing.is_one_server = intake.listing.servers.len() == 1;
         }
         if document.kind == Kind::Json {
             cursor.finish()?;

@@ -18,6 +18,7 @@ pub(super) fn read(document: &Document, intake: &mut Intake) -> Result<Option<&'
             lines += 1;
         }
     }
+    intake.listing.is_one_server |= servers.len() == 1;
     if lines > servers.len() {
         let (lines, servers) = (plural(lines, "load-queue line"), plural(servers.len(), "server"));
         intake.notes.push(format!("The log has {lines} for {servers}: the last line of each server is used."));

@@ -125,6 +125,9 @@ impl Rows {
             let cells = crate::format::plural(self.unreadable_numbers, "size");
             intake.notes.push(format!("Could not read {cells} as a number of bytes: taken as unknown."));
         }
+        if self.layout.is_some_and(|layout| layout.shape == Shape::Tagged) && intake.listing.groups.is_empty() {
+            check_sizes(intake);
+        }
         self.label
     }
 
@@ -273,6 +276,20 @@ impl Layout {
             }
             _ => None,
         }
+    }
+}
+
+/// The default query gives a size for every replica, and gives them last, so a result cut at a row limit lacks some.
+fn check_sizes(intake: &mut Intake) {
+    let replicas = &intake.listing.replicas;
+    if intake.listing.segments.is_empty() && !replicas.is_empty() {
+        intake
+            .notes
+            .push("The result has no `S` rows, so sizes are unknown. A row limit may have cut it off.".to_owned());
+    } else {
+        // The tables are read moments apart, so a few may differ.
+        let unsized_replicas = replicas.iter().filter(|(_, segment)| intake.catalog.bytes(*segment).is_none()).count();
+        intake.listing.is_partial |= unsized_replicas > 1 + replicas.len() / 50;
     }
 }
 

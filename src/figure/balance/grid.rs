@@ -41,9 +41,8 @@ impl<'a> Grid<'a> {
     /// `None` if the tier has no finite segment.
     pub fn new(scope: &Scope<'a>, usual: Measure) -> Option<Grid<'a>> {
         let (tier, options, span) = (scope.tier, scope.options, scope.tier.survey().span?);
-        let spreads = tier.survey().datasources.iter().map(|spread| spread.datasource);
-        let datasource =
-            spreads.into_iter().find(|known| Some(tier.datasource_name(*known)) == options.get(DATASOURCE));
+        let mut known = tier.survey().datasources.iter().map(|spread| spread.datasource);
+        let datasource = known.find(|known| Some(tier.datasource_name(*known)) == options.get(DATASOURCE));
         let zoom = options.range(RANGE).and_then(|(start, end)| Interval::new(start as i64, end as i64)?.overlap(span));
         let range = zoom.unwrap_or(span);
         let asked = measures(tier).find(|(_, key, _)| Some(*key) == options.get(MEASURE));
