@@ -67,6 +67,15 @@ fn zooming_does_not_change_a_cell() {
 }
 
 #[test]
+fn a_day_of_imbalance_is_the_sum_of_its_hours() {
+    let tier = first_tier(&capture("piled-datasource"));
+    let range = Timeline::new(tier.survey().span.unwrap(), 130).columns().nth(30).unwrap();
+    let [day, hours] = [1, 24].map(|columns| cells(&tier, Measure::Imbalance, None, &Timeline::new(range, columns)));
+    assert_eq!(hours.len(), 24 * day.len());
+    day.iter().zip(hours.chunks(24)).for_each(|(day, hours)| assert_close(sum(hours), day.abs(), 1e-9));
+}
+
+#[test]
 fn imbalance_is_signed_by_the_fair_share() {
     let tier =
         first_tier(&generate::case(&[100; 2], &generate::daily(1, 4, |number| (usize::from(number == 0), GIGABYTE))));

@@ -42,9 +42,11 @@ pub fn check(tier: &Tier, has_known_cause: bool) -> Option<Finding> {
     let severity = if is_tight || verdict.is_disk_blind() { Severity::Warning } else { Severity::Info };
     let finding = if verdict.is_disk_blind() {
         let score = tier.survey().score.map(|score| format!(" The score is {}.", format::number(round_score(score))));
-        evidence +=
-            &format!("{} The `cost` strategy weighs time and datasource, never bytes.", score.unwrap_or_default());
-        RULE.finding(severity, format!("In `{}`, {}", tier.name, verdict.clause(tier))).fix(
+        evidence += &format!(
+            "{} Cost is balanced, disk is not, and this strategy will not fix it: it weighs time and datasource, never bytes.",
+            score.unwrap_or_default()
+        );
+        RULE.finding(severity, format!("Balancing by cost will leave the disks of `{}` at {}", tier.name, disks.range())).fix(
             "Try `druid.coordinator.balancer.strategy=diskNormalized` in the simulation: Druid 37's formula weighs mean \
              segment size against capacity, not fullness, so it helps some tiers and not others. Or even out segment \
              sizes with compaction (`targetRowsPerSegment`), and give a tier's servers one `druid.server.maxSize`.",
@@ -70,7 +72,7 @@ mod tests {
     fn even_cost_on_uneven_disks_will_not_be_fixed() {
         let paste = tier(&[100; 4], &daily("a", 120, |day| (day % 4, if day % 4 == 0 { 3 } else { 1 } * GIGABYTE)));
         let finding = found(&paste, RULE.id).unwrap();
-        assert_eq!(finding.title, "In `hot`, cost is balanced, disk is not, and this strategy will not fix it");
+        assert_eq!(finding.title, "Balancing by cost will leave the disks of `hot` at 30% to 90%");
         assert!(finding.evidence.starts_with("`h0:8083` is at 90% and `h1:8083` at 30%."), "{}", finding.evidence);
     }
 

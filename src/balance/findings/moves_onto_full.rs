@@ -24,7 +24,7 @@ pub fn check(tier: &Tier) -> Option<Finding> {
     let title =
         format!("The balancer will move segments onto `{}`, which is {} full", server.name, format::percent(share));
     let evidence = format!(
-        "Of {} replicas examined in `{}`, {} would move there. It has {} free, while the emptiest server is at {}. To \
+        "Of {} replicas examined in `{}`, {} would each move there. It has {} free, while the emptiest server is at {}. To \
          the `cost` strategy a disk matters only once a segment no longer fits.",
         count(outlook.sampled),
         tier.name,

@@ -3,8 +3,9 @@
 //! Let v be a server's layer less its fair share of the pooled one. The excess is the sum of `∫ L² + R²` over the
 //! fields of every such v, so it splits along time into parts that are never negative.
 
-use crate::balance::cost::{Layer, SCALE, Step, WINDOW, units};
+use crate::balance::cost::{Interval, Layer, SCALE, Step, WINDOW, units};
 use crate::balance::tier::Tier;
+use crate::time::DAY;
 
 /// A stretch within one column over which no server's height changes.
 struct Piece {
@@ -19,8 +20,63 @@ struct Piece {
     squared: f64,
 }
 
+/// The largest table of days that is kept.
+const MOST_DAILY_CELLS: u64 = 2_500_000;
+
+/// For each server, one entry for each column and one for what lies outside the picture.
+#[derive(Debug)]
+struct Sums {
+    excess: Vec<f64>,
+    /// The time that it holds above its fair share.
+    surplus: Vec<f64>,
+}
+
+/// The sums by day for one choice of datasource. Wider columns add them up, which makes zooming cheap.
+#[derive(Debug)]
+pub(super) struct Daily {
+    datasource: Option<u32>,
+    edges: Vec<i64>,
+    sums: Sums,
+}
+
 /// Row by row, signed by whether the server holds more or less than its share in that column.
 pub(super) fn cells(tier: &Tier, datasource: Option<u32>, edges: &[i64]) -> Vec<f64> {
+    let sums = from_days(tier, datasource, edges).unwrap_or_else(|| sweep(tier, datasource, edges));
+    let rows = sums.excess.chunks(edges.len()).zip(sums.surplus.chunks(edges.len()));
+    let cells = rows.flat_map(|(excess, surplus)| excess[..edges.len() - 1].iter().zip(surplus));
+    cells.map(|(excess, surplus)| SCALE * excess.max(0.0) * if *surplus < -1e-9 { -1.0 } else { 1.0 }).collect()
+}
+
+/// `None` if the columns cut through days, or the days are too many.
+fn from_days(tier: &Tier, datasource: Option<u32>, edges: &[i64]) -> Option<Sums> {
+    let span = tier.survey().span?;
+    let cells = (span.millis() / DAY as u64 + 2).saturating_mul(tier.servers.len() as u64);
+    if cells > MOST_DAILY_CELLS
+        || edges.iter().any(|edge| edge % DAY != 0)
+        || span.overlap(Interval::ETERNITY) != Some(span)
+    {
+        return None;
+    }
+    let mut kept = tier.survey().daily_imbalance.borrow_mut();
+    kept.take_if(|daily| daily.datasource != datasource);
+    let daily = kept.get_or_insert_with(|| {
+        let days = span.start().div_euclid(DAY)..=(span.end() - 1).div_euclid(DAY) + 1;
+        let edges: Vec<i64> = days.map(|day| day * DAY).collect();
+        Daily { datasource, sums: sweep(tier, datasource, &edges), edges }
+    });
+    let starts = &daily.edges[..daily.edges.len() - 1];
+    let cuts: Vec<usize> = edges.iter().map(|edge| starts.partition_point(|start| start < edge)).collect();
+    let add_up = |days: &[f64]| {
+        let mut sums = Vec::with_capacity(tier.servers.len() * edges.len());
+        for row in days.chunks(daily.edges.len()) {
+            sums.extend(cuts.windows(2).map(|cut| row[cut[0]..cut[1]].iter().sum::<f64>()).chain([0.0]));
+        }
+        sums
+    };
+    Some(Sums { excess: add_up(&daily.sums.excess), surplus: add_up(&daily.sums.surplus) })
+}
+
+fn sweep(tier: &Tier, datasource: Option<u32>, edges: &[i64]) -> Sums {
     let (survey, servers, width) = (tier.survey(), tier.servers.len(), edges.len());
     let (mut excess, mut surplus) = (vec![0.0; servers * width], vec![0.0; servers * width]);
     // The outer columns take the tails of the fields where the data ends within the picture.
@@ -39,9 +95,7 @@ pub(super) fn cells(tier: &Tier, datasource: Option<u32>, edges: &[i64]) -> Vec<
             }
         }
     }
-    let rows = excess.chunks(width).zip(surplus.chunks(width));
-    let cells = rows.flat_map(|(excess, surplus)| excess[..width - 1].iter().zip(surplus));
-    cells.map(|(excess, surplus)| SCALE * excess.max(0.0) * if *surplus < -1e-9 { -1.0 } else { 1.0 }).collect()
+    Sums { excess, surplus }
 }
 
 /// Covers the picture and a window on either side, beyond which nothing reaches into it.

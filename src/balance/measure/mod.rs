@@ -6,6 +6,8 @@ mod imbalance;
 mod score;
 mod timeline;
 
+use std::cell::RefCell;
+
 pub use cells::{Measure, cells};
 pub use disks::{Disks, NEARLY_FULL};
 pub use score::{BALANCED_SCORE, Yardstick};
@@ -32,6 +34,7 @@ pub struct Survey {
     pub has_groups: bool,
     /// One imaginary server that holds every replica.
     pooled: CostIndex,
+    daily_imbalance: RefCell<Option<imbalance::Daily>>,
 }
 
 #[derive(Debug, Default)]

@@ -33,13 +33,13 @@ pub struct Grid<'a> {
     pub range: Interval,
     measure: Measure,
     sort: &'a str,
-    is_zoomed: bool,
+
     timeline: Timeline,
 }
 
 impl<'a> Grid<'a> {
     /// `None` if the tier has no finite segment.
-    pub fn new(scope: &Scope<'a>, usual: Measure) -> Option<Grid<'a>> {
+    pub fn new(scope: &Scope<'a>) -> Option<Grid<'a>> {
         let (tier, options, span) = (scope.tier, scope.options, scope.tier.survey().span?);
         let mut known = tier.survey().datasources.iter().map(|spread| spread.datasource);
         let datasource = known.find(|known| Some(tier.datasource_name(*known)) == options.get(DATASOURCE));
@@ -49,9 +49,9 @@ impl<'a> Grid<'a> {
         Some(Grid {
             datasource,
             range,
-            measure: asked.map_or(usual, |(measure, ..)| measure),
+            measure: asked.map_or(Measure::Cost, |(measure, ..)| measure),
             sort: options.get(SORT).filter(|sort| SORTS.iter().any(|(key, _)| key == sort)).unwrap_or("name"),
-            is_zoomed: range != span,
+
             timeline: Timeline::new(range, (MOST_CELLS / tier.servers.len()).clamp(1, MOST_COLUMNS)),
         })
     }
@@ -60,23 +60,16 @@ impl<'a> Grid<'a> {
         let measures: Vec<(&str, &str)> = measures(tier).map(|(_, key, label)| (key, label)).collect();
         let mut controls = vec![choice(MEASURE, "Show", MEASURES[self.measure as usize].1, &measures)];
         controls.push(choice(SORT, "Sort by", self.sort, &SORTS));
-        controls.extend(self.filters(tier));
+        controls.extend(self.datasource_control(tier));
         controls
     }
 
-    /// The controls that choose the datasource and undo the zoom.
-    pub fn filters(&self, tier: &Tier) -> Vec<Control> {
-        let (spreads, mut controls) = (&tier.survey().datasources, Vec::new());
-        if spreads.len() > 1 {
-            let names = spreads.iter().map(|spread| tier.datasource_name(spread.datasource));
-            let choices = [Choice::new("", "All")].into_iter().chain(names.map(|name| Choice::new(name, name)));
-            let chosen = self.datasource.map_or("", |datasource| tier.datasource_name(datasource));
-            controls.push(Control::choice(DATASOURCE, "Datasource", chosen, choices.collect()));
-        }
-        if self.is_zoomed {
-            controls.push(Control::button("Show all time", Options::new().with(RANGE, "")));
-        }
-        controls
+    pub fn datasource_control(&self, tier: &Tier) -> Option<Control> {
+        let spreads = Some(&tier.survey().datasources).filter(|spreads| spreads.len() > 1)?;
+        let names = spreads.iter().map(|spread| tier.datasource_name(spread.datasource));
+        let choices = [Choice::new("", "All")].into_iter().chain(names.map(|name| Choice::new(name, name)));
+        let chosen = self.datasource.map_or("", |datasource| tier.datasource_name(datasource));
+        Some(Control::choice(DATASOURCE, "Datasource", chosen, choices.collect()))
     }
 
     /// How to read it.

@@ -3,7 +3,7 @@
 use super::Scope;
 use super::grid::Grid;
 use crate::balance::cost::{Chunk, Interval, WINDOW, joint_cost};
-use crate::balance::measure::Measure;
+
 use crate::figure::{Axis, Block, Chart, Heading, Heatmap, Paint, Section, Series};
 use crate::format::{self, Unit};
 use crate::time::{self, DAY, HOUR};
@@ -18,7 +18,7 @@ const MEANING: &str = "A query tends to read segments that are close in time, so
 pub fn sections(scope: &Scope) -> Vec<Section> {
     let mut sections =
         vec![Section::new("What cost means").with(Block::Text(MEANING.to_owned())).with(Block::Chart(decay()))];
-    sections.extend(Grid::new(scope, Measure::Cost).map(|grid| pairs(scope, &grid)));
+    sections.extend(Grid::new(scope).map(|grid| pairs(scope, &grid)));
     sections.extend(scope.tier.survey().score.map(|_| score(scope)));
     sections
 }
@@ -68,7 +68,7 @@ fn pairs(scope: &Scope, grid: &Grid) -> Section {
     let caption = "What a segment of one interval and a segment of another cost on one server, for the latest intervals \
                    in the heatmap's range.";
     let mut section = Section::new("Interval by interval").caption(caption);
-    section.blocks.extend(Some(grid.filters(tier)).filter(|filters| !filters.is_empty()).map(Block::Controls));
+    section.blocks.extend(grid.datasource_control(tier).map(|control| Block::Controls(vec![control])));
     section.with(Block::Heatmap(heatmap))
 }
 

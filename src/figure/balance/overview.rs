@@ -2,7 +2,7 @@
 
 use super::grid::{self, CELL, Grid};
 use super::{SERVER, Scope, score_text, tables};
-use crate::balance::measure::{Disks, Measure};
+use crate::balance::measure::Disks;
 use crate::balance::tier::System;
 use crate::balance::verdict::CostState;
 use crate::figure::{Block, Control, Heatmap, Page, Paint, Section, Stat};
@@ -22,7 +22,7 @@ pub fn sections(scope: &Scope) -> Vec<Section> {
         summary.blocks.push(Block::Table(tables::tiers(scope)));
     }
     let mut sections = vec![summary];
-    let grid = Grid::new(scope, Measure::Cost);
+    let grid = Grid::new(scope);
     sections.extend(grid.as_ref().map(|grid| heatmap(scope, grid)));
     sections.extend(selection(scope, grid.and_then(|grid| grid.datasource)));
     sections.push(Section::new("Servers").with(Block::Table(tables::servers(scope))));
@@ -42,7 +42,7 @@ fn stats(scope: &Scope) -> Vec<Stat> {
         _ if survey.score.is_none() => Stat::new("Score", score_text(None)).detail("any placement costs the same"),
         cost => {
             let paint = if cost == CostState::Balanced { Paint::Good } else { Paint::Warning };
-            Stat::new("Score", score_text(survey.score)).detail("0 is ideal, 1 is random placement").paint(paint)
+            Stat::new("Score", score_text(survey.score)).detail("0 is ideal, 1 is random").paint(paint)
         }
     };
     let mut disks = Stat::new("Disk use", Disks::describe(verdict.disks));

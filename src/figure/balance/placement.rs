@@ -4,7 +4,7 @@ use super::{SEGMENT, Scope, choice};
 use crate::balance::balancer::placement::{Outcome, Placement, Question, Standing};
 use crate::balance::balancer::{Decision, Strategy};
 use crate::balance::tier::{System, Tier};
-use crate::figure::{Block, Cell, Column, Control, Paint, Row, Section, Table};
+use crate::figure::{Block, Cell, Column, Control, Paint, Row, Section, Stat, Table};
 use crate::format::{self, Unit};
 use crate::{Options, View};
 
@@ -18,7 +18,10 @@ pub fn sections(scope: &Scope) -> Vec<Section> {
         .get(FORMULA)
         .map_or(scope.settings.scenario.strategy == Strategy::DiskThreshold, |key| key == "newest");
     let formula = if is_newest { Strategy::DiskThreshold } else { Strategy::DiskNormalized };
-    let mut controls = vec![Control::text(SEGMENT, "Segment", &text, "a segment id, or: wiki 2025-01-01/2025-01-02")];
+    let mut controls = vec![
+        Control::text(SEGMENT, "Segment", &text, "a segment id, or: wiki 2025-01-01/2025-01-02")
+            .also(scope.open("placement")),
+    ];
     if tier.system == System::Druid {
         let choices = [("37", "Druid 37"), ("newest", "Newest")];
         controls.push(choice(FORMULA, "diskNormalized formula", choices[usize::from(is_newest)].0, &choices));
@@ -63,7 +66,8 @@ fn answer(scope: &Scope, mut section: Section, question: &Question, formula: Str
                 names(tier, &[server])
             )
         });
-        section.blocks.push(Block::Text(format!("Round robin, Druid's default for loading: {robin}")));
+        section.blocks.push(Block::Stats(destinations(tier, &placement, formula)));
+        section.blocks.push(Block::Text(format!("Round robin is Druid's default for loading. {robin}")));
         section.blocks.extend(
             [Strategy::Cost, formula]
                 .map(|strategy| Block::Text(explain(tier, &placement, &placement.outcomes[strategy as usize]))),
@@ -75,6 +79,24 @@ fn answer(scope: &Scope, mut section: Section, question: &Question, formula: Str
         section,
         Section::new("Cost on every server").caption(caption).with(Block::Table(offers(tier, &placement, formula))),
     ]
+}
+
+/// The answer at a glance: where the first replica belongs, or where a new one goes if the tier has none.
+fn destinations(tier: &Tier, placement: &Placement, formula: Strategy) -> Vec<Stat> {
+    let stat = |label: &str, server: Option<usize>, from: Option<usize>| {
+        let detail = match from {
+            None => "for a new replica".to_owned(),
+            Some(_) if from == server => "stays there".to_owned(),
+            Some(from) => format!("moves from {}", tier.servers[from].name),
+        };
+        Stat::new(label, server.map_or("no server", |server| &tier.servers[server].name)).detail(detail)
+    };
+    let by_cost = [Strategy::Cost, formula].map(|strategy| {
+        let outcome = &placement.outcomes[strategy as usize];
+        let (from, decision) = outcome.moves.first().map_or((None, &outcome.load), |(from, made)| (Some(*from), made));
+        stat(strategy.title(), decision.as_ref().map(|made| made.server).or(from), from)
+    });
+    by_cost.into_iter().chain([stat("round robin", placement.round_robin, None)]).collect()
 }
 
 fn explain(tier: &Tier, placement: &Placement, outcome: &Outcome) -> String {
@@ -95,7 +117,9 @@ fn explain(tier: &Tier, placement: &Placement, outcome: &Outcome) -> String {
     }
     text + &match &outcome.load {
         Some(made) => {
-            format!(" With round robin off, a new replica goes to {}{}.", names(tier, &[made.server]), tie(tier, made))
+            let is_explained = outcome.moves.iter().any(|(_, moved)| moved.as_ref() == Some(made));
+            let tie = if is_explained { String::new() } else { tie(tier, made) };
+            format!(" With round robin off, a new replica goes to {}{tie}.", names(tier, &[made.server]))
         }
         None => " No server can load a new replica.".to_owned(),
     }

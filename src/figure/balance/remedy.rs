@@ -11,12 +11,12 @@ use crate::format;
 /// Set by the button that starts a long simulation, and cleared by every change to the scenario.
 pub const RUN: &str = "balance.run";
 
-pub fn section(scope: &Scope) -> Section {
+pub fn sections(scope: &Scope) -> Vec<Section> {
     let (tier, scenario) = (scope.tier, &scope.settings.scenario);
     let strategies = Strategy::ALL.map(|strategy| (strategy.key(), strategy.title()));
     let mut remedies = vec![
         choice("strategy", "Strategy", scenario.strategy.key(), &strategies),
-        numbers("addServers", "Add servers", Some(scenario.added), &[0, 1, 2, 3, 4, 5, 10, 20, 50, 100], None),
+        numbers("addServers", "Add servers", Some(scenario.added), &[0, 1, 2, 3, 5, 10, 20, 50], None),
     ];
     let leaving =
         [("decommission", "Decommission", &scenario.decommissioned), ("remove", "Remove at once", &scenario.removed)];
@@ -34,6 +34,7 @@ pub fn section(scope: &Scope) -> Section {
         let here = names.iter().filter(|name| tier.server_named(name).is_some());
         remedies.extend(here.map(|name| Control::button(&format!("Keep {name}"), scope.options.toggling(key, name))));
     }
+    remedies.push(Control::button("Sample again", Options::new().with("seed", scenario.seed.wrapping_add(1))));
     let coordinator = scenario.coordinator;
     let assumptions = vec![
         numbers(
@@ -52,7 +53,6 @@ pub fn section(scope: &Scope) -> Section {
         ),
         numbers("threads", "Balancer threads", Some(coordinator.threads), &[1, 2, 4, 8, 16, 32, 64], None),
         numbers("period", "Period in seconds", Some(coordinator.period_seconds), &[10, 30, 60, 90, 120, 300], None),
-        Control::button("Sample again", Options::new().with("seed", scenario.seed.wrapping_add(1))),
     ];
     let staying_here = |controls: Vec<Control>| {
         let also = |mut control: Control| {
@@ -66,7 +66,12 @@ pub fn section(scope: &Scope) -> Section {
          run. {CACHING_COST}",
         scenario.seed
     );
-    Section::new("Try a remedy").caption(caption).with(staying_here(remedies)).with(staying_here(assumptions))
+    let settings =
+        Section::new("Coordinator settings and limits").caption("No paste shows these, so they are assumed.");
+    vec![
+        Section::new("Try a remedy").caption(caption).with(staying_here(remedies)),
+        settings.collapsed().with(staying_here(assumptions)),
+    ]
 }
 
 /// A menu of the usual values and the one in force. `unset` labels leaving the option out.

@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::remedy::{self, RUN};
 use super::{Scope, TAB, score_text};
 use crate::balance::balancer::simulation::{Ending, Reason, Run, Simulation};
-use crate::balance::measure::{Disks, Measure};
+use crate::balance::measure::Disks;
 use crate::balance::report::MoveReport;
 use crate::figure::{Axis, Block, Cell, Chart, Column, Control, Download, Paint, Row, Section, Series, Stat, Table};
 use crate::format::{self, Unit, plural};
@@ -27,7 +27,7 @@ pub fn sections(scope: &Scope) -> Vec<Section> {
         true => Some(scope.model.simulate(tier, scenario)),
         false => scope.model.simulated(tier, scenario),
     };
-    let mut sections = vec![remedy::section(scope)];
+    let mut sections = remedy::sections(scope);
     let Some(simulation) = simulation else {
         let start = Control::button("Run the simulation", scope.open("simulation").with(RUN, &tier.name));
         let caption = format!("With {}, this takes from seconds to minutes.", plural(tier.replica_count(), "replica"));
@@ -60,9 +60,10 @@ fn outcome(scope: &Scope, simulation: &Simulation) -> Section {
         }
         Ending::Settled => (Paint::Good, format!("Settles after {runs}, which take at least {took}.{disks}")),
         Ending::NoBudget => (Paint::Warning, "The move budget is zero, so the balancer moves nothing.".to_owned()),
-        Ending::RunLimit => {
-            (Paint::Neutral, format!("Still moving after {runs} ({took}). Raise the limit on runs to go further."))
-        }
+        Ending::RunLimit => (
+            Paint::Neutral,
+            format!("Still moving after {runs} ({took}). Raise the limit on runs in the settings to go further."),
+        ),
         Ending::MoveLimit => {
             (Paint::Neutral, format!("Stopped after {}, as asked.", plural(simulation.moves.len(), "move")))
         }
@@ -131,7 +132,7 @@ fn charts(scope: &Scope, simulation: &Simulation) -> Vec<Section> {
 }
 
 fn before_and_after(scope: &Scope, simulation: &Simulation) -> Option<Section> {
-    let grid = Grid::new(scope, Measure::Cost).filter(|_| simulation.after.has_placement())?;
+    let grid = Grid::new(scope).filter(|_| simulation.after.has_placement())?;
     let tiers = [("Before", scope.tier), ("After", &simulation.after)];
     let heatmaps = tiers.map(|(title, tier)| grid.heatmap(title, tier, scope.options));
     let reach = heatmaps.iter().flat_map(|heatmap| &heatmap.values).fold(0.0, |most: f64, value| most.max(value.abs()));
