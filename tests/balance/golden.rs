@@ -35,7 +35,13 @@ fn normalised_integrals() {
 #[test]
 fn pairs_equal_the_integral_and_druid() {
     for pair in items(&support::json("captures/druid/pairs.json")) {
-        let [x, y] = ["x", "y"].map(|key| chunk(pair[key].as_str().unwrap()));
+        let texts = ["x", "y"].map(|key| pair[key].as_str().unwrap());
+        // An empty interval costs nothing in Druid, and is no interval here.
+        if texts.iter().any(|text| text.split_once('/').is_some_and(|(start, end)| start == end)) {
+            assert_eq!(number(&pair["joint"]), 0.0);
+            continue;
+        }
+        let [x, y] = texts.map(chunk);
         let (ours, integral) = (joint_cost(x, y), number(&pair["integral"]));
         assert!((ours - integral).abs() <= 1e-13 * integral + 1e-60, "{pair}: {ours}");
         if !x.interval.is_unbounded() && !y.interval.is_unbounded() {

@@ -268,6 +268,14 @@ fn a_row_limit_is_noticed() {
 }
 
 #[test]
+fn a_result_without_rows_or_items_is_refused_with_the_query() {
+    for paste in ["kind,server,item,n,max_size\n", "kind,server,n,max_size\nH,h:8083,1,2\n"] {
+        let error = segscope::Case::new().add("paste", paste).unwrap_err().to_string();
+        assert!(error.contains("has no row with") && error.contains("sys.server_segments"), "{error}");
+    }
+}
+
+#[test]
 fn an_absurd_count_is_refused() {
     let paste =
         "kind,server,item,n,max_size\nG,h:8083,a_2025-01-01T00:00:00.000Z_2025-01-02T00:00:00.000Z,99999999999999,0";

@@ -8,7 +8,7 @@ use crate::balance::cost::Interval;
 use crate::balance::inventory::ServerFacts;
 use crate::balance::segment_id;
 use crate::paste::{Document, Kind, ReadError, table};
-use crate::time;
+use crate::{View, guide, time};
 
 /// JSON that has shown no row of ours by then is someone else's. Text may start with a page of prose.
 const PATIENCE_IN_JSON: usize = 8;
@@ -30,6 +30,13 @@ pub(super) fn read(document: &Document, intake: &mut Intake) -> Result<Option<&'
         seen += 1;
         if seen > patience && rows.label.is_none() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
+    if rows.label.is_none() && outcome.is_ok() && rows.layout.is_some_and(|layout| layout.shape == Shape::Tagged) {
+        let error = ReadError::new(0, "the result of the placement query has no row with a `server` and an `item`");
+        return Err(error.with_hint(format!(
+            "Run it as a user who may read the system tables:\n{}",
+            guide::of(View::Balance).commands[0].1
+        )));
+    }
     let label = rows.finish(intake);
     outcome.map(|()| label).or_else(|error| if label.is_some() { Err(error) } else { Ok(None) })
 }
@@ -237,7 +244,8 @@ impl Layout {
         };
         let fields: Vec<(usize, Field)> = cells.iter().enumerate().filter_map(field).collect();
         let layout = Layout::new(Shape::Tagged, cells.len(), &fields);
-        let shapes: [(&[Field], Shape); 8] = [
+        let shapes: [(&[Field], Shape); 9] = [
+            (&[Field::Kind, Field::Server, Field::Amount], Shape::Tagged),
             (&[Field::Kind, Field::Server, Field::Item], Shape::Tagged),
             (&[Field::Server, Field::Segment], Shape::Replicas),
             (&[Field::Server, Field::Datasource, Field::Start, Field::End], Shape::Grouped),
