@@ -56,7 +56,7 @@ function compile() {
   const target = "wasm32-unknown-unknown";
   const features = ["--no-default-features", "--features", "balance"];
   run("cargo", ["build", "--example", "balancer", "--target", target, "--profile", "fast", ...features], 2);
-  return new WebAssembly.Module(readFileSync(path.join(root, "target", target, "engine/examples/balancer.wasm")));
+  return new WebAssembly.Module(readFileSync(path.join(root, "target", target, "fast/examples/balancer.wasm")));
 }
 
 /**
