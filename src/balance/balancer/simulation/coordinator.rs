@@ -141,7 +141,7 @@ impl<'a> State<'a> {
         let is_starved = self.draining.len() >= self.cap;
         for _ in 0..self.copies.len() {
             let server = self.copies[self.witness].server as usize;
-            let is_sampled = !self.is_removed[server] && !(is_starved && self.balancer.hosts[server].is_active);
+            let is_sampled = if self.balancer.hosts[server].is_active { !is_starved } else { !self.is_removed[server] };
             if is_sampled && self.decide(self.witness).is_some_and(|(_, reason)| reason != Reason::Tie) {
                 return None;
             }
