@@ -1,6 +1,7 @@
 //! What had to be assumed, as notes.
 
 use super::analysis::Analysis;
+use super::assignment::State;
 use super::explain::is_possibly_new;
 use super::rebuild::Routing;
 use super::settings::Selector;
@@ -38,6 +39,11 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         &|_, routing| routing.side.ideal.iter().chain(&routing.side.external).any(|state| state.derived_from.is_some()),
         "A state of {} is pieced together from other output (debug output, a list of servers or a rebalance), which \
          may leave out replicas. Paste the ideal state and external view to be sure.",
+    );
+    note(
+        &|_, routing| routing.side.pairs.items().iter().any(|one| [one.ideal, one.external].contains(&State::Other)),
+        "Some replicas of {} have a state that Pinot does not know. States are upper case, without spaces; like a \
+         broker, segscope takes any other for not online.",
     );
     note(
         &|_, routing| routing.side.is_partial(),

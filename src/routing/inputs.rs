@@ -153,9 +153,11 @@ pub struct Metadata {
     pub stored_bytes: Option<u64>,
     /// Whether a stream segment has been committed.
     pub is_committed: Option<bool>,
-    /// For each partitioned column, the partitions that it holds.
-    pub partitions: Option<Rc<[(String, Vec<i64>)]>>,
+    pub partitions: Option<ColumnPartitions>,
 }
+
+/// For each partitioned column, the partitions that a segment holds.
+pub type ColumnPartitions = Rc<[(String, Vec<i64>)]>;
 
 impl Metadata {
     /// One replica's size: on disk if known, else in the deep store.

@@ -172,6 +172,11 @@ fn metadata_of_another_table_is_noted() {
 }
 
 #[test]
+fn a_misspelled_state_is_noted() {
+    assert!(notes(&table("s1: A, B online", "s1: A, B")).contains("a state that Pinot does not know"));
+}
+
+#[test]
 fn refusals_say_why() {
     let error =
         Case::new().add("ideal.json", support::text(&format!("{CAPTURES}/healthy-balanced/error-no-table.json")));

@@ -1,12 +1,11 @@
 //! Segment metadata: from ZooKeeper, from the servers, and sizes.
 
 use std::borrow::Cow;
-use std::rc::Rc;
 
 use super::{Label, Reading, table_at};
 use crate::paste::ReadError;
 use crate::paste::json::{Cursor, Json};
-use crate::routing::inputs::{Metadata, PastedMetadata, TableId, TableType};
+use crate::routing::inputs::{ColumnPartitions, Metadata, PastedMetadata, TableId, TableType};
 use crate::time::{DAY, HOUR};
 
 const LABEL: Label = Some("segment metadata");
@@ -92,7 +91,7 @@ fn to_millis(time: i64, unit: &str) -> Option<i64> {
     }
 }
 
-fn partitions(text: &str) -> Option<Rc<[(String, Vec<i64>)]>> {
+fn partitions(text: &str) -> Option<ColumnPartitions> {
     /// A longer legacy range is taken for invalid, which keeps the segment.
     const LONGEST_RANGE: i64 = 4096;
     let legacy = |ranges: Cow<str>| {
