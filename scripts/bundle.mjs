@@ -1,6 +1,6 @@
 // Trunk's post-build hook: turns the two wasm modules, their glue and www/ into the files of dist/.
 
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import esbuild from "esbuild";
@@ -13,11 +13,12 @@ const staging = process.env.TRUNK_STAGING_DIR ?? fail("Run this through `npm run
 const isRelease = process.env.TRUNK_PROFILE === "release";
 const staged = (/** @type {string} */ name) => path.join(staging, name);
 
-/** @type {Record<string, string>} */
+// Each glue is one self-contained function, so that its text can also start a worker.
+const glue = { core: takeGlue("core"), full: takeGlue("full") };
+const assets = ["segscope-core.wasm", "segscope-full.wasm", ...samples()];
 const generated = {
-  // Each glue is one self-contained function, so that its text can also start a worker.
-  "built:core-glue": takeGlue("core"),
-  "built:full-glue": takeGlue("full"),
+  "built:core-glue": `export default ${glue.core}`,
+  "built:full-glue": `export default ${glue.full}`,
   "built:styles": asModule(await bundle("www/styles/index.css")),
   "built:worker": asModule(await bundle("www/loader/worker.ts", { format: "iife" })),
 };
@@ -25,6 +26,8 @@ const generated = {
 const script = await bundle("www/loader/script.ts", { format: "iife", globalName: "segscope" }, generated);
 writeFileSync(staged("segscope.js"), script);
 writeFileSync(staged("segscope.html"), offlineFile(script));
+cpSync(path.join(root, "www/example.html"), staged("example.html"));
+await writePackage();
 printSizes();
 
 /** @param {string} name */
@@ -33,7 +36,45 @@ function takeGlue(name) {
   const glue = readFileSync(file, "utf8");
   rmSync(file);
   renameSync(staged(`segscope-${name}_bg.wasm`), staged(`segscope-${name}.wasm`));
-  return `export default function () {\n${glue}\nreturn wasm_bindgen;\n}`;
+  return `function () {\n${glue}\nreturn wasm_bindgen;\n}`;
+}
+
+function samples() {
+  return readdirSync(staged("samples"), { recursive: true, encoding: "utf8" })
+    .map((name) => `samples/${name.replaceAll(path.sep, "/")}`)
+    .filter((name) => statSync(staged(name)).isFile())
+    .sort();
+}
+
+/** What package.json exports. */
+async function writePackage() {
+  // Bundlers copy only the files that are named in full. The query stops Vite from putting small ones in the script.
+  const urls = [...assets, "segscope.html"].map(
+    (name) =>
+      `"${name}": () => new URL("./${name}${name.startsWith("samples/") ? "?no-inline" : ""}", import.meta.url)`,
+  );
+  const forBundlers = {
+    ...generated,
+    "built:core-glue": await withOwnText(glue.core),
+    "built:full-glue": await withOwnText(glue.full),
+    "built:asset-urls": `export default {${urls.join()}};`,
+  };
+  // A server that renders a page has no class for the element to extend.
+  const banner = { js: "const HTMLElement = globalThis.HTMLElement ?? Object;" };
+  writeFileSync(staged("browser.js"), await bundle("www/package/browser.ts", { format: "esm", banner }, forBundlers));
+  writeFileSync(staged("node.js"), await bundle("www/package/node.ts", { format: "esm", platform: "node" }, generated));
+  for (const name of ["segscope.d.ts", "report.d.ts", "report.schema.json"]) {
+    cpSync(path.join(root, "www/package", name), staged(name));
+  }
+}
+
+/**
+ * A glue module that carries its text. Another bundler may rewrite the function to call helpers that no worker has.
+ * @param {string} source
+ */
+async function withOwnText(source) {
+  const { code } = await esbuild.transform(`var glue = ${source}`, { minify: isRelease, target: "es2023" });
+  return `export default Object.assign(${source}, { toString: () => ${JSON.stringify(`() => { ${code} return glue(); }`)} });`;
 }
 
 /** @param {string} text */
@@ -72,14 +113,11 @@ async function bundle(entry, options = {}, modules = {}) {
  * @param {string} script
  */
 function offlineFile(script) {
-  const samples = readdirSync(staged("samples"), { recursive: true, encoding: "utf8" })
-    .map((name) => `samples/${name.replaceAll(path.sep, "/")}`)
-    .filter((name) => statSync(staged(name)).isFile());
-  const assets = ["segscope-core.wasm", "segscope-full.wasm", ...samples.sort()].map((name) => {
+  const inlined = assets.map((name) => {
     const packed = gzipSync(readFileSync(staged(name)), { level: isRelease ? 9 : 1 }).toString("base64");
     return `<script type="application/gzip" data-segscope-asset="${name}">${packed}</script>\n`;
   });
-  const inline = `${assets.join("")}<script>${script.replaceAll("<!--", "\\x3c!--")}</script>`;
+  const inline = `${inlined.join("")}<script>${script.replaceAll("<!--", "\\x3c!--")}</script>`;
   return readFileSync(staged("index.html"), "utf8").replace('<script src="segscope.js"></script>', () => inline);
 }
 

@@ -7,6 +7,20 @@ use crate::report::{Note, PasteSummary, Report, SCHEMA};
 use crate::{Error, Options, View};
 
 /// The pastes that belong to one question, read into each domain's model. The bytes themselves are not kept.
+///
+/// Pastes add up. Here the external view shows that a replica of the ideal state has failed:
+///
+/// ```
+/// use segscope::{Case, Options};
+///
+/// let mut case = Case::new();
+/// case.add("ideal.json", r#"{"OFFLINE": {"orders_0": {"Server_a_8098": "ONLINE"}}}"#)?;
+/// assert_eq!(case.report(&Options::new())?.routing[0].unavailable_segments, 0);
+///
+/// case.add("external.json", r#"{"OFFLINE": {"orders_0": {"Server_a_8098": "ERROR"}}}"#)?;
+/// assert_eq!(case.report(&Options::new())?.routing[0].unavailable_segments, 1);
+/// # Ok::<(), segscope::Error>(())
+/// ```
 #[derive(Default)]
 pub struct Case {
     pastes: Vec<PasteSummary>,
@@ -31,6 +45,12 @@ impl Case {
     ///
     /// # Errors
     /// Nothing in it could be read. The error gives the place and a command that produces good input.
+    ///
+    /// ```
+    /// let error = segscope::Case::new().add("notes.txt", "the query is slow").unwrap_err();
+    /// assert!(error.to_string().starts_with("notes.txt: line 1, column 1"));
+    /// assert!(error.hint.unwrap().contains("curl"));
+    /// ```
     pub fn add(&mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Result<(), Error> {
         let index = self.pastes.len();
         let reading = paste::read(name, index, bytes.into(), &mut |document, notes| self.offer(document, notes))
@@ -81,6 +101,17 @@ impl Case {
     ///
     /// # Errors
     /// An option has a value that cannot be used, such as a server that no paste names.
+    ///
+    /// ```
+    /// let mut case = segscope::Case::new();
+    /// case.add("run.json", r#"{"exceptions": [], "numServersQueried": 3, "numServersResponded": 2}"#)?;
+    ///
+    /// // The same JSON as `segscope --json`.
+    /// let json = serde_json::to_value(case.report(&segscope::Options::new())?)?;
+    /// assert_eq!(json["queries"][0]["numServersResponded"], 2);
+    /// assert_eq!(json["findings"][0]["severity"], "error");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn report(&self, options: &Options) -> Result<Report, Error> {
         let Assessment { findings, notes } = self.assess(options)?;
         let notes = notes.into_iter().map(|message| Note { message }).collect();

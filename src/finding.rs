@@ -6,6 +6,7 @@ use crate::{Options, View};
 
 /// How much a finding matters. Sorts worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Data is wrong, missing or unavailable, or the query failed.
@@ -50,6 +51,7 @@ impl Rule {
 
 /// One conclusion. Its texts are plain; `backticks` mark names and code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
     pub id: String,
@@ -70,6 +72,7 @@ pub struct Finding {
 
 /// Text to copy: a command, a query or a piece of configuration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Snippet {
     pub label: String,
     pub text: String,

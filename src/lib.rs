@@ -2,6 +2,52 @@
 //!
 //! A [`Case`] collects pastes. It answers with a [`Report`] (plain data, the same as `segscope --json`) or with a
 //! [`figure::Screen`] (what the page and the terminal draw).
+//!
+//! # Reading a plan
+//!
+//! ```
+//! use segscope::{Case, Options};
+//!
+//! let mut case = Case::new();
+//! case.add("explain.txt", "\
+//! BROKER_REDUCE(limit:10)
+//! └── COMBINE_AGGREGATE
+//!     └── PLAN_START(numSegmentsForThisPlan:12)
+//!         └── AGGREGATE_NO_SCAN")?;
+//!
+//! let report = case.report(&Options::new())?;
+//! let variant = &report.plans[0].variants[0];
+//! assert_eq!(variant.segments, Some(12));
+//! assert_eq!(variant.operators[0].name, "AGGREGATE_NO_SCAN");
+//! # Ok::<(), segscope::Error>(())
+//! ```
+//!
+//! # Asking what if
+//!
+//! [`Options`] are the command line's flags in camel case. Asking again does not read the pastes again.
+//!
+//! ```
+//! use segscope::{Case, Options, Severity};
+//!
+//! let mut case = Case::new();
+//! case.add("ideal.json", r#"{"OFFLINE": {
+//!     "orders_0": {"Server_a_8098": "ONLINE", "Server_b_8098": "ONLINE"},
+//!     "orders_1": {"Server_b_8098": "ONLINE"}
+//! }}"#)?;
+//!
+//! let without = |server| case.report(&Options::new().with("down", server));
+//! assert_eq!(without("Server_a_8098")?.routing[0].unavailable_segments, 0);
+//!
+//! let report = without("Server_b_8098")?;
+//! assert_eq!(report.routing[0].unavailable, ["orders_1"]);
+//! assert_eq!(report.findings[0].severity, Severity::Error);
+//! # Ok::<(), segscope::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! `views` (every view), `export` (SVG, CSV, Markdown, HTML) and `cli` are on by default. Without them, choose among
+//! `plan`, `logs`, `routing`, `balance` and `ingestion`; a [`Report`] has the fields of those that are on.
 
 pub mod case;
 pub mod error;

@@ -17,6 +17,7 @@ use crate::{Error, View};
 /// assert_eq!(options.list("down").collect::<Vec<_>>(), ["Server_a_8098"]);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Focus", description = "Keys with their values."))]
 pub struct Options(Vec<(String, String)>);
 
 impl Options {

@@ -4,11 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::Finding;
 
+#[cfg(all(test, feature = "views"))]
+mod schema;
+
 /// The version of the report's shape. Keys are only ever added.
 pub const SCHEMA: u32 = 1;
 
 /// Keys are camelCase, an unknown value is `null`, and 64-bit ids and offsets are decimal strings.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     pub schema: u32,
@@ -39,12 +43,14 @@ pub struct Report {
 
 /// A repair, an assumption or a skipped part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Note {
     pub message: String,
 }
 
 /// One paste and what was recognised in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct PasteSummary {
     pub name: String,
     /// The size after decompression.

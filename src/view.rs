@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// One view of a case. Every view reads from the same pastes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum View {
     #[default]

@@ -12,6 +12,7 @@ use super::settings::Settings;
 use super::tier::{System, Tier};
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct BalanceReport {
     pub tiers: Vec<TierReport>,
@@ -20,6 +21,7 @@ pub struct BalanceReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct TierReport {
     pub name: String,
@@ -40,6 +42,7 @@ pub struct TierReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "TierServerReport"))]
 #[serde(rename_all = "camelCase")]
 pub struct ServerReport {
     pub name: String,
@@ -56,6 +59,7 @@ pub struct ServerReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct OfferReport {
     pub server: String,
@@ -67,6 +71,7 @@ pub struct OfferReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct ChoicesReport {
     pub self_cost: f64,
@@ -75,6 +80,7 @@ pub struct ChoicesReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct StrategyReport {
     pub strategy: &'static str,
@@ -84,6 +90,7 @@ pub struct StrategyReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ChoiceReport {
     pub from: Option<String>,
     /// `null` if it stays, or if no server can load it.
@@ -93,6 +100,7 @@ pub struct ChoiceReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct SimulationReport {
     pub strategy: &'static str,
@@ -109,6 +117,7 @@ pub struct SimulationReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct MoveReport {
     pub run: u32,

@@ -11,6 +11,7 @@ use super::{Overview, Part};
 use crate::{Error, Options};
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct IngestionReport {
     pub sources: Vec<SourceReport>,
@@ -23,6 +24,7 @@ pub struct IngestionReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct SourceReport {
     pub source: String,
@@ -41,6 +43,7 @@ pub struct SourceReport {
 
 /// The figures are those of the worst replica.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct PartitionReport {
     pub source: String,
@@ -53,6 +56,7 @@ pub struct PartitionReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct ReplicaReport {
     /// The server, group member or task.
@@ -70,6 +74,7 @@ pub struct ReplicaReport {
 
 /// Between two snapshots. Rates are in records a second.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct FlowReport {
     pub arrived: Option<i64>,
@@ -86,6 +91,7 @@ pub struct FlowReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct RetryReport {
     pub scenario: Scenario,
@@ -96,6 +102,7 @@ pub struct RetryReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct ScheduleReport {
     pub workload: Workload,

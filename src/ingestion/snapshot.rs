@@ -17,6 +17,7 @@ pub struct SourceId {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum System {
     #[default]
@@ -104,6 +105,7 @@ pub struct Reading {
 
 /// Of two states given for one replica, the later in this list is believed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum ReplicaState {
     /// The output gives a lag but no state.

@@ -41,6 +41,7 @@ pub struct Partition {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "PartitionState"))]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
     /// Every replica has failed.

@@ -6,6 +6,7 @@ use super::Query;
 
 /// Each step is `None` where the paste does not give it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Funnel {
     pub considered: Option<u64>,

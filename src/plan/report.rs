@@ -14,6 +14,7 @@ use super::{Engine, Query, Response, Value};
 const LARGEST_EXACT: u64 = (1 << 53) - 1;
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct PlanReport {
     pub engine: Engine,
@@ -31,6 +32,7 @@ pub struct PlanReport {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct VariantReport {
     pub segments: Option<u64>,
     pub operators: Vec<OperatorReport>,
@@ -39,12 +41,14 @@ pub struct VariantReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ServerShare {
     pub name: String,
     pub segments: u64,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct OperatorReport {
     pub name: String,
     /// The whole row, verbatim.
@@ -129,7 +133,7 @@ impl Serialize for QueryReport {
             QueryReport::Logged(store, at) => &store.statistics(&store.entries[*at]),
         };
         let mut entry = serializer.serialize_map(None)?;
-        let fixed = FIELDS.into_iter().map(|key| (key, statistics.get(key)));
+        let fixed = FIELDS.into_iter().map(|key| (key, statistics.get(key).filter(|value| value.suits(key))));
         let others = statistics.fields().filter(|(key, _)| !FIELDS.contains(key));
         for (key, value) in fixed.chain(others.map(|(key, value)| (key, Some(value)))) {
             entry.serialize_entry(key, &value)?;
@@ -143,6 +147,19 @@ impl Serialize for QueryReport {
             if let QueryReport::Response(response) = self { &response.trace } else { &None },
         )?;
         entry.end()
+    }
+}
+
+impl Value {
+    /// Whether the field of [`FIELDS`] named `key` may hold this. Scripts rely on each keeping its type.
+    pub(crate) fn suits(&self, key: &str) -> bool {
+        let is_flag = key.ends_with("Reached") || matches!(key, "partialResult" | "groupsTrimmed");
+        match self {
+            Value::Text(_) => key.ends_with("Id"),
+            Value::Flag(_) => is_flag,
+            Value::Count(_) => !is_flag,
+            Value::List(_) => false,
+        }
     }
 }
 

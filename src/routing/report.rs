@@ -12,6 +12,7 @@ use super::settings::Outage;
 
 /// One side of one table, with the what-if applied.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct RoutingReport {
     /// `orders_OFFLINE`, or as much of it as is known.
@@ -47,6 +48,7 @@ pub struct RoutingReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct MemoryReport {
     pub list_bytes_without_sharing: u64,
@@ -55,6 +57,7 @@ pub struct MemoryReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RoutingServerReport"))]
 #[serde(rename_all = "camelCase")]
 pub struct ServerReport {
     pub name: String,
@@ -70,6 +73,7 @@ pub struct ServerReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct RequestReport {
     pub request_id: String,
@@ -85,6 +89,7 @@ pub struct RequestReport {
 
 /// An object whose members are lists of names.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "std::collections::BTreeMap<String, Vec<String>>"))]
 pub struct NameLists(pub Vec<(String, Vec<String>)>);
 
 impl Serialize for NameLists {
@@ -95,6 +100,7 @@ impl Serialize for NameLists {
 
 /// Which servers may be stopped, on top of those that the what-if has down.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct MaintenanceReport {
     pub tables_checked: Vec<String>,
@@ -103,6 +109,7 @@ pub struct MaintenanceReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct StopReport {
     pub name: String,
@@ -115,6 +122,7 @@ pub struct StopReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct RestartReport {
     pub min_replicas: usize,

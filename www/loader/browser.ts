@@ -1,10 +1,11 @@
 // The browser's API, shared by the script tag and the npm package.
 
+import type * as api from "../package/segscope";
 import { Connection } from "./connection";
 import { SegScopeElement } from "./element";
 import { watchFences } from "./fences";
-import { type Input, toPastes } from "./input";
-import { flatten, type OptionsInit, toOptions } from "./options";
+import { toPastes } from "./input";
+import { flatten, toOptions } from "./options";
 
 /** Defines `<seg-scope>` and starts upgrading fenced blocks. Does nothing the second time. */
 export function define() {
@@ -14,7 +15,7 @@ export function define() {
 }
 
 /** Analyses `input` in a worker. Resolves to the same object as `segscope --json`; rejects with a `SegscopeError`. */
-export async function analyze(input: Input, options?: OptionsInit): Promise<unknown> {
+export const analyze: typeof api.analyze = async (input, options) => {
   const worker = new Connection("full");
   try {
     for (const paste of toPastes(input)) await worker.call("feed", [paste]);
@@ -22,4 +23,4 @@ export async function analyze(input: Input, options?: OptionsInit): Promise<unkn
   } finally {
     worker.stop();
   }
-}
+};

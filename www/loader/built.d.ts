@@ -10,6 +10,11 @@ declare module "built:full-glue" {
   export default glue;
 }
 
+declare module "built:asset-urls" {
+  const urls: Record<string, () => URL>;
+  export default urls;
+}
+
 declare module "built:styles" {
   const css: string;
   export default css;

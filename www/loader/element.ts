@@ -1,9 +1,10 @@
 import css from "built:styles";
+import type { Input, OptionsInit, Report, SegScopeMembers } from "../package/segscope";
 import { fetched } from "./assets";
 import { Controller, type State } from "./controller";
-import { type Input, toPastes } from "./input";
+import { toPastes } from "./input";
 import { instantiated } from "./modules";
-import { flatten, type Options, type OptionsInit, toOptions } from "./options";
+import { flatten, type Options, toOptions } from "./options";
 import type { Session, Snapshot } from "./session";
 import { isDarkAround, watchTheme } from "./theme";
 
@@ -12,7 +13,7 @@ const START_MARGIN = "300px";
 let styles: CSSStyleSheet | undefined;
 
 /** `<seg-scope>`: see docs/embedding.md for its attributes, properties and events. */
-export class SegScopeElement extends HTMLElement {
+export class SegScopeElement extends HTMLElement implements SegScopeMembers {
   static observedAttributes = ["src", "link", "view", "verbose", "theme", "height", "readonly", "read-only"];
 
   #frame = document.createElement("div");
@@ -56,7 +57,7 @@ export class SegScopeElement extends HTMLElement {
   }
 
   /** The report on what is shown: the same object as `segscope --json`. */
-  async report(): Promise<unknown> {
+  async report(): Promise<Report> {
     const session = this.#session;
     return session.ask((worker) => worker.call("report", [flatten(session.shown.options)]), true);
   }

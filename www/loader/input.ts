@@ -1,3 +1,4 @@
+import type { Data, Input, NamedData } from "../package/segscope";
 import type { Engine, Problem } from "./wasm";
 
 /** One paste or file. The element keeps it as a Blob, so that its worker can be replaced at any time. */
@@ -5,15 +6,6 @@ export interface Paste {
   name: string;
   data: Blob;
 }
-
-/** Text, bytes, a file, or a response that is already parsed. */
-export type Data = string | ArrayBuffer | ArrayBufferView | Blob | object;
-
-/** A name containing `ideal` or `external` chooses that slot. */
-export type NamedData = { name: string; data: Data };
-
-/** One input or several. A list counts as several only if every item is text, bytes, a file or named data. */
-export type Input = Data | NamedData | readonly (Data | NamedData)[];
 
 export function toPastes(input: Input): Paste[] {
   const isSeveral = Array.isArray(input) && input.length > 0 && input.every((item) => isRaw(item) || isNamed(item));

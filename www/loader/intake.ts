@@ -1,4 +1,4 @@
-// Pastes and drops.
+// Pastes, drops and keys.
 
 /** A textarea freezes the tab for seconds on a few megabytes, so larger text never reaches it. */
 export const LARGEST_EDITABLE = 200_000;
@@ -35,6 +35,13 @@ export function listenForInput(target: EventTarget, frame: HTMLElement, receiver
     frame.classList.add("is-drop-target");
   });
   on("dragleave", () => frame.classList.remove("is-drop-target"));
+  frame.addEventListener("keydown", keepUsedKey, { signal });
+}
+
+/** Docs sites turn the page on an arrow or a letter, and cannot see that a field or a tree in a shadow root used it. */
+function keepUsedKey(event: KeyboardEvent) {
+  const isTyped = (event.target as Element).matches("input, textarea, select") && !event.ctrlKey && !event.metaKey;
+  if (event.defaultPrevented || (isTyped && event.key !== "Escape" && event.key !== "Tab")) event.stopPropagation();
 }
 
 /** Whether the text is meant for a search field, or to mend what is in the paste box. */

@@ -1,8 +1,7 @@
+import type { OptionsInit } from "../package/segscope";
+
 /** Choices by name, as in src/options.rs. A list is its items joined by line breaks. */
 export type Options = Record<string, string>;
-
-/** Options as callers write them. */
-export type OptionsInit = Record<string, string | number | bigint | boolean | readonly string[] | null | undefined>;
 
 export function toOptions(init: OptionsInit = {}): Options {
   const given = Object.entries(init).filter(([, value]) => value !== undefined && value !== null);

@@ -1,5 +1,7 @@
 // What src/web exports. Options cross the boundary as a flat list of keys and values.
 
+import type { Report } from "../package/report";
+
 /** Instantiates the module when called, and then holds its exports. */
 export interface Exports {
   (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
@@ -20,7 +22,7 @@ export interface Engine {
   withoutResultRows(bytes: Uint8Array): Uint8Array;
   // The rest is only in the full module.
   decodeLink(fragment: string): [names: string[], pastes: Uint8Array[], options: string[]];
-  report(options: string[]): unknown;
+  report(options: string[]): Report;
   exportBlock(table: Uint8Array, format: "csv" | "svg", isDark: boolean): string;
   download(options: string[]): string;
   exportScreen(format: "markdown" | "html"): string;

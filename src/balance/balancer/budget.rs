@@ -22,6 +22,7 @@ impl Default for Coordinator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Budget {
     /// The most that a run may examine in a tier.
     pub cap: usize,

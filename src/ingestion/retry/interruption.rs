@@ -6,6 +6,7 @@ use super::{Outcome, Policy, Scenario};
 
 /// The segment is told to go ONLINE, because a peer committed it, or is taken off the server.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Interruption {
     pub is_offload: bool,
@@ -13,6 +14,7 @@ pub struct Interruption {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "InterruptionEnding"))]
 #[serde(rename_all = "camelCase")]
 pub struct Ending {
     /// When the server acts on it.

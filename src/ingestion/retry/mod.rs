@@ -17,6 +17,7 @@ const CONSTRUCTOR_REPORT_DELAY: i64 = 30_000;
 
 /// What becomes of one replica.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RetryOutcome"))]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
     pub version: Version,
@@ -42,6 +43,7 @@ pub struct Outcome {
 
 /// When an OFFLINE replica consumes again.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Repair {
     /// By the validation task, as against the next flush.
@@ -53,6 +55,7 @@ pub struct Repair {
 
 /// The chance that a segment starts at a fatal moment of an outage as long as the scenario's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Exposure {
     pub one_partition: f64,

@@ -5,6 +5,7 @@ use serde::Serialize;
 const SHORT_SLEEP: i64 = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RetryPolicy"))]
 #[serde(rename_all = "lowercase")]
 pub enum Policy {
     /// `KafkaPartitionLevelConnectionHandler`: 5 attempts, 2 s apart.

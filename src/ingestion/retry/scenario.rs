@@ -8,6 +8,7 @@ use crate::time::HOUR;
 use crate::{Error, Options};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RetryScenario"))]
 #[serde(rename_all = "camelCase")]
 pub struct Scenario {
     /// The release that is compared with [`Version::Proposed`].
@@ -34,6 +35,7 @@ pub struct Scenario {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "PinotVersion"))]
 pub enum Version {
     #[serde(rename = "1.4")]
     Old,
@@ -45,6 +47,7 @@ pub enum Version {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Situation {
     /// A segment starts during the outage.

@@ -11,6 +11,7 @@ use serde::Serialize;
 pub use setup::{EXAMPLES, Setup, pasted_workers};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Workload {
     pub partitions: Vec<Backlog>,
@@ -24,6 +25,7 @@ pub struct Workload {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Backlog {
     pub name: String,
@@ -35,6 +37,7 @@ pub struct Backlog {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SchedulePolicy"))]
 pub enum Policy {
     /// Before grafana/tempo#4655: drain each partition before the next.
     #[serde(rename = "sequential")]
@@ -48,6 +51,7 @@ pub enum Policy {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ScheduleRun"))]
 #[serde(rename_all = "camelCase")]
 pub struct Run {
     pub policy: Policy,
@@ -65,6 +69,7 @@ pub struct Run {
 
 /// One section.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Visit {
     pub partition: usize,
@@ -76,6 +81,7 @@ pub struct Visit {
 
 /// How one partition fared.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Service {
     pub first_served_ms: Option<i64>,

@@ -16,6 +16,7 @@ pub use side::{Operator, PartKind};
 use crate::{Finding, Severity};
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     /// The labels of the two sides.
@@ -41,6 +42,7 @@ pub struct Comparison {
 
 /// One figure of the response, under Pinot's name for it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ComparedStatistic"))]
 pub struct Statistic {
     pub name: String,
     pub before: Option<i64>,
@@ -50,6 +52,7 @@ pub struct Statistic {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct FindingChange {
     pub id: String,
     pub title: String,

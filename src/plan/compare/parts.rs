@@ -8,6 +8,7 @@ use super::side::{Operator, Part, PartKind};
 use crate::plan::outline::{fingerprint, mix};
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct PartPair {
     pub kind: PartKind,
     /// For a segment plan, how many segments run it on each side that has it.
@@ -17,6 +18,7 @@ pub struct PartPair {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SegmentShare"))]
 pub struct Share {
     pub segments: u64,
     /// Of the segments in that side's plans.
@@ -24,6 +26,7 @@ pub struct Share {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct OperatorPair {
     pub change: Change,
     pub before: Option<Operator>,
@@ -32,6 +35,7 @@ pub struct OperatorPair {
 
 /// What became of an operator. Its figures may differ while it stays the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "OperatorChange"))]
 #[serde(rename_all = "lowercase")]
 pub enum Change {
     Same,

@@ -31,6 +31,7 @@ pub struct Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum PartKind {
     /// A single-stage plan's broker and combine rows.
@@ -44,6 +45,7 @@ pub enum PartKind {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ComparedOperator"))]
 #[serde(rename_all = "camelCase")]
 pub struct Operator {
     pub name: String,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::plan::Response;
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct StagesReport {
     /// Names its entry of `queries[]`.
@@ -16,6 +17,7 @@ pub struct StagesReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "StageOperatorReport"))]
 #[serde(rename_all = "camelCase")]
 pub struct OperatorReport {
     pub name: String,

@@ -10,12 +10,14 @@ pub use reader::{may_be_in, read_fragment, read_member};
 
 /// The timings of one query.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Trace {
     /// Slowest first.
     pub servers: Vec<ServerTrace>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct ServerTrace {
     /// A fragment names none.
@@ -32,6 +34,7 @@ pub struct ServerTrace {
 
 /// All calls of one class on one server, over all its threads.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Timing {
     pub name: String,

@@ -50,6 +50,7 @@ pub struct Simulation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SimulationEnding"))]
 #[serde(rename_all = "camelCase")]
 pub enum Ending {
     /// No replica has a cheaper server. Moves between ties may go on for ever.
@@ -61,6 +62,7 @@ pub enum Ending {
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "CoordinatorRun"))]
 #[serde(rename_all = "camelCase")]
 pub struct Run {
     pub examined: usize,

@@ -1,0 +1,28 @@
+// dist/node.js: the npm package in Node, with no worker and no DOM.
+
+import glue from "built:full-glue";
+import { readFile } from "node:fs/promises";
+import { feed, SegscopeError, toPastes } from "../loader/input";
+import { flatten, toOptions } from "../loader/options";
+import type { Problem } from "../loader/wasm";
+import type * as api from "./segscope";
+
+export { SegscopeError };
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+export const analyze: typeof api.analyze = async (input, options) => {
+  const pastes = toPastes(input);
+  compiled ??= readFile(new URL("./segscope-full.wasm", import.meta.url)).then((bytes) => WebAssembly.compile(bytes));
+  // Wasm memory never shrinks, so each call gets an instance that can be collected whole.
+  const exports = glue();
+  await exports({ module_or_path: await compiled });
+  const engine = new exports.Engine();
+  try {
+    for (const paste of pastes) await feed(engine, paste);
+    return engine.report(flatten(toOptions(options)));
+  } catch (error) {
+    // The engine throws plain objects on purpose; a real Error is a trap.
+    throw error instanceof Error ? error : new SegscopeError(error as Problem);
+  }
+};
