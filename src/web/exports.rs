@@ -31,7 +31,8 @@ impl Engine {
             let (table, selected) = self.select(address)?;
             return Ok(export::csv(table, selected));
         }
-        export::svg(self.block(address)?.1, is_dark).ok_or_else(gone)
+        let (address, block) = self.block(address)?;
+        export::svg_in_section(block, &self.screen.page.sections[address.section].title, is_dark).ok_or_else(gone)
     }
 
     #[wasm_bindgen(js_name = exportScreen)]

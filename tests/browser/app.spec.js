@@ -198,9 +198,9 @@ test.describe("when the worker", () => {
   test.beforeEach(({ page }) =>
     page.addInitScript(() => {
       const post = Worker.prototype.postMessage;
-      Worker.prototype.postMessage = function (message) {
+      Worker.prototype.postMessage = function (message, transfer) {
         const fault = message.method === "feed" && window.fault;
-        if (!fault) return post.call(this, message);
+        if (!fault) return post.call(this, message, transfer);
         window.fault = undefined;
         if (fault === "dies") this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" }));
       };

@@ -5,6 +5,10 @@ import { type Paste, SegscopeError } from "./input";
 /** Larger pastes go straight to the full module, which is built for speed rather than size. */
 const LARGEST_FOR_CORE = 4_000_000;
 
+export function isLarge(paste: Paste): boolean {
+  return paste.data.size > LARGEST_FOR_CORE;
+}
+
 export type Refusal = { paste: Paste; error: SegscopeError };
 export type OnProgress = (text: string, fraction: number) => void;
 
@@ -31,7 +35,7 @@ export class Analysis {
 
   /** Makes the worker hold exactly `pastes`, less those that it refuses. */
   async load(pastes: readonly Paste[], onProgress: OnProgress): Promise<Refusal[]> {
-    if (pastes.some((paste) => paste.data.size > LARGEST_FOR_CORE)) this.needFullModule();
+    if (pastes.some(isLarge)) this.needFullModule();
     if (this.#read.some((paste, index) => pastes[index] !== paste)) this.stop();
     const { connection } = this;
     const refusals: Refusal[] = [];

@@ -4,7 +4,7 @@ import type * as api from "../package/segscope";
 import { Connection } from "./connection";
 import { SegScopeElement } from "./element";
 import { watchFences } from "./fences";
-import { toPastes } from "./input";
+import { toSources } from "./input";
 import { flatten, toOptions } from "./options";
 
 /** Defines `<seg-scope>` and starts upgrading fenced blocks. Does nothing the second time. */
@@ -18,7 +18,7 @@ export function define() {
 export const analyze: typeof api.analyze = async (input, options) => {
   const worker = new Connection("full");
   try {
-    for (const paste of toPastes(input)) await worker.call("feed", [paste]);
+    for (const source of toSources(input)) await worker.feed(source);
     return await worker.call("report", [flatten(toOptions(options))]);
   } finally {
     worker.stop();

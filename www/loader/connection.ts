@@ -1,6 +1,6 @@
 import workerSource from "built:worker";
 import { compiled, type ModuleName } from "./assets";
-import { type Paste, SegscopeError } from "./input";
+import { chunksOf, type Paste, SegscopeError, type Source } from "./input";
 import { GLUE } from "./modules";
 import type { Engine } from "./wasm";
 import type { Reply } from "./worker";
@@ -49,6 +49,18 @@ export class Connection {
     return this.#send(method, args, onProgress);
   }
 
+  /** Has a source read. Bytes go in pieces, so that copying them neither freezes the page nor doubles its memory. */
+  async feed({ name, data }: Source): Promise<boolean> {
+    if (data instanceof Blob) return this.call("feed", [{ name, data }]);
+    let pushed = this.call("begin", [data.length]);
+    for await (const chunk of chunksOf(data)) {
+      await pushed;
+      pushed = this.#send("push", [chunk], undefined, [chunk.buffer]);
+    }
+    await pushed;
+    return this.call("add", [name]);
+  }
+
   /** Ends the worker at once, which is the only way to cancel its work and to give back its memory. */
   stop(reason: Error = new Stopped()) {
     this.ended ??= reason;
@@ -57,12 +69,17 @@ export class Connection {
     this.#waiters.clear();
   }
 
-  #send(method: string, args: unknown[], onProgress?: Waiter["onProgress"]): Promise<never> {
+  #send(
+    method: string,
+    args: unknown[],
+    onProgress?: Waiter["onProgress"],
+    transfer: Transferable[] = [],
+  ): Promise<never> {
     if (this.ended) return Promise.reject(this.ended);
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId;
       this.#waiters.set(id, { resolve, reject, onProgress });
-      this.#worker.postMessage({ id, method, args });
+      this.#worker.postMessage({ id, method, args }, transfer);
     });
   }
 

@@ -1,4 +1,4 @@
-import type { Refusal } from "./analysis";
+import { isLarge, type Refusal } from "./analysis";
 import { asset } from "./assets";
 import { Stopped } from "./connection";
 import { Display } from "./display";
@@ -219,6 +219,8 @@ export class Controller implements Host {
 
   #working(text: string, fraction: number) {
     this.#turn++;
+    // Large input nearly always ends in a picture, and the page has nothing else to do meanwhile.
+    if (this.session.wanted.pastes.some(isLarge)) this.ui.upgrade().catch(() => {});
     this.ui.set("progress", text, fraction);
     this.#owner.setState("working");
   }

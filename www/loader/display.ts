@@ -7,22 +7,30 @@ type Setting = "configure" | "history" | "progress" | "problem";
 /** One element's Leptos UI. It starts in the core module, and moves to the full one for its first picture. */
 export class Display {
   #mount: (exports: Exports) => Ui;
+  #exports: Exports;
   #ui: Ui | undefined;
+  #screen: Uint8Array | undefined;
   #settings = new Map<Setting, unknown[]>();
 
   constructor(exports: Exports, mount: (exports: Exports) => Ui) {
     this.#mount = mount;
+    this.#exports = exports;
     this.#ui = mount(exports);
   }
 
   async show(screen: Uint8Array | undefined) {
-    if (this.#ui?.show(screen) !== false) return;
+    this.#screen = screen;
+    if (this.#ui?.show(screen) === false) await this.upgrade();
+  }
+
+  async upgrade() {
     const exports = await instantiated("full");
-    if (!this.#ui) return;
+    if (!this.#ui || this.#exports === exports) return;
     this.#ui.free();
+    this.#exports = exports;
     this.#ui = this.#mount(exports);
     for (const [setting, args] of this.#settings) Reflect.apply(this.#ui[setting], this.#ui, args);
-    this.#ui.show(screen);
+    this.#ui.show(this.#screen);
   }
 
   /** Does nothing once closed, since answers still arrive after the element has gone. */

@@ -7,13 +7,50 @@ export interface Paste {
   data: Blob;
 }
 
+/** An input that is read only once, and so need not be copied into a Blob. */
+export interface Source {
+  name: string;
+  data: Blob | Uint8Array<ArrayBuffer>;
+}
+
+const CHUNK_BYTES = 4 << 20;
+
 export function toPastes(input: Input): Paste[] {
+  return toSources(input).map(({ name, data }) => ({ name, data: data instanceof Blob ? data : new Blob([data]) }));
+}
+
+export function toSources(input: Input): Source[] {
   const isSeveral = Array.isArray(input) && input.length > 0 && input.every((item) => isRaw(item) || isNamed(item));
   return (isSeveral ? input : [input]).map((item: Data | NamedData, index) => {
-    const data = isNamed(item) ? item.data : item;
     const name = isNamed(item) || item instanceof File ? item.name : `Paste ${index + 1}`;
-    return { name, data: data instanceof Blob ? data : new Blob([isRaw(data) ? data : JSON.stringify(data)]) };
+    return { name, data: contentsOf(isNamed(item) ? item.data : item) };
   });
+}
+
+function contentsOf(data: Data): Source["data"] {
+  if (data instanceof Blob) return data;
+  if (data instanceof ArrayBuffer) return new Uint8Array(data);
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
+  return new TextEncoder().encode(typeof data === "string" ? data : JSON.stringify(data));
+}
+
+/** A source's bytes in pieces that the receiver may keep. The next piece of a file is read while this one is used. */
+export async function* chunksOf(data: Source["data"]): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+  const read = async (start: number) => {
+    const chunk = data.slice(start, start + CHUNK_BYTES);
+    return chunk instanceof Blob ? new Uint8Array(await chunk.arrayBuffer()) : chunk;
+  };
+  for (let start = 0, next = read(0); start < sizeOf(data); start += CHUNK_BYTES) {
+    const chunk = await next;
+    next = read(start + CHUNK_BYTES);
+    // If the receiver stops early, nobody waits for it.
+    next.catch(() => {});
+    yield chunk;
+  }
+}
+
+export function sizeOf(data: Source["data"]): number {
+  return data instanceof Blob ? data.size : data.length;
 }
 
 function isRaw(item: unknown): item is BlobPart {
@@ -25,14 +62,15 @@ function isNamed(item: unknown): item is NamedData {
 }
 
 /** Streams a paste into the engine, so that only the engine ever holds all of it. */
-export async function feed(engine: Engine, paste: Paste, onProgress?: (fraction: number) => void): Promise<boolean> {
+export async function feed(engine: Engine, paste: Source, onProgress?: (fraction: number) => void): Promise<boolean> {
   try {
-    engine.begin(paste.data.size);
-    const reader = paste.data.stream().getReader();
-    for (let done = 0, chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      engine.push(chunk.value);
-      done += chunk.value.length;
-      onProgress?.(done / paste.data.size);
+    const size = sizeOf(paste.data);
+    let done = 0;
+    engine.begin(size);
+    for await (const chunk of chunksOf(paste.data)) {
+      engine.push(chunk);
+      done += chunk.length;
+      onProgress?.(done / size);
     }
   } catch (error) {
     if (error instanceof WebAssembly.RuntimeError) throw error;

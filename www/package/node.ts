@@ -2,7 +2,7 @@
 
 import glue from "built:full-glue";
 import { readFile } from "node:fs/promises";
-import { feed, SegscopeError, toPastes } from "../loader/input";
+import { feed, SegscopeError, toSources } from "../loader/input";
 import { flatten, toOptions } from "../loader/options";
 import type { Problem } from "../loader/wasm";
 import type * as api from "./segscope";
@@ -12,7 +12,7 @@ export { SegscopeError };
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 export const analyze: typeof api.analyze = async (input, options) => {
-  const pastes = toPastes(input);
+  const pastes = toSources(input);
   compiled ??= readFile(new URL("./segscope-full.wasm", import.meta.url)).then((bytes) => WebAssembly.compile(bytes));
   // Wasm memory never shrinks, so each call gets an instance that can be collected whole.
   const exports = glue();

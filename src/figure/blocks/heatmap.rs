@@ -12,6 +12,7 @@ pub struct Heatmap {
     pub rows: Vec<Heading>,
     pub columns: Vec<Heading>,
     /// Row by row. NaN is an empty cell.
+    #[serde(with = "runs")]
     pub values: Vec<f64>,
     /// What a value is, for the legend and the tooltip: `cost`, `replicas`.
     pub measure: String,
@@ -65,5 +66,23 @@ impl Heatmap {
 
     pub fn value(&self, row: usize, column: usize) -> f64 {
         self.values.get(row * self.columns.len() + column).copied().unwrap_or(f64::NAN)
+    }
+}
+
+/// Values travel to the page as runs of equal ones: a matrix of who holds what is nearly all empty.
+mod runs {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(values: &[f64], out: S) -> Result<S::Ok, S::Error> {
+        let runs = values.chunk_by(|left, right| left.to_bits() == right.to_bits());
+        runs.map(|run| (run.len(), run[0])).collect::<Vec<_>>().serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<f64>, D::Error> {
+        let mut values = Vec::new();
+        for (length, value) in Vec::<(usize, f64)>::deserialize(input)? {
+            values.resize(values.len() + length, value);
+        }
+        Ok(values)
     }
 }

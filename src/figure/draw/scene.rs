@@ -118,6 +118,12 @@ impl Scene {
 }
 
 impl Shape {
+    /// Whether the two differ at most in what a click on them does.
+    pub fn looks_like(&self, other: &Shape) -> bool {
+        (self.tag, &self.class, &self.attributes) == (other.tag, &other.class, &other.attributes)
+            && (&self.text, &self.tip, self.action.is_some()) == (&other.text, &other.tip, other.action.is_some())
+    }
+
     pub fn with(&mut self, name: &'static str, value: String) -> &mut Shape {
         self.attributes.push((name, value));
         self

@@ -64,33 +64,51 @@ pub fn when_settled(promise: Promise, then: Box<dyn FnOnce(Result<JsValue, Strin
     });
 }
 
-/// Replaces the children of an SVG element. Each gets its index, for [`shape_at`].
-pub fn paint(parent: &Element, shapes: &[Shape]) {
+/// Turns an SVG element's children from `before` into `shapes`, touching only those that differ.
+pub fn paint(parent: &Element, before: &[Shape], shapes: &[Shape]) {
     const MOST_TAB_STOPS: usize = 64;
-    let has_tab_stops = shapes.iter().filter(|shape| shape.action.is_some()).count() <= MOST_TAB_STOPS;
+    let has_tab_stops =
+        |shapes: &[Shape]| shapes.iter().filter(|shape| shape.action.is_some()).count() <= MOST_TAB_STOPS;
+    let is_tab_stop = has_tab_stops(shapes);
+    let before = if is_tab_stop == has_tab_stops(before) { before } else { &[] };
     let focused = parent.query_selector(":focus").ok().flatten().and_then(|shape| index_of(&shape));
-    parent.set_text_content(None);
+    let mut next = parent.first_element_child();
     for (index, shape) in shapes.iter().enumerate() {
-        let Ok(element) = document().create_element_ns(Some(SVG), shape.tag) else { continue };
-        let set = |name: &str, value: &str| drop(element.set_attribute(name, value));
-        set("class", &shape.class);
-        shape.attributes.iter().for_each(|(name, value)| set(name, value));
-        if !shape.tip.is_empty() || shape.action.is_some() {
-            set(if shape.action.is_some() { "data-action" } else { "data-tip" }, &index.to_string());
+        let old = next.take();
+        next = old.as_ref().and_then(Element::next_element_sibling);
+        if old.is_some() && before.get(index).is_some_and(|known| known.looks_like(shape)) {
+            continue;
         }
-        if shape.action.is_some() && has_tab_stops {
-            set("tabindex", "0");
-            set("role", "button");
-            set("aria-label", if shape.tip.is_empty() { &shape.text } else { &shape.tip });
-        }
-        if !shape.text.is_empty() {
-            element.set_text_content(Some(&shape.text));
-        }
-        let _ = parent.append_child(&element);
+        let Some(element) = shape_element(index, shape, is_tab_stop) else { continue };
+        let _ = old.map_or_else(|| parent.append_child(&element), |old| parent.replace_child(&element, &old));
         if focused == Some(index) {
             let _ = element.unchecked_ref::<web_sys::HtmlElement>().focus();
         }
     }
+    while let Some(spare) = next {
+        next = spare.next_element_sibling();
+        spare.remove();
+    }
+}
+
+/// The element holds the shape's index, for [`shape_at`].
+fn shape_element(index: usize, shape: &Shape, is_tab_stop: bool) -> Option<Element> {
+    let element = document().create_element_ns(Some(SVG), shape.tag).ok()?;
+    let set = |name: &str, value: &str| drop(element.set_attribute(name, value));
+    set("class", &shape.class);
+    shape.attributes.iter().for_each(|(name, value)| set(name, value));
+    if !shape.tip.is_empty() || shape.action.is_some() {
+        set(if shape.action.is_some() { "data-action" } else { "data-tip" }, &index.to_string());
+    }
+    if shape.action.is_some() && is_tab_stop {
+        set("tabindex", "0");
+        set("role", "button");
+        set("aria-label", if shape.tip.is_empty() { &shape.text } else { &shape.tip });
+    }
+    if !shape.text.is_empty() {
+        element.set_text_content(Some(&shape.text));
+    }
+    Some(element)
 }
 
 /// The index of the painted shape that an event happened on, if it has a tip or an action.

@@ -111,7 +111,7 @@ impl State {
         for (name, length) in [("width", scene.width), ("height", scene.height)] {
             svg.set_attribute(name, &length.to_string()).ok()?;
         }
-        dom::paint(&svg, &scene.shapes);
+        dom::paint(&svg, &self.drawn.get_untracked().scene.shapes, &scene.shapes);
         let brush = key.zip(scene.plot.as_ref()).map(|(key, plot)| Brush { key, range: plot.range });
         self.drawn.set(Rc::new(Drawn { title: title.clone(), scene, grid, brush }));
         self.tip.set(String::new());

@@ -58,10 +58,7 @@ pub fn table(place: Place) -> AnyView {
     };
     let title = move || state.window.get().table.as_ref().map(|table| table.title.clone()).unwrap_or_default();
     let finder = search(
-        format!(
-            "Search {}",
-            place.table().map(|table| table.title).unwrap_or_default()
-        ),
+        format!("Search {}", place.table().map(|table| table.title).unwrap_or_default()),
         Box::new(move |search, _| state.ask(TableQuery { search, ..state.query.get_untracked() })),
     );
     let count = live(move || label("dim", state.window.get().count()));

@@ -89,13 +89,13 @@ pub fn diagram(state: State) -> AnyView {
             window.set(camera.window(size, 0.5));
         }
     });
+    let mut painted = Vec::new();
     dom::effect(move || {
         let Some(group) = frame.get().and_then(|frame| frame.query_selector("g").ok().flatten()) else { return };
         let model = state.model.get();
-        dom::paint(
-            &group,
-            &draw::tree_window(model.tree(), &model.layout, window.get(), &rings(&model, state.selected.get())),
-        );
+        let shapes = draw::tree_window(model.tree(), &model.layout, window.get(), &rings(&model, state.selected.get()));
+        dom::paint(&group, &painted, &shapes);
+        painted = shapes;
     });
 
     let point = move |event: &web_sys::MouseEvent| {
