@@ -2,6 +2,7 @@
 
 use crate::figure::{self, Page, Screen};
 use crate::finding::Assessment;
+use crate::keys::{self, Places};
 use crate::paste::{self, Claim, Document, ReadError};
 use crate::report::{Note, PasteSummary, Report, SCHEMA};
 use crate::{Error, Options, View};
@@ -185,9 +186,11 @@ impl Case {
         self.balance.assess(&self.routing, options, &mut assessment)?;
         #[cfg(feature = "ingestion")]
         self.ingestion.assess(&self.routing, options, &mut assessment)?;
-        assessment.findings.sort_by_key(|finding| (finding.severity, finding.rank));
-        let mut seen = foldhash::HashSet::default();
-        assessment.notes.retain(|note| seen.insert(note.clone()));
+        keys::sort(&mut assessment.findings, &|left, right| {
+            (left.severity, left.rank).cmp(&(right.severity, right.rank))
+        });
+        let mut seen = Places::default();
+        assessment.notes.retain(|note| seen.is_new(note));
         Ok(assessment)
     }
 }

@@ -123,6 +123,23 @@ pub fn clip(text: &str, most: usize) -> String {
     }
 }
 
+/// A finite decimal number, such as `-1.5e3`.
+pub fn parse_number(text: &str) -> Option<f64> {
+    // Of these characters, Rust and JavaScript take the same numbers.
+    let is_decimal = |byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E');
+    if text.is_empty() || !text.bytes().all(is_decimal) {
+        return None;
+    }
+    let value: f64 = cfg_select! {
+        // The browser's reader spares the core module the 12 KB of Rust's.
+        all(target_arch = "wasm32", feature = "web", not(feature = "full")) => {
+            wasm_bindgen::JsValue::from_str(text).unchecked_into_f64()
+        }
+        _ => text.parse().ok()?,
+    };
+    value.is_finite().then_some(value)
+}
+
 /// What a number in a figure measures.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unit {
@@ -163,6 +180,12 @@ mod tests {
         assert_eq!([412.0, 2414.0, 1_260_000.0].map(duration), ["412 ms", "2.41 s", "21 min"]);
         assert_eq!(list(&["a", "b", "c", "d"], 2), "a, b and 2 more");
         assert_eq!(clip("héllo", 3), "hé…");
+    }
+
+    #[test]
+    fn only_finite_decimals_are_numbers() {
+        assert_eq!(["-1.5e3", "+.5", "2."].map(parse_number), [Some(-1500.0), Some(0.5), Some(2.0)]);
+        assert_eq!(["", ".", " 1", "0x10", "1e", "1e999", "inf", "NaN"].map(parse_number), [None; 8]);
     }
 
     #[test]

@@ -55,6 +55,8 @@ pub mod figure;
 pub mod finding;
 pub mod format;
 pub mod guide;
+#[doc(hidden)]
+pub mod keys;
 pub mod options;
 pub mod paste;
 pub mod report;

@@ -80,7 +80,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn as_f64(self) -> Option<f64> {
-        self.text.trim_matches('"').parse().ok().filter(|value: &f64| value.is_finite())
+        crate::format::parse_number(self.text.trim_matches('"'))
     }
 
     pub fn as_bool(self) -> Option<bool> {

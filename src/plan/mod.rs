@@ -11,7 +11,6 @@ pub mod exception;
 pub mod findings;
 pub mod funnel;
 pub mod glossary;
-pub mod keys;
 #[cfg(feature = "logs")]
 pub mod log;
 pub mod multi_stage;

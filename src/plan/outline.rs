@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::keys::hash;
+use crate::keys::hash;
 
 /// Parents, children and subtrees, by position in the list.
 #[derive(Clone, Debug, Default, PartialEq)]

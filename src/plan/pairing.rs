@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::keys::Places;
+use crate::keys::Places;
 use super::single_stage::PlanSet;
 use super::{Model, Query, Response, sql};
 

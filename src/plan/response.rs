@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Statistics;
 #[cfg(feature = "logs")]
 use super::druid::DruidPlan;
-use super::keys::hash;
+use crate::keys::hash;
 use super::single_stage::PlanSet;
 #[cfg(feature = "logs")]
 use super::trace::Trace;

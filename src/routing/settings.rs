@@ -2,7 +2,7 @@
 
 use super::cluster::Cluster;
 use super::inputs::TableType;
-use super::keys;
+use crate::keys;
 use super::side::Side;
 use crate::pinot::table_config::TableConfig;
 use crate::{Error, Options, format, time};

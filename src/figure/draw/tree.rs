@@ -48,8 +48,9 @@ pub fn tree_window(tree: &Tree, layout: &TreeLayout, window: [f32; 4], marked: &
         edges.iter().for_each(|card| edge(tree, layout, card, &mut scene));
     }
     if inside.len() > MOST_DETAILED_CARDS {
+        let width = pixels(CARD_WIDTH);
         let boxes = thinned(&inside, window)
-            .map(|card| format!("M{} {}h{CARD_WIDTH}v{}h-{CARD_WIDTH}z", card.x as i32, card.y as i32, card.height));
+            .map(|card| format!("M{} {}h{width}v{}h-{width}z", card.x as i32, card.y as i32, pixels(card.height)));
         scene.path("node-far", Path(boxes.collect()));
     } else {
         inside.iter().for_each(|card| draw_card(tree, layout, card, &mut scene));
@@ -77,16 +78,21 @@ fn thinned<'a>(cards: &'a [&'a Card], [left, top, right, bottom]: [f32; 4]) -> i
     let pixel = (right - left).max(bottom - top) / 2000.0;
     let mut last = None;
     cards.iter().copied().filter(move |card| {
-        let place = Some(((card.x.clamp(left - CARD_WIDTH, right) / pixel) as i32, (card.y / pixel) as i32));
+        let place = Some(((within(card.x, left - CARD_WIDTH, right) / pixel) as i32, (card.y / pixel) as i32));
         std::mem::replace(&mut last, place) != place
     })
 }
 
 fn elbow(layout: &TreeLayout, card: &Card, [left, _, right, _]: [f32; 4]) -> String {
     let parent = &layout.cards[card.parent.unwrap_or_default()];
-    let across = |card: &Card| (card.x + CARD_WIDTH / 2.0).clamp(left, right) as i32;
+    let across = |card: &Card| within(card.x + CARD_WIDTH / 2.0, left, right) as i32;
     let (start, middle) = (parent.y + parent.height, (parent.level_bottom + card.y) / 2.0);
     format!("M{} {}V{}H{}V{}", across(parent), start as i32, middle as i32, across(card), card.y as i32)
+}
+
+/// Unlike `f32::clamp` it cannot panic, and so keeps Rust's float printer out of the core module.
+fn within(value: f32, low: f32, high: f32) -> f32 {
+    value.max(low).min(high)
 }
 
 fn edge(tree: &Tree, layout: &TreeLayout, card: &Card, scene: &mut Scene) {
@@ -94,12 +100,13 @@ fn edge(tree: &Tree, layout: &TreeLayout, card: &Card, scene: &mut Scene) {
     let node = &tree.nodes[card.node];
     let (from, to) = (parent.x + CARD_WIDTH / 2.0, card.x + CARD_WIDTH / 2.0);
     let middle = (parent.level_bottom + card.y) / 2.0;
-    let mut line = format!("M{from} {}", parent.y + parent.height);
+    let mut line = format!("M{} {}", pixels(from), pixels(parent.y + parent.height));
     if (to - from).abs() > 1.0 {
         let (radius, turn) = (8.0, 8.0_f32.min((to - from).abs() / 2.0).copysign(to - from));
-        let _ = write!(line, "V{}q0 {radius} {turn} {radius}H{}q{turn} 0 {turn} {radius}", middle - radius, to - turn);
+        let [down, across, radius, turn] = [middle - radius, to - turn, radius, turn].map(pixels);
+        let _ = write!(line, "V{down}q0 {radius} {turn} {radius}H{across}q{turn} 0 {turn} {radius}");
     }
-    let _ = write!(line, "V{}", card.y);
+    let _ = write!(line, "V{}", pixels(card.y));
     let width = 1.5 + (WIDEST_EDGE - 1.5) * node.flow.unwrap_or(0.0).clamp(0.0, 1.0);
     scene.path(if node.is_remote { "edge is-remote" } else { "edge" }, Path(line)).with("stroke-width", pixels(width));
 }

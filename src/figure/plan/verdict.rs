@@ -1,7 +1,7 @@
 //! The answer in one line. The findings below it give the reasons and the fixes.
 
 use crate::plan::Query;
-use crate::plan::keys::Places;
+use crate::keys::Places;
 use crate::plan::single_stage::{Method, PlanSet, Variant};
 use crate::{Severity, format};
 

@@ -5,7 +5,7 @@ use crate::finding::url_part;
 use crate::paste::json::quote;
 use crate::pinot::table_config::Index;
 use crate::plan::exception::Exception;
-use crate::plan::keys::Places;
+use crate::keys::Places;
 use crate::plan::{Query, sql};
 use crate::{Finding, Severity, format};
 

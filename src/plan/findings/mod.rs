@@ -41,7 +41,7 @@ mod truncated;
 mod vector_scan;
 
 use super::Query;
-use super::keys::{self, Places};
+use crate::keys::{self, Places};
 use crate::finding::Rule;
 use crate::{Finding, Severity};
 

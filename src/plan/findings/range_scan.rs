@@ -20,7 +20,7 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     if scan.wanted_index() != Some(Index::Range) {
         return Advice::Pass;
     }
-    let is_numeric = scan.literal().is_some_and(|bound| bound.parse::<f64>().is_ok());
+    let is_numeric = scan.literal().is_some_and(|bound| crate::format::parse_number(bound).is_some());
     // Segments that lie wholly inside a range drop its predicate.
     let is_only_edges =
         scan.segments.zip(scan.untested).is_some_and(|(edges, inside)| inside >= edges.saturating_mul(2));

@@ -15,7 +15,7 @@ pub use marks::{Marks, Picture};
 pub use segments::{Leaf, SegmentPlan};
 pub use workers::Worker;
 
-use super::keys::Places;
+use crate::keys::Places;
 use super::outline::Outline;
 use crate::paste::ReadError;
 

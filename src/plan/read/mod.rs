@@ -91,7 +91,7 @@ fn read_text(document: &Document, found: &mut Found) -> Result<(), ReadError> {
     if mentions(document.text, &["SELECT", "select", "Select"]) {
         found.statements = sql::statements(document.text);
     }
-    super::keys::sort(&mut found.responses, &|left, right| left.0.cmp(&right.0));
+    crate::keys::sort(&mut found.responses, &|left, right| left.0.cmp(&right.0));
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use super::operator::name_of;
 use super::{Method, Operator, PlanSet, Variant, order};
-use crate::plan::keys::{self, Places};
+use crate::keys::{self, Places};
 
 /// The id of a plan's root since release 0.11, after the broker's 1 and the combine row's 2.
 const FIRST_ID: i32 = 3;

@@ -1,7 +1,7 @@
 //! Adding plans up as a broker does: equal plans once, with their segments counted together.
 
 use super::{Operator, PlanSet, Variant, add, order};
-use crate::plan::keys::{self, Places};
+use crate::keys::{self, Places};
 
 impl PlanSet {
     /// The result is the same whatever the order and grouping of `parts`, as long as they are of one query.

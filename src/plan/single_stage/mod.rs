@@ -10,7 +10,7 @@ pub use assemble::{Row, Scrambled};
 pub use operator::{Method, Operator, Predicate};
 pub use overlay::{Branch, overlay};
 
-use super::keys::Places;
+use crate::keys::Places;
 
 /// What one EXPLAIN printed, or the sum of several.
 #[derive(Clone, Debug, Default, PartialEq, Hash)]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::plan::keys;
+use crate::keys;
 
 /// The signs that end a predicate's left side.
 const COMPARISONS: [&str; 10] =

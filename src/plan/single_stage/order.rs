@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Variant;
-use crate::plan::keys;
+use crate::keys;
 
 /// The broker sets these by substring, so a literal can set one too. Only the first that a row holds counts.
 const FLAGS: [&str; 3] = ["FILTER_EMPTY", "FILTER_MATCH_ENTIRE_SEGMENT", "ALL_SEGMENTS_PRUNED_ON_SERVER"];

@@ -1,7 +1,7 @@
 //! One tree of all plans, which forks where they differ.
 
 use super::{Operator, Variant, add};
-use crate::plan::keys::{self, Places};
+use crate::keys::{self, Places};
 use crate::plan::outline::Outline;
 
 /// A node of the overlay.

@@ -22,7 +22,7 @@ use super::assignment::State;
 use super::classes::Class;
 use super::explain::replica_reason;
 use super::inputs::ReplicaFailure;
-use super::keys;
+use crate::keys;
 use super::rebuild::{Routing, Standing};
 use super::segment_name::StreamName;
 use super::side::{Replica, Side};

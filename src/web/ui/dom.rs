@@ -16,6 +16,13 @@ pub fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>,
     }
 }
 
+/// A signal that follows `compute` and notifies only of a new value. `Memo` would add 3 KB to the core module.
+pub fn derived(compute: Box<dyn Fn() -> String>) -> RwSignal<String> {
+    let signal = RwSignal::new(untrack(&compute));
+    effect(move || set_if_changed(signal, compute()));
+    signal
+}
+
 /// The inner width and height of an element, kept up to date.
 pub fn size_of(element: NodeRef<Div>) -> RwSignal<(f32, f32)> {
     struct Watch(ResizeObserver, #[expect(dead_code, reason = "kept alive for the observer")] Closure<dyn Fn()>);
@@ -133,9 +140,16 @@ pub fn for_each_match(root: &Element, selector: &str, visit: &mut dyn FnMut(Elem
 }
 
 pub fn pixels(length: f32) -> String {
-    format!("{length}px")
+    number(length.into()) + "px"
 }
 
 pub fn percentage(fraction: f32) -> String {
-    format!("{}%", fraction.clamp(0.0, 1.0) * 100.0)
+    number((fraction.clamp(0.0, 1.0) * 100.0).into()) + "%"
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A number for an attribute. Printing a float in Rust would add 8 KB to the core module.
+    #[wasm_bindgen(js_name = String)]
+    pub fn number(value: f64) -> String;
 }

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 
-use super::dom::live;
+use super::dom::{derived, live};
 use super::parts::*;
 use super::state::App;
 use crate::figure::{Block, Screen, Table, TableQuery};
@@ -47,26 +47,26 @@ impl Place {
     }
 
     /// Notifies only when this block differs from the one before, so that costly ones are not drawn for nothing.
-    pub fn changes(self) -> Memo<String> {
+    pub fn changes(self) -> RwSignal<String> {
         let last = StoredValue::new_local((Rc::<Screen>::default(), 0_usize));
-        Memo::new(move |_| {
+        derived(Box::new(move || {
             let screen = self.app.screen.get();
             let (before, count) = last.get_value();
             let count = count + usize::from(self.of(&before) != self.of(&screen));
             last.set_value((screen, count));
             count.to_string()
-        })
+        }))
     }
 }
 
 pub fn block(place: Place) -> AnyView {
     // A component with state lives as long as its block keeps its kind, and a table its title.
-    let identity = Memo::new(move |_| match place.of(&place.app.screen.get()) {
+    let identity = derived(Box::new(move || match place.of(&place.app.screen.get()) {
         Some(Block::Table(table)) => format!("table {}", table.title),
         Some(Block::Tree(_)) => "tree".to_owned(),
         Some(Block::Chart(_) | Block::Lanes(_) | Block::Heatmap(_)) => "picture".to_owned(),
         _ => String::new(),
-    });
+    }));
     live(move || {
         let identity = identity.get();
         let component = match identity.as_str() {
@@ -83,11 +83,9 @@ pub fn block(place: Place) -> AnyView {
 /// Draws `view` anew in place of the last one. Leptos would patch a view of the same shape, leaving typed text and
 /// scroll positions that belong to another block.
 pub fn fresh(view: AnyView) -> AnyView {
-    static DRAWN: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
-    let key = DRAWN.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    // Leptos never patches one live part into another. This one reads no signal, so it is drawn once.
     let view = std::sync::Mutex::new(Some(view));
-    let take = move |_, _| (|_| {}, view.lock().ok().and_then(|mut view| view.take()).unwrap_or_else(nothing));
-    leptos::tachys::view::keyed::keyed([key], |key| *key, take).into_any()
+    live(move || view.lock().ok().and_then(|mut view| view.take()).unwrap_or_else(nothing))
 }
 
 /// Buttons that save a block as files.

@@ -102,25 +102,25 @@ pub fn diagram(state: State) -> AnyView {
         frame.get_untracked().map(|frame| dom::point_in(&frame, event)).unwrap_or_default()
     };
     // Where the pointer last was, and whether it has moved far enough to be a drag.
-    let grip = RwSignal::new(None::<((f32, f32), bool)>);
+    let grip = StoredValue::new(None::<((f32, f32), bool)>);
     let on_down = move |event: PointerEvent| {
         let _ = event_target::<web_sys::Element>(&event)
             .closest("svg")
             .ok()
             .flatten()
             .map(|svg| svg.set_pointer_capture(event.pointer_id()));
-        grip.set((event.button() == 0).then(|| (point(&event), false)));
+        grip.set_value((event.button() == 0).then(|| (point(&event), false)));
     };
     let on_move = move |event: PointerEvent| {
-        let Some(((from_x, from_y), is_drag)) = grip.get_untracked() else { return };
+        let Some(((from_x, from_y), is_drag)) = grip.get_value() else { return };
         let (x, y) = point(&event);
         if is_drag || (x - from_x).abs() + (y - from_y).abs() > SHORTEST_DRAG {
             camera.set(camera.get_untracked().moved(x - from_x, y - from_y));
-            grip.set(Some(((x, y), true)));
+            grip.set_value(Some(((x, y), true)));
         }
     };
     let on_up = move |_| {
-        if let Some(((x, y), false)) = grip.get_untracked() {
+        if let Some(((x, y), false)) = grip.get_value() {
             let (model, camera) = (state.model.get_untracked(), camera.get_untracked());
             match draw::tree_hit(&model.layout, (x - camera.x) / camera.scale, (y - camera.y) / camera.scale) {
                 Some((card, true)) => state.toggle(model.layout.cards[card].node),
@@ -128,7 +128,7 @@ pub fn diagram(state: State) -> AnyView {
                 None => {}
             }
         }
-        grip.set(None);
+        grip.set_value(None);
     };
     // The wheel alone belongs to the page; with Ctrl, which a pinch also sets, it zooms.
     let on_wheel = move |event: WheelEvent| {
@@ -162,13 +162,17 @@ pub fn diagram(state: State) -> AnyView {
         Button::icon(icon::PLUS, "Zoom in").on_click(move || zoom(1.25)),
         Button::icon(icon::FIT, "Fit").on_click(move || fit(0.0)),
     ];
-    let transform = move || camera.with(|Camera { x, y, scale }| format!("translate({x} {y}) scale({scale})"));
+    let transform = move || {
+        let Camera { x, y, scale } = camera.get();
+        let [x, y, scale] = [x, y, scale].map(|value| dom::number(value.into()));
+        format!("translate({x} {y}) scale({scale})")
+    };
     let height = dom::pixels(state.model.get_untracked().layout.height.min(TALLEST));
     view! {
         <div class="diagram" node_ref=frame style=("--height", height) tabindex="0" role="group"
             aria-label="Diagram. Arrow keys pan, plus and minus zoom." on:keydown=on_key on:wheel=on_wheel>
             <svg aria-hidden="true" on:pointerdown=on_down on:pointermove=on_move on:pointerup=on_up
-                on:pointercancel=move |_| grip.set(None)><g transform=transform></g></svg>
+                on:pointercancel=move |_| grip.set_value(None)><g transform=transform></g></svg>
             {span("zoom", buttons)}
         </div>
     }
