@@ -25,10 +25,10 @@ pub struct Report {
     #[cfg(feature = "plan")]
     pub queries: Vec<crate::plan::report::QueryReport>,
     /// One for each response with `stageStats`.
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub stages: Vec<crate::plan::stages::report::StagesReport>,
     /// Two plans or runs side by side, with the option `compare`.
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub comparison: Option<crate::plan::compare::Comparison>,
     #[cfg(feature = "routing")]
     pub routing: Vec<crate::routing::report::RoutingReport>,

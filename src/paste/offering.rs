@@ -8,6 +8,7 @@ use super::repair::{Damage, Damages};
 use super::skipped::{self, Skip, Skipped};
 use super::{Document, Kind, Offer, ReadError, Reading, clean, log, offset_in, unwrap};
 use crate::Error;
+use crate::keys::Places;
 
 /// How many times text may be wrapped in other text. It bounds the recursion between the methods below.
 const MOST_WRAPPINGS: usize = 4;
@@ -23,7 +24,7 @@ pub struct Offering<'a, 'o> {
     paste: Document<'a>,
     offer: &'a mut Offer<'o>,
     reading: Reading,
-    known_contents: foldhash::HashSet<String>,
+    known_contents: Places,
     claims: usize,
     damages: Damages,
     skipped: Skipped,
@@ -51,7 +52,7 @@ impl<'a, 'o> Offering<'a, 'o> {
             paste,
             offer,
             reading: Reading::default(),
-            known_contents: foldhash::HashSet::default(),
+            known_contents: Places::default(),
             claims: 0,
             damages: Damages::default(),
             skipped: Skipped::default(),
@@ -266,7 +267,7 @@ impl<'a, 'o> Offering<'a, 'o> {
         let Some(label) = (self.offer)(&document, &mut notes)? else { return Ok(false) };
         self.reading.notes.append(&mut notes);
         self.claims += 1;
-        if self.known_contents.insert(label.clone()) {
+        if self.known_contents.is_new(&label) {
             self.reading.contents.push(label);
         }
         Ok(true)

@@ -3,15 +3,15 @@
 //! Pastes are read into [`Response`]s. An EXPLAIN and a run of one query are paired into a [`Query`], which is what
 //! is diagnosed, drawn and compared.
 
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 pub mod compare;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 pub mod druid;
 pub mod exception;
 pub mod findings;
 pub mod funnel;
 pub mod glossary;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 pub mod log;
 pub mod multi_stage;
 pub mod outline;
@@ -22,10 +22,10 @@ pub mod report;
 mod response;
 pub mod single_stage;
 pub mod sql;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 pub mod stages;
 pub mod statistics;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 pub mod trace;
 
 use std::cell::OnceCell;
@@ -50,10 +50,10 @@ pub struct Model {
     /// In the order they were pasted, each once.
     pub responses: Vec<Rc<Response>>,
     pub configs: Vec<Rc<TableConfig>>,
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub log: log::Log,
     /// The paste and the text of the last Druid plan that was read from lines, whose JSON is offered again.
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     druid_lines: (usize, String),
     statements: Vec<Statement>,
     /// The index of the response that each fingerprint is of.
@@ -75,7 +75,7 @@ impl Reader for Model {
     fn read(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
         self.readings = Default::default();
         let claim = read::document(self, document, notes)?;
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         let claim = self.log.read(document, notes)?.or(claim);
         Ok(claim)
     }
@@ -84,27 +84,27 @@ impl Reader for Model {
 impl Model {
     /// SQL or a table config alone is nothing to show.
     pub fn is_empty(&self) -> bool {
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         if !self.log.is_empty() {
             return false;
         }
         self.responses.is_empty()
     }
 
-    /// Whether the case holds something that only a build with the feature `logs` can show: a trace, a multi-stage
-    /// run, or two responses to compare.
+    /// Whether the case holds something that only a build with the feature `diagnostics` can show: a trace, a
+    /// multi-stage plan or run, or two responses to compare.
     pub fn needs_full_build(&self) -> bool {
         let has_more = |response: &Rc<Response>| {
             let is_row_limit = |(key, value): (&str, &Value)| {
                 *value == Value::Flag(true) && (key.contains("Join") || key.contains("Window"))
             };
             response.has_trace
-                || (response.engine == Engine::MultiStage && !response.is_explain())
+                || response.engine == Engine::MultiStage
                 || response.statistics.fields().any(is_row_limit)
                 || response.statistics.exceptions().iter().any(|exception| exception.is_one_of(&[245]))
         };
         let is_comparable = || self.queries(&Options::new()).len() + self.repeats.len() > 1;
-        !cfg!(feature = "logs") && (self.responses.iter().any(has_more) || is_comparable())
+        !cfg!(feature = "diagnostics") && (self.responses.iter().any(has_more) || is_comparable())
     }
 
     /// Adds a response, unless it repeats an earlier one or is another part of the last.
@@ -143,19 +143,19 @@ impl Model {
         let Reading { queries, notes } = self.reading(options);
         assessment.notes.extend_from_slice(notes);
         findings::collect(queries, &mut assessment.findings);
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         self.log.assess(&self.configs, assessment);
         Ok(())
     }
 
     pub fn report(&self, options: &Options, report: &mut Report) -> Result<(), Error> {
         for query in self.queries(options) {
-            #[cfg(feature = "logs")]
+            #[cfg(feature = "diagnostics")]
             report.plans.extend(PlanReport::druid(query));
             report.plans.extend(PlanReport::single_stage(query, options.flag("verbose")));
             report.plans.extend(PlanReport::multi_stage(query));
         }
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         {
             report.stages.extend(self.responses.iter().filter_map(|run| stages::report::StagesReport::of(run)));
             if options.flag("compare") {
@@ -165,7 +165,7 @@ impl Model {
         }
         let measured = self.responses.iter().filter(|response| !response.statistics.is_empty() || response.has_trace);
         report.queries.extend(measured.cloned().map(QueryReport::Response));
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         report
             .queries
             .extend((0..self.log.store().entries.len()).map(|at| QueryReport::Logged(self.log.store().clone(), at)));

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::keys::Places;
 use super::single_stage::PlanSet;
 use super::{Model, Query, Response, sql};
+use crate::keys::Places;
 
 /// How many queries back a partner is looked for.
 const REACH: usize = 16;

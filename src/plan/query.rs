@@ -91,22 +91,23 @@ impl Query {
         self.explained.as_ref()?.plan.as_ref()
     }
 
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub fn druid(&self) -> Option<&super::druid::DruidPlan> {
         self.explained.as_ref()?.druid.as_ref()
     }
 
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub fn trace(&self) -> Option<&super::trace::Trace> {
         self.run.as_ref()?.trace.as_ref()
     }
 
-    /// Its multi-stage plan.
+    /// Its multi-stage plan. A build without `diagnostics` reads none, and saying so here drops all that uses one.
+    #[inline(always)]
     pub fn explain(&self) -> Option<&super::multi_stage::Explain> {
-        self.explained.as_ref()?.explain.as_ref()
+        if cfg!(feature = "diagnostics") { self.explained.as_ref()?.explain.as_ref() } else { None }
     }
 
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub fn stages(&self) -> Option<&Rc<super::stages::Stages>> {
         self.run.as_ref()?.stages.as_ref()
     }

@@ -61,7 +61,7 @@ pub struct OperatorReport {
 pub enum QueryReport {
     Response(Rc<Response>),
     /// An entry by its place, unpacked only while it is written.
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     Logged(Rc<super::log::Store>, usize),
 }
 
@@ -70,7 +70,7 @@ impl PlanReport {
         PlanReport { engine, variant_count: variants.len(), variants, ..PlanReport::default() }
     }
 
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub(super) fn druid(query: &Query) -> Option<PlanReport> {
         let row = |row: &super::druid::Operator| OperatorReport {
             name: row.name.clone(),
@@ -129,7 +129,7 @@ impl Serialize for QueryReport {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let statistics = match self {
             QueryReport::Response(response) => &response.statistics,
-            #[cfg(feature = "logs")]
+            #[cfg(feature = "diagnostics")]
             QueryReport::Logged(store, at) => &store.statistics(&store.entries[*at]),
         };
         let mut entry = serializer.serialize_map(None)?;
@@ -141,7 +141,7 @@ impl Serialize for QueryReport {
         // A log line counts its exceptions without naming them.
         let are_unnamed = statistics.count("numExceptions") > Some(0);
         entry.serialize_entry("exceptions", &(!are_unnamed).then(|| statistics.exceptions()))?;
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         entry.serialize_entry(
             "trace",
             if let QueryReport::Response(response) = self { &response.trace } else { &None },

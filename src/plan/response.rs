@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::Statistics;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 use super::druid::DruidPlan;
-use crate::keys::hash;
 use super::single_stage::PlanSet;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 use super::trace::Trace;
+use crate::keys::hash;
 use crate::paste::Document;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -31,15 +31,15 @@ pub struct Response {
     pub sql: Option<String>,
     /// A single-stage EXPLAIN.
     pub plan: Option<PlanSet>,
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub druid: Option<DruidPlan>,
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub trace: Option<Trace>,
     /// Also known to a build that cannot read the trace.
     pub has_trace: bool,
     /// A multi-stage EXPLAIN.
     pub explain: Option<super::multi_stage::Explain>,
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     pub stages: Option<std::rc::Rc<super::stages::Stages>>,
     pub statistics: Statistics,
     /// Parts were cut off or left out, so what is absent may still exist.
@@ -90,7 +90,7 @@ impl Response {
             self.statistics.add(&next.statistics);
             return true;
         }
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         if next.has_trace && next.statistics.is_empty() && !self.has_trace && !self.is_explain() {
             (self.has_trace, self.trace) = (true, next.trace.take());
             return true;

@@ -1,5 +1,5 @@
 //! Query logs, traces and Druid plans, from paste to report and page.
-#![cfg(feature = "logs")]
+#![cfg(feature = "diagnostics")]
 
 #[path = "../support/mod.rs"]
 mod support;

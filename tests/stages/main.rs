@@ -1,5 +1,5 @@
 //! Multi-stage plans, stage statistics and comparison, from paste to report and picture.
-#![cfg(feature = "logs")]
+#![cfg(feature = "diagnostics")]
 
 #[path = "../support/mod.rs"]
 mod support;

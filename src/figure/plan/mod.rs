@@ -1,20 +1,20 @@
 //! The Plan view: one query at a time, its verdict, plans, segments and cost.
 
 mod alike;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 mod compare;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 mod druid;
 mod funnel;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 mod log;
 mod multi_stage;
 mod operators;
 mod plans;
 mod run;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 mod stages;
-#[cfg(feature = "logs")]
+#[cfg(feature = "diagnostics")]
 mod trace;
 mod verdict;
 
@@ -35,9 +35,9 @@ pub fn page(model: &Model, options: &Options, findings: &[Finding]) -> Result<Pa
         let toggle = Control::toggle("merge", "Add the responses up", options.flag("merge"));
         page.controls.push(toggle.also(fresh_picture().with(QUERY, "")));
     }
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     compare::offer(&mut page, model, options)?;
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     let page = log::beside_responses(page, model, options, findings);
     Ok(page)
 }
@@ -59,13 +59,13 @@ fn query_page(query: &Query, queries: &[Query], options: &Options) -> Page {
     }
     page.sections.extend(run::exceptions(query));
     page.sections.extend(run::cost(query));
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     page.sections.extend(query.stages().into_iter().flat_map(|stages| stages::sections(stages, options)));
     page.sections.extend(plans::sections(query, options));
     page.sections.extend(query.explain().map(|explain| multi_stage::section(explain, options)));
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     page.sections.extend(query.druid().into_iter().flat_map(|plan| druid::sections(plan, options)));
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     page.sections.extend(query.trace().into_iter().flat_map(trace::sections));
     page.sections.extend(funnel::section(query));
     let sql = query.sql.as_deref().map(|sql| Snippet { label: "Query".to_owned(), text: sql.to_owned() });

@@ -1,7 +1,7 @@
 //! The answer in one line. The findings below it give the reasons and the fixes.
 
-use crate::plan::Query;
 use crate::keys::Places;
+use crate::plan::Query;
 use crate::plan::single_stage::{Method, PlanSet, Variant};
 use crate::{Severity, format};
 
@@ -10,7 +10,7 @@ pub fn of(query: &Query) -> String {
     if let Some(error) = worst.filter(|worst| worst.severity == Severity::Error) {
         return error.title.clone();
     }
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     if let Some(plan) = query.druid() {
         let warning = worst.filter(|worst| worst.severity == Severity::Warning);
         return warning.map_or_else(|| super::druid::verdict(plan), |warning| warning.title.clone());
@@ -18,9 +18,9 @@ pub fn of(query: &Query) -> String {
     let sentences = [
         run(query),
         query.explain().filter(|_| query.run.is_none()).map(super::multi_stage::verdict),
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         query.stages().and_then(|stages| super::stages::verdict(stages)),
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         query.trace().map(super::trace::verdict),
         query.plan().and_then(|plan| method(query, plan)),
         losses(query),

@@ -2,10 +2,10 @@
 
 use super::HIGHLIGHT;
 use crate::finding::url_part;
+use crate::keys::Places;
 use crate::paste::json::quote;
 use crate::pinot::table_config::Index;
 use crate::plan::exception::Exception;
-use crate::keys::Places;
 use crate::plan::{Query, sql};
 use crate::{Finding, Severity, format};
 

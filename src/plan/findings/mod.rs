@@ -41,8 +41,8 @@ mod truncated;
 mod vector_scan;
 
 use super::Query;
-use crate::keys::{self, Places};
 use crate::finding::Rule;
+use crate::keys::{self, Places};
 use crate::{Finding, Severity};
 
 /// The option that names the query on screen.
@@ -56,7 +56,7 @@ type Check = fn(&Query, &mut Vec<Finding>);
 
 /// In the order they run.
 const CHECKS: &[Check] = &[
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     super::trace::planning::check,
     incomplete::check,
     timed_out::check,
@@ -71,7 +71,7 @@ const CHECKS: &[Check] = &[
     // The next two take its finding back if they can name the leaf or the column.
     heavy_filter::check,
     super::multi_stage::findings::check,
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     super::stages::findings::check,
     slow_reduce::check,
     time_pruning::check,
@@ -82,7 +82,7 @@ const CHECKS: &[Check] = &[
     empty_segments::check,
     partition_pruning::check,
     segment_sizes::check,
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     super::druid::findings::check,
     // These speak only of what the rules above left unexplained.
     failed::check,
@@ -130,13 +130,13 @@ pub fn rules() -> Vec<Rule> {
             segment_sizes::RULE,
         ],
         &super::multi_stage::findings::RULES,
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         &super::stages::findings::RULES,
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         &[super::trace::planning::RULE],
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         &super::druid::findings::RULES,
-        #[cfg(feature = "logs")]
+        #[cfg(feature = "diagnostics")]
         &super::log::findings::RULES,
     ];
     lists.concat()

@@ -1,8 +1,8 @@
 use super::advice::{MANY_DOCS, docs_read, highlight, json_list, reload_snippet, severity_by_time};
 use super::star_tree_on_some;
 use crate::finding::Rule;
-use crate::plan::Query;
 use crate::keys::Places;
+use crate::plan::Query;
 use crate::plan::single_stage::{Method, Operator};
 use crate::{Finding, View, format};
 

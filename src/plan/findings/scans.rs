@@ -2,8 +2,8 @@
 
 use super::advice::{self, FEW_DOCS, MANY_ENTRIES, code, measured};
 use super::hidden_plans;
-use crate::pinot::table_config::Index;
 use crate::keys::Places;
+use crate::pinot::table_config::Index;
 use crate::plan::outline::Outline;
 use crate::plan::single_stage::{Method, Operator, PlanSet, Predicate, Variant, add};
 use crate::plan::{Query, sql};

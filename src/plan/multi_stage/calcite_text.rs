@@ -8,6 +8,8 @@ pub const HEADING: &str = "Execution Plan";
 /// The first of the figures that `INCLUDING ALL ATTRIBUTES` adds after each row.
 pub const ESTIMATE: &str = "rowcount";
 
+const ROOT_PREFIXES: [&str; 4] = ["Logical", "PinotLogical", "Physical", "LeafStage"];
+
 /// A key can be any column alias. The bound keeps the search for one linear.
 const LONGEST_KEY: usize = 200;
 
@@ -84,8 +86,12 @@ fn name(row: &str) -> Option<&str> {
     (is_operator && name.starts_with(|letter: char| letter.is_ascii_uppercase())).then_some(name)
 }
 
+pub fn names_root(text: &str) -> bool {
+    ROOT_PREFIXES.iter().any(|prefix| text.match_indices(prefix).any(|(at, _)| is_root(&text[at..])))
+}
+
 fn is_root(name: &str) -> bool {
-    let kind = ["Logical", "PinotLogical", "Physical", "LeafStage"].iter().find_map(|prefix| name.strip_prefix(prefix));
+    let kind = ROOT_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
     kind.is_some_and(|kind| kind.starts_with(|letter: char| letter.is_ascii_uppercase()))
 }
 
@@ -137,6 +143,12 @@ mod tests {
     fn rows(text: &str) -> Vec<Vec<String>> {
         let row = |operator: &Operator| format!("{} {}", operator.depth, operator.text);
         read(text).iter().map(|plan| plan.iter().map(row).collect()).collect()
+    }
+
+    #[test]
+    fn prose_names_no_root() {
+        assert!(names_root("Execution Plan\\nLogicalTableScan(table=[[a]])"));
+        assert!(!names_root("Execution Plan: Logically, the Physical layout is fine"));
     }
 
     #[test]

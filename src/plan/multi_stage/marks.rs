@@ -1,7 +1,7 @@
 //! Which operators a finding, or a click, points at.
 
-use crate::plan::findings::HIGHLIGHT;
 use crate::keys::Places;
+use crate::plan::findings::HIGHLIGHT;
 use crate::{Finding, Options};
 
 /// The tree that positions refer to.

@@ -15,8 +15,8 @@ pub use marks::{Marks, Picture};
 pub use segments::{Leaf, SegmentPlan};
 pub use workers::Worker;
 
-use crate::keys::Places;
 use super::outline::Outline;
+use crate::keys::Places;
 use crate::paste::ReadError;
 
 /// One plan, with every row that Pinot printed.
@@ -70,6 +70,11 @@ impl Explain {
     /// Whether `text` starts as the output of `AS JSON` does.
     pub fn is_json(text: &str) -> bool {
         text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with("\"rels\""))
+    }
+
+    /// Whether `text` names an operator that every plan has one of. This is far less code than reading it.
+    pub fn may_be_in(text: &str) -> bool {
+        Explain::is_json(text) || calcite_text::names_root(text) || text.contains("MAIL_") || text.contains("relOp")
     }
 
     /// Reads every plan in pasted text, passing over the prose between them.

@@ -69,7 +69,7 @@ fn read_value(value: Json, depth: usize, document: &Document, found: &mut Found)
             "traceInfo" if value.text.contains(" Time") => {
                 response.has_trace = true;
                 response.identify(value.text);
-                #[cfg(feature = "logs")]
+                #[cfg(feature = "diagnostics")]
                 {
                     response.trace = crate::plan::trace::read_member(*value);
                 }

@@ -4,9 +4,9 @@ mod broker;
 mod drawn;
 mod figures;
 mod grid;
-#[cfg(feature = "logs")]
-mod others;
 mod multi_stage;
+#[cfg(feature = "diagnostics")]
+mod others;
 mod servers;
 
 use std::rc::Rc;
@@ -30,7 +30,7 @@ pub fn document(model: &mut Model, document: &Document, notes: &mut Vec<String>)
         model.configs.extend(configs.into_iter().map(Rc::new));
         return Ok(Some(table_config::LABEL.to_owned()));
     }
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     if others::repeats_druid_lines(model, document) {
         return Ok(Some(others::DRUID_LABEL.to_owned()));
     }
@@ -39,7 +39,7 @@ pub fn document(model: &mut Model, document: &Document, notes: &mut Vec<String>)
         Kind::Json | Kind::JsonLines => read_json(document, &mut found)?,
         Kind::Text => read_text(document, &mut found)?,
     }
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     if found.responses.is_empty() {
         others::read(model, document, &mut found)?;
     }
@@ -133,13 +133,15 @@ impl Found {
             None if self.statements.is_empty() => return None,
             None => "SQL",
             _ if has(|response| response.plan.is_some()) => "single-stage plan",
-            #[cfg(feature = "logs")]
+            #[cfg(feature = "diagnostics")]
             _ if has(|response| response.druid.is_some()) => others::DRUID_LABEL,
             _ if has(|response| response.explain.is_some()) => "multi-stage plan",
             _ if has(Response::is_explain) => "plan",
             Some((_, response)) if has_figures(&response.statistics) => "query statistics",
             _ if has(|response| response.has_trace) => "trace",
-            Some((_, response)) if response.engine == super::Engine::MultiStage && response.statistics.is_empty() => "stage statistics",
+            Some((_, response)) if response.engine == super::Engine::MultiStage && response.statistics.is_empty() => {
+                "stage statistics"
+            }
             Some(_) => "query error",
         };
         Some(label.to_owned())

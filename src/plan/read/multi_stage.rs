@@ -1,4 +1,6 @@
 //! Multi-stage plans and stage statistics, in a response or on their own.
+//!
+//! A build without `diagnostics` only notes that there are some, so that the full one is loaded.
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
@@ -22,6 +24,14 @@ pub fn bare_statistics(document: &Document, found: &mut Found) -> Result<bool, R
 
 /// Reads plans that were pasted without a response around them: as text, or in the cells of a table.
 pub fn bare_plans(document: &Document, found: &mut Found) -> Result<(), ReadError> {
+    if !cfg!(feature = "diagnostics") {
+        let mut response = Response::new(document);
+        if Explain::may_be_in(document.text) {
+            leave_unread(document.text, &mut response);
+            found.responses.push((0, response));
+        }
+        return Ok(());
+    }
     let is_text = document.kind == Kind::Text || Explain::is_json(document.text);
     let plans = if is_text { Explain::read_all(document.text)? } else { Vec::new() };
     let in_cells = plans.is_empty() && mentions(document.prefix(), &["Execution Plan", "MAIL_RECEIVE", "relOp"]);
@@ -64,6 +74,12 @@ pub fn cells(
         if cell == "EMPTY" && sql.is_none() {
             continue;
         }
+        if !cfg!(feature = "diagnostics") {
+            if cell == "EMPTY" || Explain::may_be_in(cell) {
+                leave_unread(cell, response);
+            }
+            continue;
+        }
         // The cell is unescaped, so neither its offsets nor a repair of the document apply to it.
         if let Some(explain) = Explain::read(cell).map_err(|error| ReadError { offset, is_syntax: false, ..error })? {
             response.sql = sql.map(|at| cells[at].to_string());
@@ -72,6 +88,11 @@ pub fn cells(
         }
     }
     Ok(())
+}
+
+fn leave_unread(text: &str, response: &mut Response) {
+    response.engine = Engine::MultiStage;
+    response.identify(text);
 }
 
 fn adopt(mut explain: Explain, response: &mut Response, notes: &mut Vec<String>) {
@@ -105,13 +126,12 @@ fn is_bare_statistics(prefix: &str) -> bool {
     }
 }
 
-/// A build without `logs` only notes that there are some, so that the full one is loaded.
-#[cfg_attr(not(feature = "logs"), allow(unused_variables, clippy::ptr_arg))]
+#[cfg_attr(not(feature = "diagnostics"), allow(unused_variables, clippy::ptr_arg))]
 pub fn stage_stats(stats: Json, response: &mut Response, notes: &mut Vec<String>) {
     response.engine = Engine::MultiStage;
-    #[cfg(not(feature = "logs"))]
+    #[cfg(not(feature = "diagnostics"))]
     response.identify(stats.text);
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     if let Some(stages) = crate::plan::stages::Stages::read(stats) {
         response.identify(stats.text);
         notes.extend(stages.notes());

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::Finding;
+use crate::keys::Places;
 use crate::pinot::table_config::without_type;
 use crate::plan::findings::{HEAVY_FILTER, HIGHLIGHT};
-use crate::keys::Places;
 use crate::plan::multi_stage::{Explain, Leaf, Marks, Picture};
 use crate::plan::single_stage::{Method, Operator, PlanSet, Variant};
 use crate::plan::{Engine, Query, Response, Value};
@@ -67,7 +67,7 @@ fn leaf_query(query: &Query, leaf: &Leaf, variants: Vec<Variant>, sql: Option<Rc
     alone.table = Some(table.to_owned());
     alone.configs =
         query.configs.iter().filter(|config| config.name.is_empty() || config.name == table).cloned().collect();
-    #[cfg(feature = "logs")]
+    #[cfg(feature = "diagnostics")]
     {
         alone.run = query.stages().and_then(|stages| stages.leaf_response(table, leaf.stage)).map(Rc::new);
     }
