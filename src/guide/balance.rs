@@ -12,7 +12,7 @@ FROM sys.servers WHERE "server_type" = 'historical'
 UNION ALL SELECT 'R', "server", "segment_id", CAST(1 AS BIGINT), CAST(0 AS BIGINT) FROM sys.server_segments
 UNION ALL SELECT 'S', "datasource", "segment_id", "size", CAST(0 AS BIGINT) FROM sys.segments"#,
         ),
-        ("The same from the coordinator", r#"curl -o servers.json "$DRUID/druid/coordinator/v1/servers?full""#),
+        ("The same from the coordinator", r#"curl -o servers.json "$ROUTER/druid/coordinator/v1/servers?full""#),
         (
             "Druid SQL for millions of segments: counts only, without sizes",
             r#"SELECT 'H' AS "kind", "server", "tier" AS "item", "curr_size" AS "n", "max_size"

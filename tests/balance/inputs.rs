@@ -223,7 +223,7 @@ fn coordinator_endpoints() {
 
     let fetched = |row: &Vec<Value>| {
         format!(
-            "$ curl $DRUID/druid/coordinator/v1/servers/{}/segments?full\n{}\n",
+            "$ curl $ROUTER/druid/coordinator/v1/servers/{}/segments?full\n{}\n",
             text(&row[1]),
             json!(held(&row[1]))
         )

@@ -22,7 +22,7 @@ pub fn check(inventory: &Inventory) -> Option<Finding> {
         names([&*first]),
         if segments.len() > 1 { " and others" } else { "" }
     );
-    let command = format!("curl \"$DRUID/druid/coordinator/v1/rules/{}?full\"", url_part(datasource));
+    let command = format!("curl \"$ROUTER/druid/coordinator/v1/rules/{}?full\"", url_part(datasource));
     let finding = RULE.finding(Severity::Info, title).evidence(evidence).snippet("The load rules", command);
     Some(finding.fix("To serve it, give its interval a load rule with `tieredReplicants` above 0."))
 }

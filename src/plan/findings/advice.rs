@@ -110,7 +110,8 @@ pub fn quoted(exception: &Exception) -> String {
 
 /// A call of the controller about the query's table: `/{resource}/{table}{rest}`.
 pub fn controller_call(query: &Query, flags: &str, resource: &str, rest: &str) -> String {
-    format!("curl -s {flags}localhost:9000/{resource}/{}{rest}", url_part(query.table.as_deref().unwrap_or("TABLE")))
+    let table = query.table.as_deref().map_or("$TABLE".to_owned(), url_part);
+    format!("curl -s {flags}\"$CONTROLLER/{resource}/{table}{rest}\"")
 }
 
 pub fn reload_snippet(finding: Finding, query: &Query) -> Finding {

@@ -57,7 +57,7 @@ fn explain(query: &Query, exception: &Exception, times: usize) -> Finding {
         .evidence(quoted(exception) + &repeats)
         .fix(meaning.remedy);
     match exception.code {
-        Some(190) => finding.snippet("List the tables", "curl -s localhost:9000/tables"),
+        Some(190) => finding.snippet("List the tables", "curl -s \"$CONTROLLER/tables\""),
         Some(710) => finding.snippet("List the columns", controller_call(query, "", "tables", "/schema")),
         _ => finding,
     }

@@ -1,5 +1,6 @@
 //! Inputs that set options.
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlInputElement};
@@ -18,15 +19,18 @@ pub fn controls(app: App, controls: &[Control]) -> AnyView {
 
 /// Shows each new screen's values in the fields, except in the one being dragged or typed in.
 pub fn follow_the_screen(app: App) {
+    let mut pending = None;
     dom::effect(move || {
         app.screen.track();
         let frame = app.frame();
-        request_animation_frame(move || {
+        let reset = move || {
             dom::for_each_match(&frame, ".control input:not(:focus)", &mut |field| {
                 let field: HtmlInputElement = field.unchecked_into();
                 field.set_value(&field.default_value());
             });
-        });
+        };
+        // A task later, the new defaults are in the DOM. Replacing a timeout cancels it.
+        drop(pending.replace(Timeout::new(0, reset)));
     });
 }
 
