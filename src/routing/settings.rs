@@ -2,8 +2,8 @@
 
 use super::cluster::Cluster;
 use super::inputs::TableType;
+use super::keys;
 use super::side::Side;
-use crate::keys;
 use crate::pinot::table_config::TableConfig;
 use crate::{Error, Options, format, time};
 

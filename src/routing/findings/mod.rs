@@ -22,11 +22,11 @@ use super::assignment::State;
 use super::classes::Class;
 use super::explain::replica_reason;
 use super::inputs::ReplicaFailure;
+use super::keys;
 use super::rebuild::{Routing, Standing};
 use super::segment_name::StreamName;
 use super::side::{Replica, Side};
 use crate::finding::{Rule, url_part};
-use crate::keys;
 use crate::{Finding, format};
 
 /// How many tables one rule gives a finding of their own. The rest are named in the last of them.
