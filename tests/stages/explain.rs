@@ -169,7 +169,9 @@ fn segment_operators_get_the_index_findings_of_their_own_table() {
 
     let join = case(&["mse/explain-servers-join"]);
     assert_eq!(serious(&join), ["warning index-not-loaded"; 2]);
-    assert!(report(&join)["findings"][0]["snippets"][0]["text"].as_str().unwrap().ends_with("/segments/orders/reload"));
+    assert!(
+        report(&join)["findings"][0]["snippets"][0]["text"].as_str().unwrap().ends_with("/segments/orders/reload\"")
+    );
 
     for name in ["mse/explain-servers-uniform", "mse/explain-servers-verbose"] {
         // 113,600 rows in all, not in each of 24 segments: too few for a star-tree.
