@@ -1,6 +1,6 @@
 //! The command line: arguments and files in, a report and an exit status out.
 //!
-//! A subcommand only turns its arguments into a [`Request`]. The output flags are shared by all of them.
+//! A subcommand only turns its arguments into a `Request`. The output flags are shared by all of them.
 
 #[cfg(feature = "balance")]
 mod balance;

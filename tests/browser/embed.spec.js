@@ -81,6 +81,21 @@ test("says so when the policy blocks its worker, or its source is missing", asyn
   await expect(nth(page, 1).element.getByRole("alert")).toContainText("404");
 });
 
+test("names the module that a server answers for with a page", async ({ page, host }) => {
+  await page.route("**/*.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<!doctype html>" }));
+  await host(FIGURE);
+  await expect(nth(page, 0).element).toContainText("segscope-core.wasm is missing");
+});
+
+test("keeps the keys that it uses from the host's shortcuts", async ({ page, host }) => {
+  await host(`${FIGURE}<script>keys = []; addEventListener("keydown", (event) => keys.push(event.key))</script>`);
+  await nth(page, 0).operators.first().click();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("/");
+  await nth(page, 0).element.getByLabel("Search operators").press("n");
+  expect(await page.evaluate(() => keys)).toEqual(["/"]);
+});
+
 test("attributes apply while it runs", async ({ page, host }) => {
   await host(FIGURE);
   const scope = nth(page, 0);

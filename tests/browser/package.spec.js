@@ -9,6 +9,7 @@ import { analyze, SegscopeError } from "segscope";
 import { root } from "../../scripts/shell.mjs";
 import { dist, fixture } from "./support.js";
 
+/** `cargo test` leaves it there. */
 const COMMAND = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/segscope");
 const MODEL = { view: "ingestion", "ingestion.tab": "explain" };
 const SEGMENT = "audit_2025-02-13T00:00:00.000Z_2025-02-14T00:00:00.000Z_2025-02-14T00:31:30.536Z";

@@ -14,15 +14,19 @@ export function setLocator(locator: (name: string) => URL) {
 export function compiled(name: ModuleName): Promise<WebAssembly.Module> {
   let module = modules.get(name);
   if (!module) {
-    module = asset(`segscope-${name}.wasm`).then(async (response) =>
-      response.headers.get("Content-Type") === "application/wasm"
-        ? WebAssembly.compileStreaming(response)
-        : WebAssembly.compile(await response.arrayBuffer()),
-    );
+    module = asset(`segscope-${name}.wasm`).then(compile);
     modules.set(name, module);
     module.catch(() => modules.delete(name));
   }
   return module;
+}
+
+async function compile(response: Response): Promise<WebAssembly.Module> {
+  const type = response.headers.get("Content-Type");
+  if (type === "application/wasm") return WebAssembly.compileStreaming(response);
+  // The server of a single-page app answers for a missing file with its page.
+  if (type?.startsWith("text/html")) throw new Error(`${response.url} is missing: keep it beside the script`);
+  return WebAssembly.compile(await response.arrayBuffer());
 }
 
 export async function asset(name: string): Promise<Response> {
