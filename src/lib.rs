@@ -47,7 +47,7 @@
 //! # Features
 //!
 //! `views` (every view), `export` (SVG, CSV, Markdown, HTML) and `cli` are on by default. Without them, choose among
-//! `plan`, `logs`, `routing`, `balance` and `ingestion`; a [`Report`] has the fields of those that are on.
+//! `plan`, `diagnostics`, `routing`, `balance` and `ingestion`; a [`Report`] has the fields of those that are on.
 
 pub mod case;
 pub mod error;
