@@ -104,6 +104,33 @@ export class Bench {
   }
 
   /**
+   * From bytes in a fresh page's memory to the finished report of `analyze()`, the start of its worker and the loading
+   * of its module included, beside TextDecoder and JSON.parse on the same bytes. Medians of alternating first calls.
+   * @param {string[]} files
+   */
+  async analyze(files) {
+    /** @param {boolean} isPeer */
+    const time = async (isPeer) => {
+      const page = await this.page();
+      await choose(page, files);
+      const ms = await page.evaluate(async (isPeer) => {
+        const picker = /** @type {HTMLInputElement} */ (document.querySelector("body > input"));
+        const inputs = [];
+        for (const file of picker.files ?? []) inputs.push({ name: file.name, data: await file.arrayBuffer() });
+        const start = performance.now();
+        if (isPeer) inputs.map(({ data }) => JSON.parse(new TextDecoder().decode(data)));
+        else await Reflect.get(window, "segscope").analyze(inputs);
+        return performance.now() - start;
+      }, isPeer);
+      await page.close();
+      return ms;
+    };
+    const runs = [];
+    for (let run = 0; run < REPEATS; run++) runs.push([await time(false), await time(true)]);
+    return { ms: median(runs.map(([ours]) => ours)), parseMs: median(runs.map(([, peer]) => peer)) };
+  }
+
+  /**
    * Reports the longest main-thread task of a `load`.
    * @param {string} workload
    * @param {{longestTaskMs: number}} loaded

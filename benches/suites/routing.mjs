@@ -15,8 +15,7 @@ export default async function (bench) {
     Array.from({ length: REPLICAS }, (_, replica) => replica * PARTITIONS + partition),
   );
   const workload = "Routing, 380,000 segments in 128 assignments";
-  const loaded = await bench.load(grouped, { withJsonParse: true });
-  reportLoad(bench, workload, loaded, 0.5);
+  const loaded = await measure(bench, workload, grouped, 0.5);
   bench.reportLongestTask(workload, loaded);
   bench.report({
     workload: `${workload}: wasm memory`,
@@ -38,20 +37,22 @@ export default async function (bench) {
     const digit = (/** @type {number} */ replica) => Math.floor(digits / PARTITIONS ** replica) % PARTITIONS;
     return Array.from({ length: REPLICAS }, (_, replica) => replica * PARTITIONS + digit(replica));
   });
-  const own = await bench.load(scattered, { withJsonParse: true });
-  reportLoad(bench, "Routing, 380,000 segments, each with its own assignment", own, 1);
+  await measure(bench, "Routing, 380,000 segments, each with its own assignment", scattered, 1);
 }
 
 /**
- * Both sides start from bytes, so the browser's time to read the files counts for neither.
  * @param {import("../harness.mjs").Bench} bench
  * @param {string} workload
- * @param {{ms: number, readMs: number, parseMs: number}} loaded
+ * @param {string[]} states
  * @param {number} most
  */
-function reportLoad(bench, workload, { ms, readMs, parseMs }, most) {
-  bench.report({ workload: `${workload}: bytes to screen`, ours: ms - readMs, peer: ["JSON.parse", parseMs], most });
-  bench.report({ workload: `${workload}: files to screen`, ours: ms, peer: ["read, JSON.parse", readMs + parseMs] });
+async function measure(bench, workload, states, most) {
+  const { ms, parseMs } = await bench.analyze(states);
+  bench.report({ workload: `${workload}: bytes to report`, ours: ms, peer: ["JSON.parse", parseMs], most });
+  const loaded = await bench.load(states, { withJsonParse: true });
+  const peerMs = loaded.readMs + loaded.parseMs;
+  bench.report({ workload: `${workload}: files to screen`, ours: loaded.ms, peer: ["read and JSON.parse", peerMs] });
+  return loaded;
 }
 
 /**

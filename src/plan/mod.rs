@@ -142,6 +142,12 @@ impl Model {
     pub fn assess(&self, options: &Options, assessment: &mut Assessment) -> Result<(), Error> {
         let Reading { queries, notes } = self.reading(options);
         assessment.notes.extend_from_slice(notes);
+        // What a change fixed is the comparison's to tell, and must not trip `--fail-on`.
+        #[cfg(feature = "diagnostics")]
+        let queries = match options.flag("compare").then(|| compare::Sides::choose(self, options)).flatten() {
+            Some(sides) => std::slice::from_ref(sides.candidates[sides.after].query),
+            None => queries,
+        };
         findings::collect(queries, &mut assessment.findings);
         #[cfg(feature = "diagnostics")]
         self.log.assess(&self.configs, assessment);

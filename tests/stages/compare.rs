@@ -34,6 +34,17 @@ fn an_index_turns_the_scan_into_a_lookup_for_the_same_docs() {
 }
 
 #[test]
+fn only_the_later_sides_findings_are_listed() {
+    let findings = |before: &str, after: &str| {
+        let files = [before, after].map(|name| format!("captures/pinot-plans/runs/{name}.json"));
+        let report = support::case(&[&files[0], &files[1]]).report(&comparing()).unwrap();
+        report.findings.into_iter().map(|finding| finding.id).collect::<Vec<_>>()
+    };
+    assert_eq!(findings("join-big-side-hashed", "join-sides-swapped"), [""; 0]);
+    assert_eq!(findings("join-sides-swapped", "join-big-side-hashed"), ["join-build-side"]);
+}
+
+#[test]
 fn swapping_the_join_fixes_its_finding() {
     let case = case(&["runs/join-big-side-hashed", "runs/join-sides-swapped"]);
     let comparison = compare(&case);

@@ -18,7 +18,7 @@ const MOST_REPEATS: usize = 32;
 pub struct Candidate<'a> {
     pub label: &'a str,
     paste: usize,
-    query: &'a Query,
+    pub query: &'a Query,
     explained: Option<&'a Rc<Response>>,
     run: Option<&'a Rc<Response>>,
 }
