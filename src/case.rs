@@ -63,7 +63,7 @@ impl Case {
     }
 
     /// Offers a document to every domain, since some (a table config, table debug output) matter to several.
-    fn offer(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
+    pub(crate) fn offer(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
         let models: &mut [&mut dyn paste::Reader] = &mut [
             #[cfg(feature = "plan")]
             &mut self.plan,

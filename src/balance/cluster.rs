@@ -200,7 +200,7 @@ impl Draft {
 }
 
 /// Sorts `hist-2` before `hist-10`.
-fn natural_key(name: &str) -> Vec<u8> {
+pub(crate) fn natural_key(name: &str) -> Vec<u8> {
     let mut key = Vec::new();
     for run in name.as_bytes().chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit()) {
         if run[0].is_ascii_digit() {

@@ -11,7 +11,7 @@ mod findings;
 pub mod inventory;
 pub mod measure;
 mod pinot;
-mod read;
+pub(crate) mod read;
 pub mod report;
 pub mod segment_id;
 pub mod settings;

@@ -127,6 +127,10 @@ struct Analysis {
     /// The time between two snapshots of consumer lag that have no clock
     #[arg(long, global = true, value_name = "SECONDS")]
     interval: Option<f64>,
+    /// Replace names and literals by aliases and drop the rest, in whatever is printed or written
+    #[cfg(feature = "views")]
+    #[arg(long, global = true, alias = "anonymize")]
+    anonymise: bool,
     /// Show only this view
     #[arg(long, global = true, value_parser = View::ALL.map(View::key))]
     view: Option<String>,
@@ -167,11 +171,20 @@ impl Analysis {
 fn answer(request: Request, analysis: &Analysis, output: &Output) -> Result<bool, Error> {
     output.check()?;
     let (mut case, mut options, mut pastes) = (Case::new(), Options::new(), Vec::new());
+    let needs_pastes = output.needs_pastes();
+    #[cfg(feature = "views")]
+    let needs_pastes = needs_pastes || analysis.anonymise;
     for input in request.inputs {
-        input.add_to(&mut case, &mut options, output.needs_pastes().then_some(&mut pastes))?;
+        input.add_to(&mut case, &mut options, needs_pastes.then_some(&mut pastes))?;
     }
     options.apply(&request.options);
     options.apply(&analysis.options());
+    #[cfg(feature = "views")]
+    if analysis.anonymise {
+        (pastes, options) = crate::share::anonymise(&pastes, &options)?;
+        case = Case::new();
+        pastes.iter().try_for_each(|(name, bytes)| case.add(name, &bytes[..]))?;
+    }
     let worst = output.write(&case, &options, &pastes)?;
     Ok(worst.zip(analysis.fail_on).is_some_and(|(worst, gate)| worst <= gate))
 }

@@ -3,7 +3,7 @@
 use crate::format;
 
 /// What a failure's text contains, and what to do about it. The first match wins.
-const KNOWN: [(&[&str], &str); 8] = [
+pub(crate) const KNOWN: [(&[&str], &str); 8] = [
     (
         &["No resolvable bootstrap urls", "DNS resolution failed", "UnknownHostException"],
         "Check that the stream's bootstrap name resolves from the server",

@@ -9,7 +9,7 @@ pub mod flow;
 mod merge;
 mod overview;
 mod progress;
-mod read;
+pub(crate) mod read;
 pub mod report;
 pub mod retry;
 pub mod schedule;

@@ -15,9 +15,9 @@ pub mod glossary;
 pub mod log;
 pub mod multi_stage;
 pub mod outline;
-mod pairing;
+pub(crate) mod pairing;
 mod query;
-mod read;
+pub(crate) mod read;
 pub mod report;
 mod response;
 pub mod single_stage;
@@ -55,7 +55,7 @@ pub struct Model {
     /// The paste and the text of the last Druid plan that was read from lines, whose JSON is offered again.
     #[cfg(feature = "diagnostics")]
     druid_lines: (usize, String),
-    statements: Vec<Statement>,
+    pub(crate) statements: Vec<Statement>,
     /// The index of the response that each fingerprint is of.
     fingerprints: HashMap<u64, usize>,
     pub repeats: Vec<Repeat>,

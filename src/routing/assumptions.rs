@@ -68,6 +68,11 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         &|_, routing| routing.policy.is_fixed && routing.side.is_name_guessed && broker.table.is_none(),
         "A fixed replica is chosen by the table's name. That of {} is guessed from its segments.",
     );
+    note(
+        &|_, _| broker.is_anonymised,
+        "The names in {} are aliases. A broker walks segments by the hashes of their real names, so the picks for one \
+         request are not reproducible; availability and mean load are.",
+    );
     let may_be_new = |routing: &Routing| routing.classes().any(|(_, class)| is_possibly_new(routing, class));
     match broker.as_of {
         None => note(

@@ -18,6 +18,10 @@ pub const SEGMENT: &str = "routing.segment";
 pub const CELL: &str = "routing.cell";
 /// Keeps the segments with one verdict.
 pub const SHOW: &str = "routing.show";
+/// Set on a case whose names are aliases, so that nothing can be told from their hashes.
+pub const ANONYMISED: &str = "anonymised";
+/// With it, lines of `table number`: the number chooses a fixed replica as the hash of the table's real name did.
+pub const FIXED_REPLICAS: &str = "anonymised.replicas";
 
 /// The action that clears whatever narrows the list of segments.
 pub fn no_selection() -> Options {

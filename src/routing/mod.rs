@@ -14,7 +14,7 @@ pub mod multi_stage;
 mod order;
 mod pairing;
 mod prune;
-mod read;
+pub(crate) mod read;
 pub mod rebalance;
 pub mod rebuild;
 pub mod report;

@@ -19,11 +19,12 @@ pub struct Pruned {
 /// The routed segments in the order in which the broker walks them.
 pub fn walk(routing: &Routing) -> Walk {
     let side = &routing.side;
-    Walk::of(
+    let walk = Walk::of(
         &side.segments,
         &routing.segments_where(&|class| class.is_routed()),
         order::buckets_for(side.segments.len()),
-    )
+    );
+    Walk { is_exact: walk.is_exact && !routing.policy.is_anonymised, ..walk }
 }
 
 /// Runs the pruners in the broker's order. Each keeps a segment whose metadata it lacks.

@@ -52,7 +52,7 @@ pub fn select(routing: &Routing, broker: &Broker, query: &Query) -> Selection {
         Selector::Balanced => (by_position(routing, &walk.segments, request, query), !policy.is_fixed),
         _ => (by_position(routing, &walk.segments, request, query), query.replica_groups > 1),
     };
-    let is_exact = !needs_order || walk.is_exact && !routing.side.is_partial();
+    let is_exact = !policy.is_anonymised && (!needs_order || walk.is_exact && !routing.side.is_partial());
     let mut unavailable = walk.segments;
     unavailable.retain(|segment| routing.is_unavailable(routing.class_of(*segment as usize)));
     unavailable.sort_unstable();

@@ -61,6 +61,9 @@ pub struct Broker {
     pub as_of: Option<i64>,
     pub expiry_seconds: u32,
     pub cache_cap: usize,
+    pub is_anonymised: bool,
+    /// The value of [`keys::FIXED_REPLICAS`].
+    pub fixed_replicas: String,
 }
 
 impl Broker {
@@ -79,6 +82,8 @@ impl Broker {
             as_of: if options.get("asOf") == Some("latest") { latest() } else { instant(options, "asOf")? },
             expiry_seconds: options.number("newSegmentSeconds")?.unwrap_or(DEFAULT_EXPIRY_SECONDS),
             cache_cap: options.number("cacheCap")?.unwrap_or(DEFAULT_CACHE_CAP),
+            is_anonymised: options.flag(keys::ANONYMISED),
+            fixed_replicas: options.get(keys::FIXED_REPLICAS).unwrap_or_default().to_owned(),
         })
     }
 
@@ -91,6 +96,9 @@ impl Broker {
         let config = side.config.as_deref();
         let selector = self.selector.or(config.map(Selector::of)).unwrap_or_default();
         let needs_one_server = config.is_some_and(|config| config.is_upsert || config.is_dedup);
+        let carried = |name: &str| {
+            self.fixed_replicas.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok())
+        };
         let told_name = side.table.name.as_ref().filter(|_| !side.is_name_guessed);
         Policy {
             selector,
@@ -100,7 +108,8 @@ impl Broker {
             table_hash: told_name
                 .or(self.table.as_ref())
                 .or(side.table.name.as_ref())
-                .map(|name| super::order::hash(name) & 0x7FFF_FFFF),
+                .map(|name| carried(name).unwrap_or(super::order::hash(name) & 0x7FFF_FFFF)),
+            is_anonymised: self.is_anonymised,
         }
     }
 }
@@ -114,6 +123,8 @@ pub struct Policy {
     pub is_fixed: bool,
     /// What a fixed replica is chosen by; `None` when the table's name is unknown.
     pub table_hash: Option<u32>,
+    /// Segments go by aliases, which a broker would walk in another order than the real names.
+    pub is_anonymised: bool,
 }
 
 /// A server's part in a what-if.

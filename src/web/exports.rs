@@ -55,11 +55,13 @@ impl Engine {
         names: Vec<String>,
         contents: &Array,
         options: Vec<String>,
-        _anonymise: bool,
+        anonymise: bool,
     ) -> Result<JsValue, Error> {
         let contents = contents.iter().map(|bytes| Uint8Array::new(&bytes).to_vec());
         let pastes: Vec<(String, Vec<u8>)> = names.into_iter().zip(contents).collect();
-        let fragment = share::encode(&pastes, &wire::options_from(&options))?;
+        let options = wire::options_from(&options);
+        let (pastes, options) = if anonymise { share::anonymise(&pastes, &options)? } else { (pastes, options) };
+        let fragment = share::encode(&pastes, &options)?;
         // Read back from the fragment, so that the preview is what the recipient gets.
         let previews = share::decode(&fragment)?.0.into_iter().map(|(name, bytes)| {
             let start = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * PREVIEW_CHARACTERS)]);

@@ -58,6 +58,22 @@ test("links and history leave out a query's result rows", async ({ app, page }) 
   await expect(dialog(app).locator(".preview")).not.toContainText(SECRET);
 });
 
+test("an anonymised link has aliases, and the same choice of plan", async ({ app, context }) => {
+  await app.pick(PLAN);
+  const chosen = (await filters(app).first().textContent()).match(/FILTER_[A-Z_]+(SCAN|INDEX)/)[0];
+  await linkOf(app);
+  const preview = dialog(app).locator(".preview");
+  await expect(preview).toContainText("orders");
+  await dialog(app).getByText("Anonymise names and literals").click();
+  await expect(preview).toContainText(" = 'v1'");
+  await expect(preview).not.toContainText("orders");
+  const other = new Scope(await context.newPage());
+  await other.page.goto(await dialog(app).locator(".share-link pre").textContent());
+  await expect(filters(other)).toHaveCount(1);
+  await expect(filters(other)).toContainText(chosen);
+  await expect(filters(other)).toContainText("'v1'");
+});
+
 test("a case too large for a link becomes a file that opens offline", async ({ app, context }, info) => {
   await app.paste(fixtureText(PLAN).replace(/ = '/, ` = '${randomBytes(120_000).toString("hex")}`));
   await app.click("Share");

@@ -72,7 +72,11 @@ fn detect(prefix: &str) -> Option<(Part, &'static str)> {
     })
 }
 
-fn server_in_url(text: &str) -> Option<&str> {
+pub fn is_answer(document: &Document) -> bool {
+    document.kind != Kind::Text && detect(document.prefix()).is_some()
+}
+
+pub fn server_in_url(text: &str) -> Option<&str> {
     let (server, _) = text.rsplit_once("/v1/servers/")?.1.split_once("/segments")?;
     is_address(server).then_some(server)
 }

@@ -1,8 +1,8 @@
 //! Readers of Druid's outputs, one for each producer.
 
-mod coordinator;
-mod queue_log;
-mod system_tables;
+pub mod coordinator;
+pub mod queue_log;
+pub mod system_tables;
 
 use std::rc::Rc;
 
@@ -72,7 +72,7 @@ fn is_historical(server_type: &str) -> bool {
 }
 
 /// `host:port`.
-fn is_address(text: &str) -> bool {
+pub fn is_address(text: &str) -> bool {
     text.rsplit_once(':').is_some_and(|(host, port)| {
         !host.is_empty() && !host.contains([' ', '/']) && port.len() > 1 && port.parse::<u16>().is_ok()
     })

@@ -26,7 +26,7 @@ pub(super) fn read(document: &Document, intake: &mut Intake) -> Result<Option<&'
     Ok((lines > 0).then_some("Druid load-queue log"))
 }
 
-fn entry(text: &str) -> Option<(&str, ServerFacts)> {
+pub fn entry(text: &str) -> Option<(&str, ServerFacts)> {
     let (server, figures) = text.split_once("] has")?;
     let mut parts = server.splitn(3, ',').map(str::trim);
     let (name, server_type, tier) = (parts.next().filter(|name| !name.contains('\n'))?, parts.next()?, parts.next()?);

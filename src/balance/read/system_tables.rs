@@ -301,8 +301,15 @@ fn check_sizes(intake: &mut Intake) {
     }
 }
 
+/// The columns that are read under the header `cells`, or in rows like `cells`: each one's name and place.
+pub fn columns(cells: &[Cow<str>], is_header: bool) -> Option<Vec<(&'static str, usize)>> {
+    let layout = if is_header { Layout::of_header(cells) } else { Layout::of_data(cells) }?;
+    let present = COLUMNS.iter().filter(|(name, field)| layout.has(*field) && *name != "currentsize");
+    Some(present.map(|(name, field)| (*name, layout.columns[*field as usize])).collect())
+}
+
 /// The rows that `header`, `typesHeader` and `sqlTypesHeader` add.
-fn is_type_row(cells: &[Cow<str>]) -> bool {
+pub fn is_type_row(cells: &[Cow<str>]) -> bool {
     let is_type = |cell: &str| ["", "STRING", "LONG", "VARCHAR", "CHAR", "BIGINT", "INTEGER"].contains(&cell);
     cells.iter().all(|cell| is_type(cell) || cell.starts_with('{') || cell.starts_with("COMPLEX"))
 }

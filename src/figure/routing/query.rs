@@ -92,8 +92,10 @@ fn summary(scene: &Scene, selection: &Selection) -> Section {
         scene.servers_in_order().into_iter().map(share).collect(),
         Unit::Number,
     ));
-    let inexact =
-        "These picks depend on the order in which the broker walks the segments, which is a best effort here.";
+    let inexact = match scene.routing.policy.is_anonymised {
+        true => "These picks are not reproducible: the broker hashes the segments' real names, and these are aliases.",
+        false => "These picks depend on the order in which the broker walks the segments, which is a best effort here.",
+    };
     let notes = selection.notes.iter().map(String::as_str).chain((!selection.is_exact).then_some(inexact));
     section.blocks.extend(notes.map(|note| Block::Callout(Paint::Neutral, note.to_owned())));
     section.caption(caption)

@@ -5,7 +5,7 @@ mod group_header;
 mod group_table;
 mod pause_status;
 pub mod placement;
-mod prometheus;
+pub mod prometheus;
 pub mod server_log;
 mod supervisor;
 mod table_debug;

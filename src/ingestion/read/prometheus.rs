@@ -59,9 +59,8 @@ struct Sample<'a> {
 }
 
 pub fn read(document: &Document, batch: &mut Batch) -> Result<Claim, ReadError> {
-    let is_metric = |line: &str| {
-        line.starts_with("# TYPE ") || line.contains("\"} ") || line.contains("\",} ") || Sample::parse(line).is_some()
-    };
+    let is_metric =
+        |line: &str| line.starts_with("# TYPE ") || line.contains("\"} ") || line.contains("\",} ") || is_sample(line);
     if !document.prefix().lines().any(is_metric) {
         return Ok(None);
     }
@@ -150,6 +149,10 @@ fn correct_exporter(reading: &mut Reading, topic: Option<&Reading>) {
         (reading.start, reading.end) = (topic.start.clone(), topic.end.clone());
     }
     reading.lag_records = reading.lag_records.or(distance(&reading.current, &reading.end));
+}
+
+pub fn is_sample(line: &str) -> bool {
+    Sample::parse(line).is_some()
 }
 
 impl<'a> Sample<'a> {

@@ -7,10 +7,10 @@ use crate::paste::{Document, log};
 use crate::routing::segment_name::StreamName;
 
 /// Every known line has one of these, so that a long log is searched and not split.
-const ANCHORS: [&str; 2] = ["xception while ", " when fetching messages"];
+pub const ANCHORS: [&str; 2] = ["xception while ", " when fetching messages"];
 
 /// What a line says, and whether the consumer is dead after it.
-const SIGNS: [(&str, bool); 8] = [
+pub const SIGNS: [(&str, bool); 8] = [
     ("creating Kafka consumer, retrying", false),
     ("creating Kafka consumer, giving up", true),
     ("adding CONSUMING segment", true),
@@ -76,7 +76,7 @@ pub fn read(document: &Document) -> Option<RetryLog> {
     Some(RetryLog { cause: cause_near(text, last_line).or_else(|| cause_near(text, last_attempt)), ..episode })
 }
 
-fn segment_in(line: &str) -> Option<String> {
+pub fn segment_in(line: &str) -> Option<String> {
     let words =
         line.split([' ', '[', ']', ',', ':']).map(|word| word.trim_start_matches("RealtimeSegmentDataManager_"));
     words.rev().find(|word| StreamName::parse(word).is_some()).map(str::to_owned)

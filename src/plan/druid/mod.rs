@@ -7,7 +7,7 @@ mod native;
 mod period;
 mod reader;
 mod reads;
-mod text;
+pub(crate) mod text;
 
 pub use period::Period;
 pub use reader::read;

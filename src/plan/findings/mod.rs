@@ -34,7 +34,7 @@ mod star_tree_on_some;
 #[cfg(test)]
 mod testing;
 mod time_bucket;
-mod time_pruning;
+pub(crate) mod time_pruning;
 mod timed_out;
 mod top_rows;
 mod truncated;

@@ -59,13 +59,15 @@ fn time_column(query: &Query) -> Option<&str> {
         .map(|test| sql::columns_tested(query.sql.as_deref().unwrap_or_default(), test));
     let is_time = |column: &&str| match query.config() {
         Some(config) => config.time_column.as_ref().is_some_and(|time| time.eq_ignore_ascii_case(column)),
-        None => {
-            let name = column.to_ascii_lowercase();
-            let has_part = name.split('_').any(|part| ["ts", "ms", "at", "day", "dt"].contains(&part));
-            !name.contains('(') && (has_part || ["time", "date", "epoch"].iter().any(|word| name.contains(word)))
-        }
+        None => is_named_like_time(column),
     };
     planned.map(|predicate| predicate.subject).chain(written.into_iter().flatten()).find(is_time)
+}
+
+pub fn is_named_like_time(column: &str) -> bool {
+    let name = column.to_ascii_lowercase();
+    let has_part = name.split('_').any(|part| ["ts", "ms", "at", "day", "dt"].contains(&part));
+    !name.contains('(') && (has_part || ["time", "date", "epoch"].iter().any(|word| name.contains(word)))
 }
 
 #[cfg(test)]

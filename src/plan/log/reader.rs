@@ -7,9 +7,9 @@ use super::pairs::Keys;
 use super::{Source, Store};
 use crate::paste::{Document, Kind, log};
 
-const REQUEST: &str = "requestId=";
-const ANNOUNCEMENT: &str = "SQL query for request ";
-const DROPPED: &str = " logs were dropped";
+pub const REQUEST: &str = "requestId=";
+pub const ANNOUNCEMENT: &str = "SQL query for request ";
+pub const DROPPED: &str = " logs were dropped";
 
 /// A log may open with any amount of start-up messages, so text is searched to its end.
 pub fn may_hold_lines(document: &Document) -> bool {
@@ -67,16 +67,16 @@ impl Scanner<'_> {
     }
 }
 
-fn opens_pairs(text: &str) -> bool {
+pub fn opens_pairs(text: &str) -> bool {
     text.trim_start_matches(|digit: char| digit.is_ascii_digit() || digit == '-').starts_with(",table=")
 }
 
-fn split_line(text: &str) -> (&str, &str) {
+pub fn split_line(text: &str) -> (&str, &str) {
     memchr::memchr(b'\n', text.as_bytes()).map_or((text, ""), |end| (&text[..end], &text[end + 1..]))
 }
 
 /// A statement may span lines. It ends at an empty line or at the log's next message.
-fn split_statement(text: &str) -> (&str, &str) {
+pub fn split_statement(text: &str) -> (&str, &str) {
     let mut after = split_line(text).1;
     loop {
         let (line, next) = split_line(after);

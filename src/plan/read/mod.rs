@@ -1,6 +1,6 @@
 //! Finding responses in a document, one file for each way they are written.
 
-mod broker;
+pub(crate) mod broker;
 mod drawn;
 mod figures;
 mod grid;
@@ -18,7 +18,7 @@ use crate::pinot::table_config;
 
 /// What a document holds, by the offset at which each part starts.
 #[derive(Default)]
-struct Found {
+pub(crate) struct Found {
     responses: Vec<(usize, Response)>,
     statements: Vec<(usize, String)>,
     notes: Vec<String>,
@@ -111,7 +111,7 @@ fn is_operator(text: &str) -> bool {
 }
 
 /// Whether `text` can only be a row of a plan. `SELECT` and `DISTINCT(a)` are also SQL.
-fn is_known_operator(text: &str) -> bool {
+pub(crate) fn is_known_operator(text: &str) -> bool {
     let name = text.split('(').next().unwrap_or_default();
     is_operator(text) && glossary::is_known(name) && (name.contains('_') || name == "PROJECT" || text.contains(':'))
 }

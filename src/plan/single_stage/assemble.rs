@@ -33,6 +33,12 @@ impl Row {
         name_of(&self.text) == "PLAN_START"
     }
 
+    /// The plan that a `PLAN_START` opens. An anonymised one reads `PLAN_START(order:2,choice:0,numSegments…:4)`.
+    fn opened(&self) -> Variant {
+        let rank = |key| self.text.split_once(key)?.1.split_once(',')?.0.parse().ok();
+        Variant { segments: self.segments(), ranks: rank("(order:").zip(rank(",choice:")), ..Variant::default() }
+    }
+
     /// The count of a `PLAN_START`, which is a Java int.
     fn segments(&self) -> Option<u64> {
         self.text.rsplit(':').next()?.trim_matches([' ', ')']).parse::<u32>().ok().map(u64::from)
@@ -75,8 +81,7 @@ impl PlanSet {
                 continue;
             }
             if row.is_start() || plan.variants.is_empty() {
-                plan.variants
-                    .push(Variant { segments: row.segments().filter(|_| row.is_start()), ..Variant::default() });
+                plan.variants.push(if row.is_start() { row.opened() } else { Variant::default() });
                 indents.clear();
             }
             if let Some(variant) = plan.variants.last_mut().filter(|_| !row.is_start()) {
@@ -97,23 +102,23 @@ impl PlanSet {
     fn split(rows: Vec<Row>, notes: &mut Vec<String>) -> Result<PlanSet, Scrambled> {
         let (head, mut body): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(Row::is_head);
         move_only_start_first(&mut body);
-        let mut parts: Vec<(Option<u64>, Vec<Row>)> = Vec::new();
+        let mut parts: Vec<(Variant, Vec<Row>)> = Vec::new();
         for row in body {
             match parts.last_mut() {
-                _ if row.is_start() => parts.push((row.segments(), Vec::new())),
+                _ if row.is_start() => parts.push((row.opened(), Vec::new())),
                 Some((_, rows)) => rows.push(row),
-                None => parts.push((None, vec![row])),
+                None => parts.push((Variant::default(), vec![row])),
             }
         }
         if parts.pop_if(|(_, rows)| rows.is_empty()).is_some() {
             notes.push("The last plan was cut off before its first operator.".to_owned());
         }
         let mut plan = PlanSet { head: tree(head)?, variants: Vec::new() };
-        for (segments, rows) in parts {
+        for (opened, rows) in parts {
             if rows.is_empty() {
                 return Err(Scrambled);
             }
-            plan.variants.push(Variant { segments, operators: tree(rows)?, servers: Vec::new() });
+            plan.variants.push(Variant { operators: tree(rows)?, ..opened });
         }
         plan.note_gaps(notes);
         Ok(plan)

@@ -20,6 +20,7 @@ impl PlanSet {
             sum.servers.extend_from_slice(&variant.servers);
             if is_pruned && variant.operators[0].id < sum.operators[0].id {
                 sum.operators.clone_from(&variant.operators);
+                sum.ranks = variant.ranks;
             }
         }
         variants.iter_mut().for_each(Variant::count_each_server_once);

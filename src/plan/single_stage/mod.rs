@@ -3,7 +3,7 @@
 mod assemble;
 mod merge;
 mod operator;
-mod order;
+pub(crate) mod order;
 mod overlay;
 
 pub use assemble::{Row, Scrambled};
@@ -30,6 +30,9 @@ pub struct Variant {
     pub operators: Vec<Operator>,
     /// Which servers hold its segments and how many, by name. Only per-server input says.
     pub servers: Vec<(String, u64)>,
+    /// Only in an anonymised plan, whose rows no longer hash as the broker's did: its place in the broker's order, and
+    /// in the broker's preference.
+    pub ranks: Option<(u16, u16)>,
 }
 
 /// Plans that are the same but for the size of their segments.

@@ -10,23 +10,31 @@ const FLAGS: [&str; 3] = ["FILTER_EMPTY", "FILTER_MATCH_ENTIRE_SEGMENT", "ALL_SE
 
 /// Sorts by Java's hash code. The broker's sort is stable too, so plans with one hash stay as it printed them.
 pub fn sort(variants: &mut Vec<Variant>) {
-    let mut keyed: Vec<(i32, Variant)> = variants.drain(..).map(|variant| (java_hash(&variant), variant)).collect();
+    let mut keyed: Vec<(i32, Variant)> = variants.drain(..).map(|variant| (position(&variant), variant)).collect();
     keys::sort(&mut keyed, &|left, right| left.0.cmp(&right.0));
     variants.extend(keyed.into_iter().map(|(_, variant)| variant));
 }
 
-/// The best class, then the most rows, then the smallest hash. How many segments a plan covers plays no part.
+pub fn position(variant: &Variant) -> i32 {
+    variant.ranks.map_or_else(|| java_hash(variant), |(order, _)| order.into())
+}
+
 pub fn choice(variants: &[Variant]) -> Option<usize> {
-    let rank = |variant| {
-        let class = match flags(variant) {
-            [_, _, true] => 3,
-            [true, _, _] => 2,
-            [_, true, _] => 1,
-            _ => 0,
-        };
-        (class, Reverse(variant.operators.len()), java_hash(variant))
+    if variants.len() == 1 { Some(0) } else { (0..variants.len()).min_by_key(|at| preference(&variants[*at])) }
+}
+
+/// The best class, then the most rows, then the smallest hash. How many segments a plan covers plays no part.
+pub fn preference(variant: &Variant) -> (u8, Reverse<usize>, i32) {
+    if let Some((_, choice)) = variant.ranks {
+        return (0, Reverse(0), choice.into());
+    }
+    let class = match flags(variant) {
+        [_, _, true] => 3,
+        [true, _, _] => 2,
+        [_, true, _] => 1,
+        _ => 0,
     };
-    if variants.len() == 1 { Some(0) } else { (0..variants.len()).min_by_key(|at| rank(&variants[*at])) }
+    (class, Reverse(variant.operators.len()), java_hash(variant))
 }
 
 fn flags(variant: &Variant) -> [bool; 3] {

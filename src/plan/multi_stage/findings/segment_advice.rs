@@ -50,7 +50,7 @@ fn variant(explain: &Explain, top: usize, segments: Option<u64>) -> Variant {
         depth: row.depth - rows[0].depth,
         ..Operator::default()
     });
-    Variant { segments, operators: operators.collect(), servers: Vec::new() }
+    Variant { segments, operators: operators.collect(), ..Variant::default() }
 }
 
 /// The leaf as a query of its own, with its table's config and its own share of the run.

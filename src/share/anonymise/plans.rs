@@ -1,0 +1,224 @@
+//! Plans and responses, written anew from what the plan readers made of them.
+
+use super::aliases::{Aliases, Class};
+use super::expression::Dialect;
+use super::vocabulary::{is_among, is_number, is_term};
+use crate::Error;
+use crate::paste::json::{Json, quote};
+use crate::paste::{Document, Kind};
+use crate::plan::multi_stage::{self, Explain};
+use crate::plan::read::{self, broker};
+use crate::plan::single_stage::{Operator, PlanSet, order};
+use crate::plan::{Model, Response, Value, sql};
+
+const COLUMNS: &str = r#"{"columnNames":["Operator","Operator_Id","Parent_Id"]}"#;
+/// The attributes of a multi-stage operator that hold positions, counts and the planner's words, but no data.
+const STRUCTURE: &str = "group groups distribution collation distKeys exchangeStrategy relExchangeType joinType aggType \
+    all offset fetch limit sort dir isSortOnSender isSortOnReceiver maxDocs numDocs totalDocs segments servers operator \
+    indexLookUp delegateTo leafReturnFinalResult";
+
+/// Whether JSON is a plan without a response around it: its rows alone, or Calcite's `rels`.
+pub fn is_bare(document: &Document, label: &str) -> bool {
+    let has_table = ["\"rows\"", "\"records\""].iter().any(|key| document.text.contains(key));
+    label.ends_with("-stage plan") && (!has_table || Explain::is_json(document.text))
+}
+
+impl Aliases {
+    /// The statements and responses in `document`, in their order.
+    pub fn responses(&mut self, document: &Document) -> Result<Vec<String>, Error> {
+        let mut model = Model::default();
+        // Another view's reader may have claimed a document that this one refuses.
+        let _ = read::document(&mut model, document, &mut Vec::new());
+        let (mut texts, mut statements) = (Vec::new(), model.statements.iter().peekable());
+        for at in 0..=model.responses.len() {
+            while let Some(statement) = statements.next_if(|statement| statement.next <= at) {
+                texts.push(self.statement(&statement.text));
+            }
+            match model.responses.get(at) {
+                Some(response) if response.druid.is_some() && document.kind == Kind::Text => {
+                    texts.push(self.druid_lines(document)?);
+                }
+                Some(response) => texts.push(self.response(response)?),
+                None => {}
+            }
+        }
+        Ok(texts)
+    }
+
+    /// As text if it would be found there whole, else as a request's body.
+    fn statement(&mut self, text: &str) -> String {
+        let text = self.expression(text, Dialect::Sql);
+        let is_found = matches!(&sql::statements(&text)[..], [(_, found)] if *found == text);
+        if is_found && text.to_ascii_lowercase().contains("select") {
+            text
+        } else {
+            format!("{{\"sql\":{}}}", quote(&text))
+        }
+    }
+
+    fn response(&mut self, response: &Response) -> Result<String, Error> {
+        let mut members = Vec::new();
+        if let Some(plan) = &response.plan {
+            members.push(format!(r#""resultTable":{{"dataSchema":{COLUMNS},"rows":{}}}"#, self.plan_rows(plan)));
+        } else if let Some(explain) = &response.explain {
+            let (plan, sql) = (self.explain(explain), response.sql.as_deref());
+            let Some(sql) = sql.map(|sql| quote(&self.expression(sql, Dialect::Sql))) else { return Ok(plan) };
+            members.push(format!(r#""columns":["SQL","PLAN"],"rows":[[{sql},{}]]"#, quote(&plan)));
+        }
+        // Figures and errors go the way of a response's own JSON.
+        let mut figures: Vec<String> = Vec::new();
+        for (key, value) in response.statistics.fields() {
+            let value = match value {
+                Value::Count(count) => count.to_string(),
+                Value::Flag(flag) => flag.to_string(),
+                other => quote(&other.display()),
+            };
+            figures.push(format!("{}:{value}", quote(key)));
+        }
+        if let Some(exceptions) = &response.statistics.exceptions {
+            let entries = exceptions.iter().map(|exception| {
+                let code = exception.code.map_or("null".to_owned(), |code| code.to_string());
+                format!(r#"{{"errorCode":{code},"message":{}}}"#, quote(&exception.message))
+            });
+            figures.push(format!(r#""exceptions":[{}]"#, entries.collect::<Vec<_>>().join(",")));
+        }
+        let figures = self.json(&format!("{{{}}}", figures.join(",")))?;
+        members.extend(Some(figures[1..figures.len() - 1].to_owned()).filter(|figures| !figures.is_empty()));
+        Ok(format!("{{{}}}", members.join(",")))
+    }
+
+    /// The `rows` of a result if they are a plan, with the columns to go with them. `is_servers`: they are one server's.
+    pub fn result_table(&mut self, table: Json, rows: Json, is_servers: bool) -> Option<(&'static str, String)> {
+        let names = table.at(&["dataSchema", "columnNames"]).or(table.get("columns"));
+        let names: Vec<_> = names.into_iter().flat_map(Json::items).map(Json::to_text).collect();
+        if names.iter().any(|name| name.starts_with("PLAN")) {
+            let cells: Vec<_> = rows.items().next()?.items().map(Json::to_text).collect();
+            let sql =
+                cells.iter().position(|cell| sql::has_word(cell, "EXPLAIN") && !cell.starts_with("Execution Plan"));
+            let sql = sql.filter(|_| cells.len() > 1);
+            let mut others = cells.iter().enumerate().filter(|(at, _)| Some(*at) != sql);
+            let explain = others.find_map(|(_, cell)| Explain::read(cell).ok()?)?;
+            let sql = sql.map(|at| self.expression(&cells[at], Dialect::Sql)).unwrap_or_default();
+            let row = format!("[[{},{}]]", quote(&sql), quote(&self.explain(&explain)));
+            return Some((r#"{"columnNames":["SQL","PLAN"]}"#, row));
+        }
+        if names.first().is_some_and(|first| !first.eq_ignore_ascii_case("Operator")) {
+            return None;
+        }
+        let rows = broker::plan_rows(rows, "rows", true).ok()?;
+        rows.iter().any(|row| read::is_known_operator(&row.text)).then_some(())?;
+        let notes = &mut Vec::new();
+        let plan = if is_servers { PlanSet::from_server("", rows, notes) } else { PlanSet::from_rows(rows, notes) };
+        Some((COLUMNS, self.plan_rows(&plan.ok()?)))
+    }
+
+    fn plan_rows(&mut self, plan: &PlanSet) -> String {
+        let mut rows: Vec<String> = plan.head.iter().map(|row| self.plan_row(row)).collect();
+        // A drawn tree keeps the order that it was drawn in.
+        let is_drawn = !plan.variants.is_sorted_by_key(order::position);
+        for (at, variant) in plan.variants.iter().enumerate() {
+            let (order, choice) = self.ranks(variant);
+            let order = if is_drawn { at } else { order };
+            if variant.segments.is_some() || plan.variants.len() > 1 {
+                let count = variant.segments.map_or("unknown".to_owned(), |count| count.to_string());
+                rows.push(format!(
+                    r#"["PLAN_START(order:{order},choice:{choice},numSegmentsForThisPlan:{count})",-1,-1]"#
+                ));
+            }
+            rows.extend(variant.operators.iter().map(|row| self.plan_row(row)));
+        }
+        format!("[\n{}\n]", rows.join(",\n"))
+    }
+
+    fn plan_row(&mut self, row: &Operator) -> String {
+        format!("[{},{},{}]", quote(&self.operator(&row.text)), row.id, row.parent)
+    }
+
+    /// A row of a single-stage plan.
+    pub fn operator(&mut self, text: &str) -> String {
+        let (name, body) = text.split_at(text.find('(').unwrap_or(text.len()));
+        let name = if is_term(name) {
+            name.to_owned()
+        } else {
+            format!("OPERATOR_{}", self.of(Class::Other, name).to_uppercase())
+        };
+        name + &self.expression(body, Dialect::Plan)
+    }
+
+    fn explain(&mut self, explain: &Explain) -> String {
+        let mut text = match &explain.operators[..] {
+            [only] if only.text == "EMPTY" => return only.text.clone(),
+            [first, ..] if first.worker.is_some() => String::new(),
+            _ => "Execution Plan\n".to_owned(),
+        };
+        for operator in &explain.operators {
+            let row =
+                if operator.worker.is_some() { self.worker_row(&operator.text) } else { self.calcite_row(operator) };
+            text += &format!("{}{row}\n", "  ".repeat(operator.depth as usize));
+        }
+        text
+    }
+
+    /// `[1]@host:port|[0] MAIL_SEND(HASH_DISTRIBUTED)->{[0]@host:port|[0]}` or `… TABLE SCAN (table) null`.
+    fn worker_row(&mut self, text: &str) -> String {
+        let (mut out, mut rest) = (String::new(), text);
+        while !rest.is_empty() {
+            let (word, after) = rest.split_at(rest.find(|mark| "[]@:|(){}, >".contains(mark)).unwrap_or(rest.len()));
+            out += &match word {
+                _ if out.ends_with("]@") => self.of(Class::Host, word),
+                _ if out.ends_with("SCAN (") => self.table(word),
+                _ if matches!(word, "" | "-") || is_number(word) || is_term(word) => word.to_owned(),
+                _ => self.of(Class::Other, word).to_uppercase(),
+            };
+            let mark;
+            (mark, rest) = after.split_at(after.len().min(1));
+            out += mark;
+        }
+        out
+    }
+
+    fn calcite_row(&mut self, operator: &multi_stage::Operator) -> String {
+        let name = match &operator.name {
+            name if is_term(name) => name.clone(),
+            name => format!("Logical{}", self.of(Class::Other, name).to_uppercase()),
+        };
+        let estimates = operator.attributes.iter().rposition(|(key, _)| key == "rowcount");
+        let estimates = estimates.filter(|_| operator.text.contains(": rowcount")).unwrap_or(operator.attributes.len());
+        let (attributes, estimates) = operator.attributes.split_at(estimates);
+        // The keys of a planner's projection are the names of its columns.
+        let is_projection = name.ends_with("Project") && name != "Project";
+        let pairs: Vec<String> =
+            attributes.iter().map(|(key, value)| self.attribute(key, value, is_projection)).collect();
+        let mut row = if pairs.is_empty() { name } else { format!("{name}({})", pairs.join(", ")) };
+        let estimates = estimates.iter().filter(|(key, value)| is_term(key) && is_structure(value));
+        for (at, (key, value)) in estimates.enumerate() {
+            row += &format!("{} {key} = {value}", if at == 0 { ':' } else { ',' });
+        }
+        row
+    }
+
+    fn attribute(&mut self, key: &str, value: &str, is_projection: bool) -> String {
+        let stem = key.trim_end_matches(|last: char| last.is_ascii_digit() || last == '#');
+        let is_known = !is_projection && is_term(stem);
+        let value = match stem {
+            "table" if is_known => {
+                let inside = value.trim_matches(['[', ']']);
+                let names: Vec<String> = inside.split(", ").map(|name| self.table(name)).collect();
+                if value.starts_with('[') { format!("[{}]", names.join(", ")) } else { names.join(", ") }
+            }
+            "segment" if is_known => self.segment(value),
+            _ if is_known && is_among(stem, STRUCTURE) && is_structure(value) => value.to_owned(),
+            "window" if is_known && is_structure(value) => value.to_owned(),
+            _ => self.expression(value, Dialect::Plan),
+        };
+        // An aggregate's key is its alias in the query, if it has one.
+        let is_alias = value.ends_with(')') && !is_among(stem, "agg condition predicate window");
+        format!("{}=[{value}]", if is_known && !is_alias { key.to_owned() } else { self.column_name(key) })
+    }
+}
+
+/// Only numbers, punctuation and known words, as in `hash[0, 1]`.
+fn is_structure(value: &str) -> bool {
+    let mut words = value.split(|mark| "[](){},$ ".contains(mark)).filter(|word| !word.is_empty());
+    words.all(|word| is_number(word) || is_term(word))
+}

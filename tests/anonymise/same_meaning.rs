@@ -1,0 +1,51 @@
+//! Findings and figures are the same before and after.
+
+use segscope::Options;
+use segscope::share::{Paste, anonymise, decode, encode};
+
+use crate::{difference, files, fixture, groups, report, samples};
+
+fn check(cases: impl IntoIterator<Item = (String, Vec<Paste>)>, options: &Options, least: usize) {
+    let outcomes: Vec<_> = cases.into_iter().map(|(name, pastes)| (name, difference(&pastes, options))).collect();
+    assert!(outcomes.len() >= least, "only {} cases", outcomes.len());
+    let changed = outcomes.iter().filter_map(|(name, difference)| Some(format!("{name}: {}", difference.as_ref()?)));
+    let changed: Vec<String> = changed.collect();
+    assert!(changed.is_empty(), "{}", changed.join("\n"));
+}
+
+#[test]
+fn every_file_alone() {
+    check(files().into_iter().map(|(name, paste)| (name, vec![paste])), &Options::new(), 350);
+}
+
+#[test]
+fn every_group_and_sample() {
+    check(groups(), &Options::new().with("verbose", true), 100);
+}
+
+#[test]
+fn options_name_the_same_things() {
+    let states =
+        ["ideal", "external"].map(|name| fixture(&format!("captures/pinot-routing/healthy-balanced/{name}.json")));
+    let server = report(&states, &Options::new())["routing"][0]["servers"][1]["name"].as_str().unwrap().to_owned();
+    let host = server.split('_').nth(1).unwrap();
+    for down in [&server, host] {
+        assert_eq!(difference(&states, &Options::new().with("down", down).with("selector", "replicaGroup")), None);
+    }
+
+    let placement = [fixture("../../www/samples/balance/uneven-disks.csv")];
+    let text = String::from_utf8(placement[0].1.clone()).unwrap();
+    let row: Vec<&str> = text.lines().find(|line| line.starts_with("R,")).unwrap().split(',').collect();
+    for options in [Options::new().with("place", row[2]), Options::new().with("decommission", row[1]).with("moves", 5)]
+    {
+        assert_eq!(difference(&placement, &options), None);
+    }
+}
+
+#[test]
+fn a_link_carries_the_anonymised_case_unchanged() {
+    for (title, pastes) in samples() {
+        let anonymised = anonymise(&pastes, &Options::new()).unwrap();
+        assert!(decode(&encode(&anonymised.0, &anonymised.1).unwrap()).unwrap() == anonymised, "{title}");
+    }
+}
