@@ -1,14 +1,20 @@
 //! Every segment that a paste named, each stored once and known by a number.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use hashbrown::HashTable;
 
 use super::cost::{Chunk, Interval};
 use super::segment_id;
+use crate::routing::order::shared_prefix;
 
 /// The partition of an entry that stands for several segments without ids, from an aggregated query.
 const GROUP: u32 = u32::MAX;
+
+const LOW_PARTITIONS: u32 = 128;
+const NO_NUMBER: u32 = u32::MAX;
 
 /// The partitions of one version share a *stem*, which is parsed and stored once.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +23,10 @@ pub struct Catalog {
     stems: Names,
     stem_chunks: Vec<Chunk>,
     segments: Vec<Segment>,
-    numbers: HashMap<(u32, u32), u32>,
+    /// For each stem, the numbers of its low partitions. Far more compact than a hash map, whose cache misses
+    /// dominated the reading of a large paste.
+    low_numbers: Vec<Vec<u32>>,
+    high_numbers: HashMap<(u32, u32), u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +65,11 @@ impl Catalog {
 
     pub fn find(&self, id: &str) -> Option<u32> {
         let (text, partition) = segment_id::split_partition(id);
-        let find = |text, partition| self.numbers.get(&(self.stems.find(text)?, partition)).copied();
+        let find = |text, partition: u32| {
+            let stem = self.stems.find(text)?;
+            let low = self.low_numbers.get(stem as usize).and_then(|numbers| numbers.get(partition as usize));
+            low.or_else(|| self.high_numbers.get(&(stem, partition))).copied().filter(|number| *number != NO_NUMBER)
+        };
         find(id, 0).or_else(|| find(text, partition))
     }
 
@@ -117,8 +130,19 @@ impl Catalog {
 
     fn number(&mut self, stem: u32, partition: u32) -> u32 {
         let next = self.segments.len() as u32;
-        let number = *self.numbers.entry((stem, partition)).or_insert(next);
-        if number == next { self.push(stem, partition) } else { number }
+        let slot = if partition < LOW_PARTITIONS {
+            self.low_numbers.resize(self.stems.count(), Vec::new());
+            let numbers = &mut self.low_numbers[stem as usize];
+            numbers.resize(numbers.len().max(partition as usize + 1), NO_NUMBER);
+            &mut numbers[partition as usize]
+        } else {
+            self.high_numbers.entry((stem, partition)).or_insert(NO_NUMBER)
+        };
+        if *slot != NO_NUMBER {
+            return *slot;
+        }
+        *slot = next;
+        self.push(stem, partition)
     }
 
     fn push(&mut self, stem: u32, partition: u32) -> u32 {
@@ -131,7 +155,7 @@ impl Catalog {
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     names: Vec<Rc<str>>,
-    numbers: HashMap<Rc<str>, u32>,
+    numbers: HashTable<(Rc<str>, u32)>,
 }
 
 impl Names {
@@ -140,7 +164,7 @@ impl Names {
     }
 
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.numbers.get(name).copied()
+        self.numbers.find(hash(name), |(known, _)| is_same(known, name)).map(|(_, number)| *number)
     }
 
     pub fn name(&self, number: u32) -> &str {
@@ -154,8 +178,32 @@ impl Names {
     /// Gives `name` a new number, whether or not it has one.
     fn add_again(&mut self, name: &str) -> u32 {
         let (name, number) = (Rc::<str>::from(name), self.names.len() as u32);
-        self.numbers.insert(name.clone(), number);
+        let entry = self.numbers.entry(hash(&name), |(known, _)| is_same(known, &name), |(known, _)| hash(known));
+        entry.insert((name.clone(), number));
         self.names.push(name);
         number
+    }
+}
+
+fn hash(name: &str) -> u64 {
+    foldhash::fast::FixedState::default().hash_one(name.as_bytes())
+}
+
+fn is_same(left: &str, right: &str) -> bool {
+    left.len() == right.len() && shared_prefix(left.as_bytes(), right.as_bytes()) == left.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn low_and_high_partitions_keep_their_numbers() {
+        let id = |partition: u32| format!("wiki_2024-01-01T00:00:00.000Z_2024-01-02T00:00:00.000Z_v1_{partition}");
+        let mut catalog = Catalog::default();
+        let partitions = [127, 3, 128, 32_768];
+        assert_eq!(partitions.map(|partition| catalog.add(&id(partition), None)), [0, 1, 2, 3].map(Some));
+        assert_eq!(partitions.map(|partition| catalog.add(&id(partition), None)), [0, 1, 2, 3].map(Some));
+        assert_eq!([32_768, 3, 2, 129].map(|partition| catalog.find(&id(partition))), [Some(3), Some(1), None, None]);
     }
 }

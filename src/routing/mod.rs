@@ -11,7 +11,7 @@ pub mod inputs;
 pub mod keys;
 pub mod lists;
 pub mod multi_stage;
-mod order;
+pub(crate) mod order;
 mod pairing;
 mod prune;
 pub(crate) mod read;

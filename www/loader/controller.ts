@@ -73,6 +73,7 @@ export class Controller implements Host {
   async load(loading: Promise<Snapshot>) {
     const load = ++this.#loads;
     this.#working("Loading", -1);
+    this.session.warm();
     const outcome = await loading.catch((error: Error) => error);
     if (load !== this.#loads) return;
     if (outcome instanceof Error) return this.fail(outcome);

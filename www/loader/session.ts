@@ -59,6 +59,11 @@ export class Session {
     return dropped;
   }
 
+  /** Starts the worker while the input is still on its way. */
+  warm() {
+    if (!this.#isClosed) void this.#analysis.connection;
+  }
+
   /** Cancels the work in hand. The next question starts a new worker. */
   stop() {
     this.#analysis.stop();
