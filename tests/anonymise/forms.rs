@@ -84,6 +84,16 @@ fn result_rows_credentials_and_unknown_fields_are_dropped() {
 }
 
 #[test]
+fn secrets_made_of_known_words_and_digits_are_not_left() {
+    let run = r#"{"numDocsScanned":5,"data":{"sum":4111},"values":[[4111]],
+        "exceptions":[{"errorCode":200,"message":"No column status at [2001:4111::1]:80"}]}"#;
+    let config = r#"{"tableIndexConfig":{"streamConfigs":{"accessKey":"4111","stream.kafka.broker.list":"local",
+        "stream.kafka.consumer.group.id":"status","source":"status.local"}}}"#;
+    let text = text_of(&[run, config]);
+    assert!(["4111", "status", "local"].iter().all(|secret| !text.contains(secret)), "{text}");
+}
+
+#[test]
 fn what_cannot_be_done_is_an_error() {
     assert!(anonymise(&pasted(&["just words"]), &Options::new()).is_err());
     let deep = format!(r#"{{"numDocsScanned":1,"data":{}{}}}"#, "[".repeat(5000), "]".repeat(5000));

@@ -17,6 +17,8 @@ const DEEPEST: usize = 300;
 const DROPPED: &[&str] = &[
     "comment",
     "description",
+    "data",
+    "result",
     "results",
     "selectionResults",
     "aggregationResults",
@@ -31,6 +33,8 @@ const DROPPED: &[&str] = &[
     "clientRequestId",
     "queryHash",
 ];
+/// Known words that, in a key, may stand before a secret.
+const CREDENTIALS: [&str; 5] = ["access", "auth", "login", "ssl", "tls"];
 /// Readers know an output by this key, but do not look inside.
 const EMPTIED: &str = "rebalanceSummaryResult";
 
@@ -104,6 +108,8 @@ impl Aliases {
                     *out += &rows;
                 }
                 "dataSchema" => {}
+                // Rows under any other name.
+                _ if !field.is_empty() && value.items().next().is_some_and(Json::is_array) => {}
                 "columns" if facts.has("records") || facts.has("rows") => {}
                 EMPTIED => {
                     open(key, out);
@@ -133,7 +139,7 @@ impl Aliases {
             }
             Role::Plain if is_figure(key) || key.split('_').all(is_digits) => return Some((key.to_owned(), Role::Id)),
             Role::Plain if place.key == "listFields" && key != "TAG_LIST" => Role::Id,
-            Role::Plain => return (is_term(key) && !DROPPED.contains(&key)).then(|| (key.to_owned(), role)),
+            Role::Plain => return is_field(key).then(|| (key.to_owned(), role)),
             role => role,
         };
         let alias = match key.split_once('_') {
@@ -161,7 +167,7 @@ impl Aliases {
             _ if is_instance(text) || is_address(text) && !is_figure(text) => self.server(text),
             _ if is_segment(text) => self.segment(text),
             _ if is_typed_table(text) => self.table(text),
-            _ if is_figure(text) || is_term(text) || is_generic(text) => text.to_owned(),
+            _ if is_figure(text) || is_setting(text) || is_generic(text) => text.to_owned(),
             _ => self.of(Class::Other, text),
         })
     }
@@ -188,6 +194,17 @@ impl Aliases {
             Role::Id | Role::Plain => self.of(Class::Other, text),
         }
     }
+}
+
+fn is_field(key: &str) -> bool {
+    let lower = key.to_ascii_lowercase();
+    let is_secret = lower.ends_with("key") || CREDENTIALS.iter().any(|word| lower.contains(word));
+    is_term(key) && !DROPPED.contains(&key) && !is_secret
+}
+
+/// A word of the system's or one of its classes. Other words with dots or hyphens between them may be a host's name.
+fn is_setting(text: &str) -> bool {
+    is_term(text) && (!text.contains(['.', '-']) || text.starts_with("org.apache."))
 }
 
 /// `COMPLEX<json>`.

@@ -57,9 +57,12 @@ impl Aliases {
                 length = rest.len().min(inside.len() + 2);
                 let quote = if first == '"' { '"' } else { '\'' };
                 out += &format!("{quote}{}{quote}", self.quoted(inside, before));
+            } else if let Some(address) = ipv6_at(rest) {
+                length = address.len();
+                out += &self.of(Class::Host, address);
             } else if is_in_name(first) && !".-".contains(first) {
                 let word = name_at(rest);
-                let is_introduced = is_among(before, INTRODUCTIONS) && out.ends_with(": ");
+                let is_introduced = is_among(before, INTRODUCTIONS) && (out.ends_with(": ") || is_among(before, "column topic"));
                 length = word.len();
                 let is_host = out.ends_with('@') || out.ends_with("://");
                 out += &if is_host { self.of(Class::Host, word) } else { self.word(word, is_introduced) };
@@ -130,6 +133,12 @@ fn name_at(text: &str) -> &str {
     let plain = text.split(|letter| !is_in_name(letter)).next().unwrap_or_default();
     let is_id = plain.contains('_') && id.len() > plain.len() + 1 && crate::balance::segment_id::parse(id).is_some();
     if is_id { id } else { plain }.trim_end_matches(['.', '-', ':'])
+}
+
+fn ipv6_at(text: &str) -> Option<&str> {
+    const LONGEST: usize = 45;
+    let length = text.bytes().take(LONGEST).take_while(|byte| byte.is_ascii_hexdigit() || b":.".contains(byte)).count();
+    Some(text[..length].trim_end_matches('.')).filter(|run| run.len() > 2 && run.parse::<std::net::Ipv6Addr>().is_ok())
 }
 
 fn is_java_name(text: &str) -> bool {

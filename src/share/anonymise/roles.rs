@@ -177,6 +177,8 @@ pub fn role_of_value(key: &str, key_role: Role, facts: &Facts, object: Place) ->
         _ if key.ends_with("Columns") || key.ends_with("Column") => Role::Column,
         _ if key.ends_with("download.url") => Role::Segment,
         _ if key.ends_with("topic.name") => Role::Topic,
+        _ if key.ends_with("broker.list") || key.ends_with(".servers") => Role::Server,
+        _ if key.ends_with("Id") || key.ends_with(".id") => Role::Id,
         _ => Role::Plain,
     }
 }
