@@ -96,6 +96,6 @@ fn secrets_made_of_known_words_and_digits_are_not_left() {
 #[test]
 fn what_cannot_be_done_is_an_error() {
     assert!(anonymise(&pasted(&["just words"]), &Options::new()).is_err());
-    let deep = format!(r#"{{"numDocsScanned":1,"data":{}{}}}"#, "[".repeat(5000), "]".repeat(5000));
+    let deep = format!(r#"{{"numDocsScanned":1,"stats":{}1{}}}"#, r#"{"stats":"#.repeat(400), "}".repeat(400));
     assert!(anonymise(&pasted(&[&deep]), &Options::new()).unwrap_err().message.contains("nested"));
 }

@@ -3,7 +3,7 @@
 use segscope::Options;
 use segscope::share::{Paste, anonymise, decode, encode};
 
-use crate::{difference, files, fixture, groups, report, samples};
+use crate::{difference, files, fixture, groups, open, report, samples};
 
 fn check(cases: impl IntoIterator<Item = (String, Vec<Paste>)>, options: &Options, least: usize) {
     let outcomes: Vec<_> = cases.into_iter().map(|(name, pastes)| (name, difference(&pastes, options))).collect();
@@ -48,4 +48,24 @@ fn a_link_carries_the_anonymised_case_unchanged() {
         let anonymised = anonymise(&pastes, &Options::new()).unwrap();
         assert!(decode(&encode(&anonymised.0, &anonymised.1).unwrap()).unwrap() == anonymised, "{title}");
     }
+}
+
+#[test]
+fn a_selection_stays_on_the_same_thing() {
+    let focuses = |pastes: &[Paste], options: &Options| {
+        let findings = open(pastes).unwrap().report(options).unwrap().findings;
+        findings.into_iter().map(|finding| finding.focus).collect::<Vec<_>>()
+    };
+    let pasted = files().into_iter().filter(|(name, _)| name.starts_with("pastes"));
+    let (mut checked, mut changed) = (0, Vec::new());
+    for (title, pastes) in samples().into_iter().chain(pasted.map(|(name, paste)| (name, vec![paste]))) {
+        for (at, focus) in focuses(&pastes, &Options::new()).iter().enumerate().take(2) {
+            let (aliased, options) = anonymise(&pastes, focus).unwrap();
+            let expected = &focuses(&aliased, &options)[at];
+            let lost = expected.iter().filter(|(key, value)| options.get(key) != Some(value));
+            changed.extend(lost.map(|(key, value)| format!("{title}: {key} is {:?}, not {value}", options.get(key))));
+            checked += expected.iter().count();
+        }
+    }
+    assert!(changed.is_empty() && checked > 20, "{checked} checked\n{}", changed.join("\n"));
 }

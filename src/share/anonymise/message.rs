@@ -62,7 +62,8 @@ impl Aliases {
                 out += &self.of(Class::Host, address);
             } else if is_in_name(first) && !".-".contains(first) {
                 let word = name_at(rest);
-                let is_introduced = is_among(before, INTRODUCTIONS) && (out.ends_with(": ") || is_among(before, "column topic"));
+                let is_introduced =
+                    is_among(before, INTRODUCTIONS) && (out.ends_with(": ") || is_among(before, "column topic"));
                 length = word.len();
                 let is_host = out.ends_with('@') || out.ends_with("://");
                 out += &if is_host { self.of(Class::Host, word) } else { self.word(word, is_introduced) };
