@@ -154,8 +154,11 @@ fn mixed_chars(bytes: &[u8], sink: &mut dyn FnMut(char)) {
     }
 }
 
+/// Gives each character of a text to a callback.
+type Characters<'a> = dyn FnMut(&mut dyn FnMut(char)) + 'a;
+
 /// Runs `chars` twice, because text can grow past the limit by being decoded.
-fn collect(chars: &mut dyn FnMut(&mut dyn FnMut(char))) -> Result<Cow<'static, str>, Error> {
+fn collect(chars: &mut Characters) -> Result<Cow<'static, str>, Error> {
     let mut size = 0;
     chars(&mut |char| size += char.len_utf8());
     within_limit(size)?;

@@ -226,3 +226,27 @@ test.describe("when the worker", () => {
     await expect(drawnNames(app)).toHaveText(operatorNames(`${SSE}/no-scan.json`));
   });
 });
+
+test("an open finding stays open, and a dragged slider stays under the pointer, while the screen changes", async ({
+  app,
+  page,
+}) => {
+  await app.pick(`${SSE}/most-rows-wins.verbose.json`);
+  await app.findings.nth(1).locator("summary").click();
+  await app.findings.nth(1).getByRole("button", { name: "Show the evidence" }).click();
+  await expect(app.element.locator(".outline-row.is-evidence").first()).toBeVisible();
+  await expect(app.findings.nth(1)).toHaveAttribute("open");
+
+  await app.click("Ingestion");
+  await app.click("Explain");
+  const slider = app.element.getByRole("slider").first();
+  await slider.hover({ position: { x: 10, y: 15 } });
+  const { x, y, width } = await slider.boundingBox();
+  await page.mouse.down();
+  for (const share of [0.3, 0.6, 1]) {
+    await page.mouse.move(x + share * width, y + 15);
+    await app.settled();
+  }
+  await page.mouse.up();
+  await expect(slider).toHaveValue(await slider.getAttribute("max"));
+});

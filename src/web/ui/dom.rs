@@ -49,8 +49,8 @@ pub fn size_of(element: NodeRef<Div>) -> RwSignal<(f32, f32)> {
 
 /// Runs `run` after drawing, and again when a signal that it read changes. Boxed, so that the wasm holds one copy.
 pub fn effect(run: impl FnMut() + 'static) {
-    fn start(mut run: Box<dyn FnMut()>) {
-        Effect::new(move || run());
+    fn start(run: Box<dyn FnMut()>) {
+        Effect::new(run);
     }
     start(Box::new(run));
 }
