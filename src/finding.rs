@@ -65,6 +65,7 @@ pub struct Finding {
     pub snippets: Vec<Snippet>,
     pub view: View,
     /// The options that bring the evidence on screen.
+    #[cfg_attr(test, schemars(with = "std::collections::BTreeMap<String, String>"))]
     pub focus: Options,
     #[serde(skip)]
     pub rank: u8,

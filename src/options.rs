@@ -1,8 +1,11 @@
 //! What the user chose: flags, switches, selections and what-ifs.
 
+use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::de::{MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Error, View};
 
@@ -16,9 +19,39 @@ use crate::{Error, View};
 /// assert!(options.flag("verbose"));
 /// assert_eq!(options.list("down").collect::<Vec<_>>(), ["Server_a_8098"]);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Focus", description = "Keys with their values."))]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options(Vec<(String, String)>);
+
+/// An object in JSON, so that a finding's `focus` can be passed back as options.
+impl Serialize for Options {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut map = out.serialize_map(Some(self.0.len()))?;
+        self.0.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        map.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for Options {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Options, D::Error> {
+        struct Entries;
+        impl<'de> Visitor<'de> for Entries {
+            type Value = Options;
+
+            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str("options by name")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Options, A::Error> {
+                let mut options = Options::new();
+                while let Some((key, value)) = entries.next_entry::<String, String>()? {
+                    options.set(&key, value);
+                }
+                Ok(options)
+            }
+        }
+        input.deserialize_map(Entries)
+    }
+}
 
 impl Options {
     pub fn new() -> Options {

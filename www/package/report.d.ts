@@ -129,7 +129,7 @@ export interface Finding {
   snippets: Snippet[];
   view: View;
   /** The options that bring the evidence on screen. */
-  focus: Focus;
+  focus: Record<string, string>;
 }
 
 export interface FindingChange {
@@ -154,9 +154,6 @@ export interface FlowReport {
   estimatedLagMs: number | null;
   isReset: boolean;
 }
-
-/** Keys with their values. */
-export type Focus = [string, string][];
 
 /** Each step is `null` where the paste does not give it. */
 export interface Funnel {

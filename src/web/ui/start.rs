@@ -21,10 +21,11 @@ pub fn welcome() -> AnyView {
 
 pub fn guides(app: App) -> AnyView {
     let first = guide::of(View::Plan).commands.iter().take(1);
-    let commands = first
-        .map(|(label, text)| snippet(app, &Snippet { label: format!("No paste yet? {label}"), text: (*text).into() }));
+    let commands = first.map(|(label, text)| {
+        snippet(app, &Snippet { label: format!("{label}, from your own broker"), text: (*text).into() })
+    });
     let cards = div("guides", View::ALL.into_iter().map(|view| card(app, view)).collect());
-    div("start", [cards].into_iter().chain(commands).collect())
+    div("start", [paragraph("dim", "Or open a sample:"), cards].into_iter().chain(commands).collect())
 }
 
 fn card(app: App, view: View) -> AnyView {
