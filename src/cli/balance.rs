@@ -13,7 +13,7 @@ pub struct Arguments {
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     /// Show this segment's cost on every server, and where each strategy would put it
-    #[arg(long, value_name = "SEGMENT_ID", allow_hyphen_values = true)]
+    #[arg(long, value_name = "SEGMENT_ID", allow_hyphen_values = true, value_parser = super::name())]
     place: Option<String>,
     /// Place and simulate only in this tier
     #[arg(long, value_name = "NAME")]
@@ -41,10 +41,10 @@ struct Simulation {
     #[arg(long, value_name = "N")]
     add_servers: Option<u32>,
     /// Simulate the sudden loss of this server
-    #[arg(long, value_name = "SERVER")]
+    #[arg(long, value_name = "SERVER", value_parser = super::name())]
     remove: Vec<String>,
     /// Simulate draining this server
-    #[arg(long, value_name = "SERVER")]
+    #[arg(long, value_name = "SERVER", value_parser = super::name())]
     decommission: Vec<String>,
     /// Which of the possible random outcomes to show [default: 1]
     #[arg(long, value_name = "N")]

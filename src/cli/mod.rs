@@ -177,6 +177,7 @@ fn answer(request: Request, analysis: &Analysis, output: &Output) -> Result<bool
     for input in request.inputs {
         input.add_to(&mut case, &mut options, needs_pastes.then_some(&mut pastes))?;
     }
+    require_input(&case, &request.options)?;
     options.apply(&request.options);
     options.apply(&analysis.options());
     #[cfg(feature = "views")]
@@ -187,6 +188,24 @@ fn answer(request: Request, analysis: &Analysis, output: &Output) -> Result<bool
     }
     let worst = output.write(&case, &options, &pastes)?;
     Ok(worst.zip(analysis.fail_on).is_some_and(|(worst, gate)| worst <= gate))
+}
+
+/// `routing` and `balance` must not pass as a gate when they had nothing to check.
+fn require_input(case: &Case, options: &Options) -> Result<(), Error> {
+    match options.get("view").and_then(View::from_key) {
+        Some(view @ (View::Routing | View::Balance)) if !case.has_input_for(view) => {
+            let guide = crate::guide::of(view);
+            let hint = format!("{}\n{}", guide.inputs, guide.commands[0].1);
+            Err(Error::new(format!("the input holds nothing for `{}`", view.key())).with_hint(hint))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses an empty name, which is usually an unset shell variable and would read as "nothing is affected".
+#[cfg(feature = "routing")]
+fn name() -> clap::builder::NonEmptyStringValueParser {
+    clap::builder::NonEmptyStringValueParser::new()
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<bool, Error> {

@@ -27,10 +27,10 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     selector: Option<String>,
     /// What if this server is stopped gracefully; repeatable
-    #[arg(long, value_name = "SERVER")]
+    #[arg(long, value_name = "SERVER", value_parser = super::name())]
     down: Vec<String>,
     /// What if this server crashes; repeatable
-    #[arg(long, value_name = "SERVER")]
+    #[arg(long, value_name = "SERVER", value_parser = super::name())]
     crashed: Vec<String>,
     /// Plan a rolling restart that keeps this many replicas of every segment serving
     #[arg(long, value_name = "N")]

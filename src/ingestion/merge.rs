@@ -255,6 +255,13 @@ fn add_gaps(partitions: &mut Vec<Partition>) {
 
 fn judge(source: &mut Source, notes: &mut Vec<String>) {
     for partition in &mut source.partitions {
+        // A replica that could not ask the stream for its end is as far behind as its peers' answer puts it.
+        let end = partition.replicas.iter().filter_map(|replica| replica.end.as_ref()?.parse::<i64>().ok()).max();
+        for replica in partition.replicas.iter_mut().filter(|replica| replica.lag_records.is_none()) {
+            let current = replica.current.as_ref().and_then(|offset| offset.parse::<i64>().ok());
+            replica.lag_records =
+                end.zip(current).and_then(|(end, current)| end.checked_sub(current)).filter(|lag| *lag > 0);
+        }
         partition.replicas.sort_by_key(|replica| Reverse((replica.lag_records, replica.lag_ms)));
     }
     progress::mark(source, notes);

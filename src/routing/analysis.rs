@@ -156,6 +156,12 @@ impl Analysis {
     pub fn labels(&self, sides: &[usize]) -> Vec<String> {
         sides.iter().map(|side| self.cluster.sides[*side].label.clone()).collect()
     }
+
+    /// Unknown for a server in no pasted table, and for one that looks safe while a state is cut off.
+    pub fn is_safe_to_stop(&self, check: &StopCheck) -> Option<bool> {
+        let is_partial = || self.cluster.sides.iter().any(|side| side.is_partial());
+        (!check.sides.is_empty()).then(|| check.is_safe()).filter(|is_safe| !is_safe || !is_partial())
+    }
 }
 
 fn server_states(cluster: &Cluster, side: usize, outages: &[Outage]) -> Vec<ServerState> {

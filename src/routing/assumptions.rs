@@ -5,6 +5,7 @@ use super::assignment::State;
 use super::explain::is_possibly_new;
 use super::rebuild::Routing;
 use super::settings::Selector;
+use super::side::Side;
 use crate::{format, time};
 
 pub fn notes(analysis: &Analysis) -> Vec<String> {
@@ -88,6 +89,12 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
                 time::readable(now)
             ),
         ),
+    }
+    let lacks = |is_missing: fn(&Side) -> bool| cluster.sides.iter().any(|side| is_missing(side));
+    if lacks(|side| side.external.is_none()) && lacks(|side| side.ideal.is_none()) {
+        let apart = "An ideal state and an external view have no segment in common, so they were taken for two tables. \
+                     If they are meant to be of one, check the two requests.";
+        notes.insert(0, apart.to_owned());
     }
     let in_use = || cluster.server_of.iter().flatten();
     let unknown = (0..cluster.servers.len()).filter(|server| cluster.instances[*server].is_none()).count();

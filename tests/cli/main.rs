@@ -5,6 +5,7 @@
 mod support;
 
 mod exports;
+mod gates;
 mod usage;
 
 use std::io::Write;

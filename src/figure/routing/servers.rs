@@ -93,6 +93,7 @@ fn answer(now: &Analysis, server: usize, check: &StopCheck) -> Cell {
     match () {
         () if now.outages[server] != Outage::None => Cell::text("already down").paint(Paint::Muted),
         () if check.sides.is_empty() => Cell::text("in no pasted table").paint(Paint::Muted),
+        () if now.is_safe_to_stop(check).is_none() => Cell::text("unknown: a state is partial").paint(Paint::Unknown),
         () if check.is_safe() => Cell::text("safe").paint(Paint::Good),
         () if check.sole == 0 => Cell::text(format!("not safe: queries fail{}", place())).paint(Paint::Error),
         () => Cell::text(format!("not safe: {} lost{}", format::plural(check.sole, "segment"), place()))

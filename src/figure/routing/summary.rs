@@ -44,6 +44,7 @@ pub fn verdict(scene: &Scene, findings: &[Finding]) -> (String, Paint) {
     let used = checks.iter().filter(|check| !check.sides.is_empty());
     let stopping = match (used.clone().filter(|check| !check.is_safe()).count(), used.count()) {
         (_, 0) => String::new(),
+        (0, _) if is_any(Side::is_partial) => " Whether a server can be stopped depends on the rest.".to_owned(),
         (0, _) => " Any one server can be stopped.".to_owned(),
         (needed, used) if needed == used => " No server can be stopped safely.".to_owned(),
         (needed, used) => {

@@ -45,9 +45,13 @@ pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> 
     }
     if batch.snapshots.is_empty() {
         let Some(map) = wrapped else { return Ok(None) };
-        let message =
-            "`consumingSegmentsInfo` lists no consuming segment: the table is paused, or every replica is OFFLINE";
-        let hint = "The ideal state tells which:\ncurl \"$CONTROLLER/tables/$TABLE/idealstate\"";
+        let cause = match failed_servers {
+            ..=0 => "the table is paused, or every replica is OFFLINE".to_owned(),
+            count => crate::format::plural(count, "server") + " did not answer the controller",
+        };
+        let message = format!("`consumingSegmentsInfo` lists no consuming segment: {cause}");
+        let hint =
+            "The ideal state tells what should be consuming, and where:\ncurl \"$CONTROLLER/tables/$TABLE/idealstate\"";
         return Err(ReadError::new(map.offset, message).with_hint(hint));
     }
     if odd_names > 0 {

@@ -148,6 +148,14 @@ impl<'a> Scan<'a> {
             state,
             ..Reading::default()
         };
+        // A lag that the paste ends in may have lost digits; the offsets before it are whole.
+        let is_last =
+            |lag: &str| self.text.trim_end().as_bytes().as_ptr_range().end == lag.as_bytes().as_ptr_range().end;
+        if cell(Field::Lag).is_some_and(is_last) {
+            let between = distance(&reading.current, &reading.end);
+            let is_cut = |whole: &i64| cell(Field::Lag).is_some_and(|lag| whole.to_string().starts_with(lag));
+            reading.lag_records = between.filter(is_cut).or(reading.lag_records);
+        }
         // `rpk` prints a dash when nothing was ever produced.
         reading.lag_records = reading
             .lag_records

@@ -78,10 +78,14 @@ impl Comparison {
             ..Comparison::default()
         };
         comparison.sort_findings(&before.findings, &after.findings);
+        // What the later side does not show may still be so.
+        if after.has_failed_outright() || after.hidden_segments > before.hidden_segments {
+            comparison.findings_fixed.clear();
+        }
         comparison.identical = comparison.parts.iter().all(PartPair::is_identical)
             && comparison.statistics.iter().all(|statistic| statistic.before == statistic.after)
             && comparison.findings_fixed.len() + comparison.findings_new.len() == 0;
-        comparison.summary = summary::summary(&comparison);
+        comparison.summary = summary::summary(&comparison, before.has_failed_outright() || after.has_failed_outright());
         comparison
     }
 

@@ -70,6 +70,12 @@ impl Operator {
 }
 
 impl Side {
+    /// It ran into an error before scanning anything.
+    pub fn has_failed_outright(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == crate::Severity::Error)
+            && self.statistic("numDocsScanned").unwrap_or(0) == 0
+    }
+
     pub fn of(query: &Query, label: &str) -> Side {
         let hidden_segments = query.hidden_segments().unwrap_or(0);
         let mut side =

@@ -15,7 +15,8 @@ const WORK: [(&str, &str); 3] = [
     ("numSegmentsProcessed", "segments processed"),
 ];
 
-pub fn summary(comparison: &Comparison) -> String {
+/// `has_failure`: a side did no work, so its time and counts are no measurements.
+pub fn summary(comparison: &Comparison, has_failure: bool) -> String {
     if comparison.identical {
         return "There is no difference between the two.".to_owned();
     }
@@ -28,9 +29,12 @@ pub fn summary(comparison: &Comparison) -> String {
             .find(|new| new.after == Some(Severity::Error))
             .map(|new| format!("new error: {}", new.title)),
     );
-    clauses.extend(comparison.statistic("timeUsedMs").and_then(time));
+    let gone = comparison.findings_fixed.iter().find(|fixed| fixed.before == Some(Severity::Error));
+    clauses.extend(gone.filter(|_| has_failure).map(|fixed| format!("error gone: {}", fixed.title)));
+    let measured = |name: &str| comparison.statistic(name).filter(|_| !has_failure);
+    clauses.extend(measured("timeUsedMs").and_then(time));
     clauses.extend(WORK.iter().find_map(|(name, label)| {
-        let Statistic { before, after, .. } = comparison.statistic(name)?;
+        let Statistic { before, after, .. } = measured(name)?;
         let (before, after) = before.zip(*after).filter(|(before, after)| before != after)?;
         Some(format!(
             "{label} {} from {} to {}",

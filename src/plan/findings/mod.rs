@@ -162,7 +162,7 @@ pub(super) fn diagnose(query: &Query) -> Vec<Finding> {
 
 /// Adds the findings of all queries, each leading to its own query. One that repeats word for word is listed once.
 pub(super) fn collect(queries: &[Query], findings: &mut Vec<Finding>) {
-    let current = || queries.iter().filter(|query| !query.is_superseded);
+    let current = || queries.iter().filter(|query| !query.is_superseded || queries.len() == 1);
     let are_several = current().nth(1).is_some();
     let mut seen = Places::default();
     for query in current() {
