@@ -11,6 +11,7 @@ type Waiter = { resolve(result: never): void; reject(error: Error): void; onProg
 /** What calls are rejected with when their worker is stopped on purpose. */
 export class Stopped extends Error {}
 
+const MOST_PIECES_UNDER_WAY = 8;
 const BLOCKED = "it could not start; a Content-Security-Policy must allow `worker-src blob:`";
 const scriptUrls: Partial<Record<ModuleName, string>> = {};
 
@@ -52,12 +53,13 @@ export class Connection {
   /** Has a source read. Bytes go in pieces, so that copying them neither freezes the page nor doubles its memory. */
   async feed({ name, data }: Source): Promise<boolean> {
     if (data instanceof Blob) return this.call("feed", [{ name, data }]);
-    let pushed = this.call("begin", [data.length]);
+    await this.call("begin", [data.length]);
+    const pushes: Promise<unknown>[] = [];
     for await (const chunk of chunksOf(data)) {
-      await pushed;
-      pushed = this.#send("push", [chunk], undefined, [chunk.buffer]);
+      // If the worker has gone, `add` says so.
+      pushes.push(this.#send("push", [chunk], undefined, [chunk.buffer]).catch(() => {}));
+      if (pushes.length > MOST_PIECES_UNDER_WAY) await pushes.shift();
     }
-    await pushed;
     return this.call("add", [name]);
   }
 

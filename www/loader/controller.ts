@@ -11,6 +11,7 @@ import { RecentCases } from "./recent";
 import { showRefusals } from "./refusals";
 import { Session, type Snapshot } from "./session";
 import { openLink, share, sharedFile } from "./sharing";
+import { nextTask } from "./task";
 import type { Command, Exports, Host } from "./wasm";
 
 export type State = "empty" | "working" | "ready" | "error";
@@ -222,7 +223,7 @@ export class Controller implements Host {
     this.#turn++;
     // Large input nearly always ends in a picture, and the page has nothing else to do meanwhile.
     if (this.session.wanted.pastes.some(isLarge)) this.ui.upgrade().catch(() => {});
-    this.ui.set("progress", text, fraction);
+    this.ui.working(text, fraction);
     this.#owner.setState("working");
   }
 
@@ -243,9 +244,9 @@ export class Controller implements Host {
 
   #finish(state: State, error?: Error) {
     const turn = ++this.#turn;
-    this.ui.set("progress", "", -1);
+    this.ui.idle();
     // Leptos draws in microtasks, so a task later the result is in the DOM.
-    setTimeout(() => {
+    nextTask(() => {
       if (turn !== this.#turn || this.#signal.aborted) return;
       this.#owner.setState(state);
       if (error) this.#owner.emit("error", error);

@@ -1,6 +1,8 @@
 import { instantiated } from "./modules";
 import type { Exports, Ui } from "./wasm";
 
+const PROGRESS_DELAY_MS = 250;
+
 /** What a new UI must be told again to look like the one it replaces. */
 type Setting = "configure" | "history" | "progress" | "problem";
 
@@ -10,6 +12,8 @@ export class Display {
   #exports: Exports;
   #ui: Ui | undefined;
   #screen: Uint8Array | undefined;
+  #work: Parameters<Ui["progress"]> = ["", -1];
+  #progressTimer: number | undefined;
   #settings = new Map<Setting, unknown[]>();
 
   constructor(exports: Exports, mount: (exports: Exports) => Ui) {
@@ -37,6 +41,19 @@ export class Display {
   set<Name extends Setting>(setting: Name, ...args: Parameters<Ui[Name]>) {
     this.#settings.set(setting, args);
     if (this.#ui) Reflect.apply(this.#ui[setting], this.#ui, args);
+  }
+
+  /** Shows progress once the work has taken long enough to notice. Most answers come sooner, and so cost no frame. */
+  working(text: string, fraction: number) {
+    this.#work = [text, fraction];
+    if (this.#settings.get("progress")?.[0]) this.set("progress", text, fraction);
+    else this.#progressTimer ??= window.setTimeout(() => this.set("progress", ...this.#work), PROGRESS_DELAY_MS);
+  }
+
+  idle() {
+    clearTimeout(this.#progressTimer);
+    this.#progressTimer = undefined;
+    if (this.#settings.get("progress")?.[0]) this.set("progress", "", -1);
   }
 
   draft(text: string, caret: number) {

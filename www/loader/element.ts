@@ -138,7 +138,8 @@ export class SegScopeElement extends HTMLElement implements SegScopeMembers {
   #wait(signal: AbortSignal) {
     this.#configure();
     watchTheme(() => this.#configure(), signal);
-    if (this.#isApp) return void this.#start(signal);
+    const { top, bottom, width } = this.getBoundingClientRect();
+    if (this.#isApp || (width > 0 && top < innerHeight && bottom > 0)) return void this.#start(signal);
     const observer = new IntersectionObserver(
       (entries) => {
         if (!entries.some((entry) => entry.isIntersecting)) return;

@@ -13,7 +13,9 @@ export interface Source {
   data: Blob | Uint8Array<ArrayBuffer>;
 }
 
-const CHUNK_BYTES = 4 << 20;
+/** Each read of a file is a round trip. Copies are kept small, so that the browser reuses their memory. */
+const READ_BYTES = 4 << 20;
+const COPY_BYTES = 512 << 10;
 
 export function toPastes(input: Input): Paste[] {
   return toSources(input).map(({ name, data }) => ({ name, data: data instanceof Blob ? data : new Blob([data]) }));
@@ -36,13 +38,14 @@ function contentsOf(data: Data): Source["data"] {
 
 /** A source's bytes in pieces that the receiver may keep. The next piece of a file is read while this one is used. */
 export async function* chunksOf(data: Source["data"]): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+  const step = data instanceof Blob ? READ_BYTES : COPY_BYTES;
   const read = async (start: number) => {
-    const chunk = data.slice(start, start + CHUNK_BYTES);
+    const chunk = data.slice(start, start + step);
     return chunk instanceof Blob ? new Uint8Array(await chunk.arrayBuffer()) : chunk;
   };
-  for (let start = 0, next = read(0); start < sizeOf(data); start += CHUNK_BYTES) {
+  for (let start = 0, next = read(0); start < sizeOf(data); start += step) {
     const chunk = await next;
-    next = read(start + CHUNK_BYTES);
+    next = read(start + step);
     // If the receiver stops early, nobody waits for it.
     next.catch(() => {});
     yield chunk;

@@ -14,6 +14,7 @@ use crate::routing::order::shared_prefix;
 
 /// Past this many distinct texts, placement is scattered and remembering more would cost more than it saves.
 const MOST_TEXTS: usize = 16_384;
+const BATCH_SEGMENTS: usize = 1000;
 /// How many empty maps detection looks past.
 const MOST_EMPTY_MAPS: usize = 64;
 
@@ -21,20 +22,28 @@ const MOST_EMPTY_MAPS: usize = 64;
 pub fn read(cursor: &mut Cursor) -> Result<Builder, ReadError> {
     let (mut builder, mut seen) = (Builder::default(), SeenMaps::default());
     cursor.enter_object()?;
-    while let Some(segment) = cursor.next_key()? {
+    while read_batch(cursor, &mut builder, &mut seen)? {}
+    Ok(builder)
+}
+
+/// Tells whether more may follow. Browsers swap in optimised wasm only between calls, so one long loop would stay slow.
+#[inline(never)]
+fn read_batch<'a>(cursor: &mut Cursor<'a>, builder: &mut Builder, seen: &mut SeenMaps<'a>) -> Result<bool, ReadError> {
+    for _ in 0..BATCH_SEGMENTS {
+        let Some(segment) = cursor.next_key()? else { return Ok(false) };
         cursor.peek();
         let rest = cursor.rest().as_bytes();
         let map = if let Some((length, map)) = seen.recognise(rest) {
             cursor.advance(length);
             map
         } else {
-            let map = parse_map(cursor, &segment, &mut builder)?;
+            let map = parse_map(cursor, &segment, builder)?;
             seen.remember(&rest[..rest.len() - cursor.rest().len()], map);
             map
         };
         builder.add_segment(&segment, map);
     }
-    Ok(builder)
+    Ok(true)
 }
 
 /// Whether the value at the cursor holds state maps; `None` if it is an object with nothing to tell by.
