@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { root, run } from "../../scripts/shell.mjs";
+import { randomSource } from "./random.mjs";
 
 const [CASES, FIRST_SEED] = [Number(process.argv[2] ?? 500), Number(process.argv[3] ?? 1)];
 const [HOUR, DAY] = [3_600_000, 86_400_000];
@@ -28,12 +29,7 @@ if (failed.length > 0) {
 }
 
 function generate(seed) {
-  let state = Math.imul(seed, 0x9e3779b1);
-  const below = (bound) => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    return Math.floor((((state ^ (state >>> 15)) >>> 0) / 2 ** 32) * bound);
-  };
-  const pick = (items) => items[below(items.length)];
+  const { below, pick } = randomSource(seed);
   const tiers = ["hot", "cold"].slice(0, 1 + below(2));
   const servers = tiers.flatMap((tier) =>
     Array.from({ length: 1 + below(11) }, (_, at) => ({ name: `${tier}-${at + 1}:8083`, tier })),

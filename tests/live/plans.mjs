@@ -6,7 +6,8 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { fail, root, run, say } from "../../scripts/shell.mjs";
-import { randomQuery, randomSource, writeTable } from "./plans/generate.mjs";
+import { randomQuery, writeTable } from "./plans/generate.mjs";
+import { randomSource } from "./random.mjs";
 
 const [QUERIES, SEED] = [Number(process.argv[2] ?? 500), Number(process.argv[3] ?? 1)];
 const folder = path.join(root, "target/live/plans");

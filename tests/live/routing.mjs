@@ -11,6 +11,7 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { isDeepStrictEqual } from "node:util";
 import { root } from "../../scripts/shell.mjs";
+import { randomSource } from "./random.mjs";
 
 const CASES = Number(process.argv[2] ?? 600);
 const SEGSCOPE = process.env.SEGSCOPE ?? path.join(root, "target/release/segscope");
@@ -42,23 +43,12 @@ process.exitCode = differences > 0 ? 1 : 0;
 
 /** One table, its troubles and one query. */
 function generate(seed) {
-  let state = seed * 2654435761 + 1;
-  const below = (limit) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * limit);
-  };
-  const chance = (percent) => below(100) < percent;
-  const oneOf = (items) => items[below(items.length)];
-  const shuffled = (items) =>
-    items
-      .map((item) => [below(1e6), item])
-      .sort(([a], [b]) => a - b)
-      .map(([, item]) => item);
+  const { below, chance, pick, shuffled } = randomSource(seed);
 
   const selector = SELECTORS[seed % SELECTORS.length];
   const isMultiStage = selector === "multiStageReplicaGroup";
   const isStream = chance(40);
-  const name = oneOf(["orders", "clicks", "web_events", "t"]);
+  const name = pick(["orders", "clicks", "web_events", "t"]);
   const [partitions, replicas, width] = [1 + below(3), 1 + below(4), 1 + below(2)];
   const servers = shuffled(Array.from({ length: partitions * replicas * width + 2 }, (_, at) => `Server_h${at}_8098`));
   const group = (partition, replica) => servers.slice((partition * replicas + replica) * width).slice(0, width);
@@ -69,30 +59,30 @@ function generate(seed) {
   }
 
   // A failed query hides its picks, so multi-stage tables get less trouble.
-  const trouble = oneOf(isMultiStage ? [0, 0, 1, 3] : [0, 3, 10, 30]);
-  const scatter = oneOf(isMultiStage ? [0, 0, 3] : [0, 10, 100]);
-  const segments = Array.from({ length: 1 + below(oneOf([6, 40, 200])) }, (_, index) => {
+  const trouble = pick(isMultiStage ? [0, 0, 1, 3] : [0, 3, 10, 30]);
+  const scatter = pick(isMultiStage ? [0, 0, 3] : [0, 10, 100]);
+  const segments = Array.from({ length: 1 + below(pick([6, 40, 200])) }, (_, index) => {
     const [partition, column] = [below(partitions), below(width)];
     const hosts = chance(scatter)
       ? shuffled(servers).slice(0, 1 + below(4))
       : Array.from({ length: replicas }, (_, replica) => group(partition, replica)[column]);
     const wanted = isStream && chance(20) ? "CONSUMING" : "ONLINE";
-    const age = chance(15) ? oneOf([0, 60, 300, 301, 90000]) : undefined;
+    const age = chance(15) ? pick([0, 60, 300, 301, 90000]) : undefined;
     const isLoading = age !== undefined && chance(60);
     const ideal = Object.fromEntries(hosts.map((host) => [host, chance(trouble) ? "OFFLINE" : wanted]));
     const actual = (wanted) => {
-      if (isLoading && chance(50)) return oneOf([undefined, "OFFLINE"]);
-      return chance(trouble) ? oneOf([undefined, "OFFLINE", "ERROR", "DROPPED", "CONSUMING", "ONLINE"]) : wanted;
+      if (isLoading && chance(50)) return pick([undefined, "OFFLINE"]);
+      return chance(trouble) ? pick([undefined, "OFFLINE", "ERROR", "DROPPED", "CONSUMING", "ONLINE"]) : wanted;
     };
     const external = Object.fromEntries(shuffled(hosts).map((host) => [host, actual(ideal[host])]));
-    if (chance(trouble)) external[oneOf(servers)] ??= "ONLINE";
+    if (chance(trouble)) external[pick(servers)] ??= "ONLINE";
     // `multiStageReplicaGroup` also reads an age from the name. A future time is young on any clock.
     const time = age !== undefined && chance(50) ? "20990311T0815Z" : "20240311T0815Z";
     const segment = isStream ? `${name}__${partition}__${index}__${time}` : `${name}_${below(1e5)}_${index}`;
     return { segment, ideal, external: chance(trouble / 3) ? undefined : external, age };
   });
   const inUse = [...new Set(segments.flatMap(({ ideal }) => Object.keys(ideal)))];
-  const down = shuffled(inUse).slice(0, oneOf([0, 0, 1, 1, 2]));
+  const down = shuffled(inUse).slice(0, pick([0, 0, 1, 1, 2]));
   // A crash keeps each segment's age, where Pinot building from scratch would find the young ones new.
   const mayCrash = segments.every(({ age }) => age === undefined);
   return {
@@ -105,7 +95,7 @@ function generate(seed) {
     crashed: mayCrash ? inUse.filter((server) => !down.includes(server) && chance(15)) : [],
     isUpsert: isStream && chance(40),
     isFixed: chance(15),
-    replicaGroups: oneOf([1, 1, 2, 3]),
+    replicaGroups: pick([1, 1, 2, 3]),
     requestId: chance(50) ? String(below(12)) : `19374812${String(below(1e9)).padStart(11, "0")}`,
   };
 }

@@ -25,20 +25,6 @@ const INDEXES = [
   },
 ];
 
-export function randomSource(seed) {
-  let state = Math.imul(seed, 0x9e3779b1);
-  const below = (bound) => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    return Math.floor((state / 2 ** 32) * bound);
-  };
-  const pick = (items) => items[below(items.length)];
-  const shuffled = (items) => {
-    const left = [...items];
-    return items.map(() => left.splice(below(left.length), 1)[0]);
-  };
-  return { below, pick, shuffled, some: (items, most) => shuffled(items).slice(0, 1 + below(most)) };
-}
-
 /** Writes the files that the cluster applies in name order. */
 export function writeTable(folder, random) {
   let written = 0;
