@@ -65,6 +65,8 @@ pub mod time;
 pub mod view;
 
 #[cfg(any(feature = "plan", feature = "routing"))]
+mod call;
+#[cfg(any(feature = "plan", feature = "routing"))]
 pub mod pinot;
 
 #[cfg(feature = "balance")]

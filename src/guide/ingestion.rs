@@ -5,14 +5,14 @@ pub const GUIDE: Guide = Guide {
     inputs: "Pinot's consuming segments, ideal state and table debug; `kafka-consumer-groups` or `rpk`; a Druid \
              supervisor's status; or lag metrics. Paste one twice, a minute apart, to get rates.",
     commands: &[
-        ("Pinot: the lag of each replica", "curl \"$CONTROLLER/tables/$TABLE/consumingSegmentsInfo\""),
-        ("Pinot: replicas that have stopped", "curl \"$CONTROLLER/tables/$TABLE/idealstate\""),
-        ("Pinot: why they stopped", "curl \"$CONTROLLER/debug/tables/$TABLE?type=REALTIME&verbosity=0\""),
+        ("Pinot: the lag of each replica", "curl -s \"$CONTROLLER/tables/$TABLE/consumingSegmentsInfo\""),
+        ("Pinot: replicas that have stopped", "curl -s \"$CONTROLLER/tables/$TABLE/idealstate\""),
+        ("Pinot: why they stopped", "curl -s \"$CONTROLLER/debug/tables/$TABLE?type=REALTIME&verbosity=0\""),
         (
             "Kafka, with the time for rates",
-            "date -u +%FT%TZ; kafka-consumer-groups.sh --bootstrap-server \"$BROKER\" --describe --group \"$GROUP\"",
+            "date -u +%FT%TZ; kafka-consumer-groups.sh --bootstrap-server \"$KAFKA\" --describe --group \"$GROUP\"",
         ),
-        ("Druid", "curl \"$ROUTER/druid/indexer/v1/supervisor/$SUPERVISOR/status\""),
+        ("Druid", "curl -s \"$ROUTER/druid/indexer/v1/supervisor/$SUPERVISOR/status\""),
     ],
     samples: &[
         Sample {

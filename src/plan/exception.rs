@@ -33,7 +33,7 @@ const CODES: &[(i32, &str, &str, &str)] = &[
     (170, "COMBINE_SEGMENT_PLAN_TIMEOUT", "a server ran out of time merging its segments", CUT_THE_WORK),
     (180, "ACCESS_DENIED", "access was denied", "Send credentials that may read this table."),
     (190, "TABLE_DOES_NOT_EXIST", "the table does not exist", "Check the table's name, its database and its type suffix against `GET /tables`."),
-    (191, "TABLE_IS_DISABLED", "the table is disabled", "Enable it with `PUT /tables/{table}/state?state=enable`."),
+    (191, "TABLE_IS_DISABLED", "the table is disabled", "Enable it with `PUT /tables/{table}/state?state=enable&type=OFFLINE` (or `REALTIME`)."),
     (200, "QUERY_EXECUTION", "a server failed while running it", SEE_SERVER_LOG),
     (210, "SERVER_SHUTTING_DOWN", "a server was shutting down", "Run it again once the broker has stopped routing to that server."),
     (211, "SERVER_OUT_OF_CAPACITY", "a server had no capacity left", "Lower the load or add servers."),

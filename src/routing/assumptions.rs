@@ -15,7 +15,7 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         let sides: Vec<usize> =
             (0..cluster.sides.len()).filter(|side| applies(*side, &analysis.routings[*side])).collect();
         if !sides.is_empty() {
-            notes.push(text.replace("{}", &super::findings::names(&analysis.labels(&sides))));
+            notes.push(text.replace("{}", &format::names(analysis.labels(&sides), 3)));
         }
     };
     note(

@@ -61,6 +61,13 @@ pub struct TableId {
     pub kind: Option<TableType>,
 }
 
+pub(crate) struct UrlParts {
+    pub name: String,
+    pub kind: &'static str,
+    /// Resets and the broker's routing take no other form.
+    pub with_type: String,
+}
+
 impl TableId {
     /// From `orders` or `orders_OFFLINE`.
     pub fn parse(text: &str) -> TableId {
@@ -82,6 +89,12 @@ impl TableId {
     /// Whether both give a name, and the same one.
     pub fn is(&self, other: &TableId) -> bool {
         self.name.is_some() && other.name.is_some() && self.could_be(other)
+    }
+
+    /// Its name, its type and the two joined, each for a URL. What is unknown is a shell variable.
+    pub(crate) fn url_parts(&self) -> UrlParts {
+        let (name, kind) = (crate::call::table(self.name.as_deref()), self.kind.map_or("$TYPE", TableType::key));
+        UrlParts { with_type: format!("{name}_{kind}"), name, kind }
     }
 
     /// `orders_OFFLINE`, or as much of it as is known.

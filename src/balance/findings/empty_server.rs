@@ -1,7 +1,7 @@
-use super::{names, rule};
+use super::rule;
 use crate::balance::tier::Tier;
 use crate::finding::Rule;
-use crate::format::plural;
+use crate::format::{names, plural};
 use crate::{Finding, Severity};
 
 pub const RULE: Rule = rule(
@@ -20,7 +20,7 @@ pub fn check(tier: &Tier) -> Option<Finding> {
     let verb = if empty.len() == 1 { "holds" } else { "hold" };
     let (others, replicas) =
         (plural(tier.servers.len() - empty.len(), "other server"), plural(tier.replica_count(), "replica"));
-    let finding = RULE.finding(Severity::Warning, format!("{} in `{}` {verb} no segments", names(empty), tier.name));
+    let finding = RULE.finding(Severity::Warning, format!("{} in `{}` {verb} no segments", names(empty, 4), tier.name));
     Some(finding.evidence(format!("The tier's {replicas} are all on {others}.")).focus("balance.tab", "simulation").fix(
         "A new server fills by itself, and the simulation shows in how many runs. If it stays empty, look for it in \
          `decommissioningNodes` of `GET /druid/coordinator/v1/config`, and for failed loads in its log.",

@@ -1,7 +1,7 @@
-use super::{names, rule};
+use super::rule;
 use crate::balance::tier::Tier;
 use crate::finding::Rule;
-use crate::format::{self, plural};
+use crate::format::{self, names, plural};
 use crate::{Finding, Severity};
 
 pub const RULE: Rule = rule(
@@ -22,7 +22,7 @@ pub fn check(tier: &Tier) -> Option<Finding> {
         "{} of {} span all time and make up {} of the cost. Each is close to every other segment, so a server that \
          holds one is given fewer of the rest. The score and the heatmaps leave them out.",
         plural(spreads.clone().map(|spread| spread.unbounded_replicas).sum::<usize>(), "replica"),
-        names(spreads.map(|spread| tier.datasource_name(spread.datasource))),
+        names(spreads.map(|spread| tier.datasource_name(spread.datasource)), 4),
         format::percent(cost / (cost + survey.cost))
     );
     let title = format!("Segments of ALL granularity dominate the cost in `{}`", tier.name);

@@ -1,7 +1,7 @@
-use super::{is_nearly_full, names, rule};
+use super::{is_nearly_full, rule};
 use crate::balance::tier::Tier;
 use crate::finding::Rule;
-use crate::format::{self, plural};
+use crate::format::{self, names, plural};
 use crate::{Finding, Severity};
 
 pub const RULE: Rule = rule(
@@ -19,7 +19,7 @@ pub fn check(tier: &Tier) -> Option<Finding> {
     let title =
         format!("{} of {} in `{}` {verb} nearly full", full.len(), plural(tier.servers.len(), "server"), tier.name);
     let (full, most, free) =
-        (names(full.iter().map(|server| &*server.name)), format::percent(most), format::bytes(free));
+        (names(full.iter().map(|server| &server.name), 4), format::percent(most), format::bytes(free));
     let finding = RULE.finding(Severity::Warning, title).focus("balance.sort", "disk");
     Some(finding.evidence(format!("{full} {verb} at up to {most}. The whole tier has {free} free.")).fix(
         "Add historicals, raise `druid.server.maxSize` and the segment cache if the disks allow, or load less with the \

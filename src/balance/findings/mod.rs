@@ -17,7 +17,7 @@ use super::inventory::Inventory;
 use super::measure::NEARLY_FULL;
 use super::tier::{Server, Tier};
 use crate::finding::{Assessment, Rule};
-use crate::{Finding, View, format};
+use crate::{Finding, View};
 
 pub fn rules() -> Vec<Rule> {
     vec![
@@ -60,11 +60,6 @@ fn focus_on(finding: Finding, tier: &Tier) -> Finding {
 
 fn is_nearly_full(server: &Server) -> bool {
     server.fullness().is_some_and(|share| share >= NEARLY_FULL)
-}
-
-/// `` `a`, `b` and 3 more ``.
-fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    format::list(&names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>(), 4)
 }
 
 /// Pastes for the tests of each finding.

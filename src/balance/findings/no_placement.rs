@@ -1,8 +1,8 @@
-use super::{names, rule};
+use super::rule;
 use crate::balance::cluster::Cluster;
 use crate::balance::inventory::Inventory;
 use crate::finding::Rule;
-use crate::format::plural;
+use crate::format::{names, plural};
 use crate::{Finding, Severity, guide};
 
 pub const RULE: Rule = rule(
@@ -21,7 +21,7 @@ pub fn check(inventory: &Inventory, cluster: &Cluster) -> Option<Finding> {
         cluster.druid_tiers().map(|tier| tier.servers.len()).sum::<usize>(),
     );
     let (title, evidence) = if segments > 0 {
-        let (segments, datasources) = (plural(segments, "segment"), names(inventory.datasources()));
+        let (segments, datasources) = (plural(segments, "segment"), names(inventory.datasources(), 4));
         let evidence = format!("It lists {segments} of {datasources}. `sys.segments` has no server column.");
         ("The list of segments names no servers, so placement cannot be drawn", evidence)
     } else {

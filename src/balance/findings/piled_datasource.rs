@@ -1,8 +1,8 @@
-use super::{is_nearly_full, names, rule};
+use super::{is_nearly_full, rule};
 use crate::balance::measure::Spread;
 use crate::balance::tier::Tier;
 use crate::finding::Rule;
-use crate::format::{self, plural};
+use crate::format::{self, names, plural};
 use crate::{Finding, Severity};
 
 pub const RULE: Rule = rule(
@@ -32,12 +32,12 @@ pub fn check(tier: &Tier) -> Option<Finding> {
         "{} of its {} are on {}, so its queries wait for {}.",
         format::percent(held as f64 / spread.replicas as f64),
         plural(spread.replicas, "replica"),
-        names(servers.iter().map(|(server, _)| &*tier.servers[*server].name)),
+        names(servers.iter().map(|(server, _)| &tier.servers[*server].name), 4),
         if servers.len() == 1 { "that server" } else { "those servers" }
     );
     let others = piles.iter().map(|(other, _)| tier.datasource_name(other.datasource)).filter(|other| *other != name);
     if piles.len() > 1 {
-        evidence += &format!(" Also piled: {}.", names(others));
+        evidence += &format!(" Also piled: {}.", names(others, 4));
     }
     let finding = RULE.finding(Severity::Warning, title).evidence(evidence).fix(
         "Balancing spreads it as its segments are sampled; the simulation shows how long that takes. If the pile stays, \

@@ -1,7 +1,8 @@
-use super::{names, rule};
+use super::rule;
 use crate::balance::inventory::Inventory;
+use crate::call;
 use crate::finding::{Rule, url_part};
-use crate::format::plural;
+use crate::format::{code, plural};
 use crate::{Finding, Severity};
 
 pub const RULE: Rule = rule(
@@ -19,10 +20,10 @@ pub fn check(inventory: &Inventory) -> Option<Finding> {
     let title = format!("The load rules put {} on no historical", plural(segments.len(), "segment"));
     let evidence = format!(
         "`replication_factor` is 0 for {}{}. Such a segment is unavailable on purpose, and waiting will not change that.",
-        names([&*first]),
+        code(&first),
         if segments.len() > 1 { " and others" } else { "" }
     );
-    let command = format!("curl \"$ROUTER/druid/coordinator/v1/rules/{}?full\"", url_part(datasource));
+    let command = call::router("GET", &format!("/druid/coordinator/v1/rules/{}?full", url_part(datasource)));
     let finding = RULE.finding(Severity::Info, title).evidence(evidence).snippet("The load rules", command);
     Some(finding.fix("To serve it, give its interval a load rule with `tieredReplicants` above 0."))
 }

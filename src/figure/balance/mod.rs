@@ -79,8 +79,8 @@ pub fn page(
     }
     if let Some(first) = page.sections.first_mut().filter(|_| options.get(TAB).is_none() && tab != "heatmap") {
         let others = cluster.tiers.iter().filter(|other| other.name != tier.name && settings.covers(other));
-        let others: Vec<String> = others.map(|other| format!("`{}`", other.name)).collect();
-        let text = format!("This is tier `{}`. Choose the tier to see {}.", tier.name, format::list(&others, 4));
+        let others: Vec<&str> = others.map(|other| other.name.as_str()).collect();
+        let text = format!("This is tier `{}`. Choose the tier to see {}.", tier.name, format::names(&others, 4));
         first.blocks.extend((!others.is_empty()).then_some(Block::Text(text)));
     }
     page.tabs = (tabs.len() > 1).then(|| choice(TAB, "Balance", tab, &tabs));

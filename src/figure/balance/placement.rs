@@ -208,5 +208,5 @@ fn dearest_segment(tier: &Tier) -> String {
 }
 
 fn names(tier: &Tier, servers: &[usize]) -> String {
-    format::list(&servers.iter().map(|server| format!("`{}`", tier.servers[*server].name)).collect::<Vec<_>>(), 3)
+    format::names(servers.iter().map(|server| &tier.servers[*server].name), 3)
 }

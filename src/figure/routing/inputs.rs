@@ -2,12 +2,13 @@
 
 use super::Scene;
 use crate::figure::{Block, Cell, Column, Control, Page, Paint, Row, Section, Table};
-use crate::finding::{Snippet, url_part};
+use crate::finding::Snippet;
 use crate::routing::analysis::Analysis;
 use crate::routing::inputs::PastedState;
+use crate::routing::inputs::UrlParts;
 use crate::routing::settings::{self, Selector};
 use crate::routing::{Model, keys};
-use crate::{Options, View, format, time};
+use crate::{Options, View, call, format, time};
 
 pub fn sections(scene: &Scene, model: &Model) -> Vec<Section> {
     vec![slots(scene).half(), ages(scene).half(), known(scene, model), missing(scene)]
@@ -98,7 +99,7 @@ fn known(scene: &Scene, model: &Model) -> Section {
 /// The commands for what would make the answer more certain.
 fn missing(scene: &Scene) -> Section {
     let (side, cluster) = (&scene.routing.side, &scene.now.cluster);
-    let table = side.table.name.as_deref().map_or("TABLE".to_owned(), url_part);
+    let UrlParts { name: table, kind, .. } = side.table.url_parts();
     let of_type = side.table.kind.map(|kind| format!("?type={}", kind.key())).unwrap_or_default();
     let is_lacking = |state: &Option<PastedState>| {
         state.as_ref().is_none_or(|state| state.is_partial || state.derived_from.is_some())
@@ -123,13 +124,12 @@ fn missing(scene: &Scene) -> Section {
         (
             side.hidden.is_empty(),
             "Segment lineage, during merges and replacements",
-            format!("/segments/{table}/lineage{of_type}"),
+            format!("/segments/{table}/lineage?type={kind}"),
         ),
     ];
     let mut section = Section::new("What else to paste").caption("Pastes add up.");
     for (_, label, path) in wanted.into_iter().filter(|(is_wanted, ..)| *is_wanted) {
-        section = section
-            .with(Block::Code(Snippet { label: label.to_owned(), text: format!("curl -s \"$CONTROLLER{path}\"") }));
+        section = section.with(Block::Code(Snippet { label: label.to_owned(), text: call::controller("GET", &path) }));
     }
     section
 }

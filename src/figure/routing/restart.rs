@@ -18,7 +18,7 @@ pub fn sections(scene: &Scene) -> Result<Vec<Section>, Error> {
     let mut section = Section::new("Rolling restart")
         .caption(format!(
             "Checked for {}. Start a batch only when the last is back and its segments are up. Click a batch to try it as a what-if.",
-            format::list(&now.cluster.sides.iter().map(|side| format!("`{}`", side.label)).collect::<Vec<_>>(), 4)
+            format::names(now.cluster.sides.iter().map(|side| &side.label), 4)
         ))
         .with(Block::Controls(vec![control]))
         .with(headline(&plan, keep));

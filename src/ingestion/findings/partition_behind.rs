@@ -67,7 +67,7 @@ pub fn check(source: &Source) -> Option<Finding> {
         .fix(advice(source, first, needs_config))
         .snippet_if(
             "See whether a rate limit is set",
-            needs_config.then(|| format!("curl \"$CONTROLLER/tables/{}\"", words::table(source))),
+            needs_config.then(|| crate::call::controller("GET", &format!("/tables/{}", words::table(source)))),
         );
     Some(finding.at(source, first))
 }

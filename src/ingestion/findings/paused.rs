@@ -20,7 +20,7 @@ pub fn check(source: &Source) -> Option<Finding> {
         "SUSPENDED" => (
             Severity::Info,
             "Resume the supervisor when the reason for suspending it has passed.",
-            format!("curl -X POST \"$ROUTER/druid/indexer/v1/supervisor/{}/resume\"", words::table(source)),
+            words::supervisor_call(source, "POST", "resume"),
         ),
         "DISABLED" => {
             (Severity::Info, "Enable the table.", words::table_call(source, "PUT", "state?state=enable&type=realtime"))

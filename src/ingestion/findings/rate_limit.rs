@@ -30,17 +30,18 @@ pub fn check(source: &Source) -> Option<Finding> {
         None => words::lag(source, partition),
     };
     let evidence = format!(
-        "{} `{key}` is {}, which gives each partition {} records a second however idle the others are. At that rate the backlog takes {}, if nothing more arrives.",
+        "{} `{key}` is {}, which gives each partition {} records a second however idle the others are. At that rate the backlog takes {}, if nothing more arrives.{}",
         words::each(&capped, &describe),
         source.stream(first)?.get(key)?,
         format::number(share),
-        format::duration(least_millis)
+        format::duration(least_millis),
+        if key == PARTITION_LIMIT { " Releases up to 1.5.1 ignore this key." } else { "" }
     );
     let is_costly = least_millis >= 60_000.0 || super::inflow_above_capacity::is_losing(source, first);
     let finding = RULE
         .finding(if is_costly { Severity::Warning } else { Severity::Info }, words::subject(source, &capped, ["is", "are"]) + " behind, and the rate limit caps the drain")
         .evidence(evidence)
-        .fix(format!("Raise or remove `{key}` in the stream config, if the servers can take it. A consuming segment keeps the limit that it started with, so then call `forceCommit`."))
+        .fix(format!("Raise or remove `{key}` in the stream config, if the servers can take it. A consuming segment keeps the limit that it started with, so then call `forceCommit`.{}", words::commit_caveat(source)))
         .snippet("Apply the new limit", words::table_call(source, "POST", "forceCommit"));
     Some(finding.at(source, first))
 }
@@ -72,12 +73,13 @@ impl Limits<'_> {
             .filter(|_| super::partition_behind::is_moving_but_behind(self.source, partition))?;
         let limit = |key| stream.get(key)?.parse::<f64>().ok().filter(|limit| *limit > 0.0 && limit.is_finite());
         let count = *self.partition_counts.get((partition.number()? / PARTITIONS_PER_TOPIC) as usize)?;
-        let (key, share) = limit(PARTITION_LIMIT)
-            .map(|share| (PARTITION_LIMIT, share))
-            .or(limit(TOPIC_LIMIT).map(|all| (TOPIC_LIMIT, all / count.max(1) as f64)))?;
         let outflow = self.source.rate(partition.flow().and_then(|flow| flow.consumed));
-        (partition.lag_records().is_some() && outflow.is_none_or(|outflow| NEAR.contains(&(outflow / share))))
-            .then_some((key, share))
+        // The first wins where the release knows it, which only the outflow tells.
+        let shares = [(PARTITION_LIMIT, 1), (TOPIC_LIMIT, count.max(1))];
+        let mut shares = shares.into_iter().filter_map(|(key, among)| Some((key, limit(key)? / among as f64)));
+        shares.find(|(_, share)| {
+            partition.lag_records().is_some() && outflow.is_none_or(|outflow| NEAR.contains(&(outflow / share)))
+        })
     }
 }
 
@@ -104,5 +106,17 @@ mod tests {
     fn silent_without_a_backlog_or_far_below_the_limit() {
         assert_eq!(found(RULE, &[capture!("healthy/consuming.json"), CONFIG]), None);
         assert_eq!(found_after(200, RULE, &BACKLOG), None);
+    }
+
+    #[test]
+    fn the_outflow_tells_which_limit_the_release_knows() {
+        let both = r#"{"tableName":"t","tableType":"REALTIME","upsertConfig":{"mode":"PARTIAL"},"tableIndexConfig":
+            {"streamConfigs":{"topic.consumption.rate.limit":"100","partition.consumption.rate.limit":"500"}}}"#;
+        let after = |consumed| {
+            found(RULE, &[&consuming(&[&[(0, 900_000)]]), &consuming(&[&[(consumed, 900_000)]]), both]).unwrap()
+        };
+        assert!(after(6_000).evidence.contains("`topic.consumption.rate.limit` is 100"));
+        assert!(after(30_000).evidence.ends_with("Releases up to 1.5.1 ignore this key."));
+        assert!(after(6_000).fix.contains("PROTECTED"));
     }
 }

@@ -44,7 +44,7 @@ pub fn check(source: &Source) -> Option<Finding> {
         .finding(Severity::Warning, title)
         .evidence(evidence.trim_start())
         .fix("Ask again, in case it was a commit or a pause for garbage collection. If it stays silent, check that the server is in `/liveinstances` and can reach the stream: one that cannot fetch the end offset may fail its whole reply.")
-        .snippet("See which servers are alive", "curl \"$CONTROLLER/liveinstances\"")
+        .asking_who_is_alive()
         .asking_why(source, words::cause(source, &quiet));
     Some(quiet.iter().take(1).fold(finding, |finding, first| finding.at(source, first)))
 }

@@ -34,8 +34,9 @@ pub fn check(source: &Source) -> Option<Finding> {
     }
     let fix = format!(
         "{} call `forceCommit`: the healthy replicas commit, and the next segment starts on all of them. Left alone, an OFFLINE replica \
-         waits for the next flush. From Pinot 1.5, `{REPAIR_FLAG}=true` makes the hourly validation restart it.",
-        words::first_mend(cause)
+         waits for the next flush. From Pinot 1.5, `{REPAIR_FLAG}=true` makes the hourly validation restart it.{}",
+        words::first_mend(cause),
+        words::commit_caveat(source)
     );
     let ids: Vec<&str> =
         thin.iter().filter(|partition| partition.number().is_some()).map(|partition| partition.id.as_str()).collect();

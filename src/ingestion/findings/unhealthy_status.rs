@@ -42,10 +42,7 @@ pub fn check(source: &Source) -> Option<Finding> {
                 "{}. The supervisor retries by itself; do not `reset` it, which discards its offsets.",
                 remedy.unwrap_or("Read `recentErrors` and the failed tasks' logs, and remove the cause")
             ))
-            .snippet(
-                "Check again",
-                format!("curl \"$ROUTER/druid/indexer/v1/supervisor/{}/status\"", words::table(source)),
-            ),
+            .snippet("Check again", words::supervisor_call(source, "GET", "status")),
     })
 }
 

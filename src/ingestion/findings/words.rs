@@ -6,7 +6,7 @@ use crate::ingestion::cause::Cause;
 use crate::ingestion::flow::CatchUp;
 use crate::ingestion::snapshot::{Reading, ReplicaState};
 use crate::ingestion::source::{Partition, Source};
-use crate::{Finding, format};
+use crate::{Finding, call, format};
 
 /// `Partition 3 of `orders` is`, or `Partitions 1, 2 and 7 of `orders` are`, with the verb that fits.
 pub fn subject(source: &Source, partitions: &[&Partition], [one, many]: [&str; 2]) -> String {
@@ -27,7 +27,7 @@ pub fn each(partitions: &[&Partition], describe: &dyn Fn(&Partition) -> String) 
 }
 
 pub fn consumer(replica: &Reading) -> String {
-    replica.consumer.as_ref().map_or("a replica".to_owned(), |name| format!("`{name}`"))
+    replica.consumer.as_ref().map_or("a replica".to_owned(), |name| format::code(name))
 }
 
 /// `OFFLINE on `a` and ERROR on `b``.
@@ -82,29 +82,42 @@ pub fn first_mend(cause: Option<&Cause>) -> String {
 
 /// The table's name for a URL.
 pub fn table(source: &Source) -> String {
-    if source.id.name.is_empty() { "$TABLE".to_owned() } else { url_part(&source.id.name) }
+    call::table(Some(&source.id.name))
 }
 
 pub fn validation_call(source: &Source) -> String {
-    format!(
-        "curl \"$CONTROLLER/periodictask/run?taskname=RealtimeSegmentValidationManager&tableName={}&type=REALTIME\"",
-        table(source)
-    )
+    let task = "taskname=RealtimeSegmentValidationManager";
+    call::controller("GET", &format!("/periodictask/run?{task}&tableName={}&type=REALTIME", table(source)))
 }
 
 /// A call of `/tables/{table}/{endpoint}`.
 pub fn table_call(source: &Source, method: &str, endpoint: &str) -> String {
-    let flag = if method == "GET" { String::new() } else { format!("-X {method} ") };
-    format!("curl {flag}\"$CONTROLLER/tables/{}/{endpoint}\"", table(source))
+    call::controller(method, &format!("/tables/{}/{endpoint}", table(source)))
+}
+
+/// A call of a Druid supervisor's `endpoint`.
+pub fn supervisor_call(source: &Source, method: &str, endpoint: &str) -> String {
+    call::router(method, &format!("/druid/indexer/v1/supervisor/{}/{endpoint}", url_part(&source.id.name)))
+}
+
+/// What an upsert table's owner must know before a `forceCommit`, after a space; or nothing.
+pub fn commit_caveat(source: &Source) -> &'static str {
+    match source.config.as_ref().is_some_and(|config| config.is_upsert) {
+        true => {
+            " With partial upsert or `dropOutOfOrderRecord`, a forced commit can leave the replicas inconsistent: Pinot 1.5.1 \
+             refuses it unless the cluster config `pinot.server.consuming.segment.consistency.mode` is `PROTECTED`."
+        }
+        false => "",
+    }
 }
 
 /// Resets the replicas that `is_wanted` picks, one call on each line.
 pub fn reset_calls(source: &Source, partitions: &[&Partition], is_wanted: &dyn Fn(&Reading) -> bool) -> Option<String> {
     let call = |replica: &Reading| {
         let (segment, server) = (url_part(replica.segment.as_ref()?), url_part(replica.consumer.as_ref()?));
-        Some(format!(
-            "curl -X POST \"$CONTROLLER/segments/{}_REALTIME/{segment}/reset?targetInstance={server}\"",
-            table(source)
+        Some(call::controller(
+            "POST",
+            &format!("/segments/{}_REALTIME/{segment}/reset?targetInstance={server}", table(source)),
         ))
     };
     let wanted = partitions.iter().flat_map(|partition| &partition.replicas).filter(|replica| is_wanted(replica));
@@ -124,7 +137,7 @@ impl Finding {
 
     /// Offers the call that gives the stack trace, unless the cause is known.
     pub(super) fn asking_why(self, source: &Source, cause: Option<&Cause>) -> Finding {
-        let call = || format!("curl \"$CONTROLLER/debug/tables/{}?type=REALTIME&verbosity=0\"", table(source));
+        let call = || call::controller("GET", &format!("/debug/tables/{}?type=REALTIME&verbosity=0", table(source)));
         self.snippet_if("Fetch the stack trace", (source.is_pinot() && cause.is_none()).then(call))
     }
 }

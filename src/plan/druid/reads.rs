@@ -94,7 +94,6 @@ impl Read<'_> {
 
     /// Its tables, for a sentence.
     pub fn table_names(&self) -> String {
-        let names: Vec<String> = self.tables.iter().map(|table| format!("`{table}`")).collect();
-        if names.is_empty() { "the table".to_owned() } else { crate::format::list(&names, 3) }
+        if self.tables.is_empty() { "the table".to_owned() } else { crate::format::names(&self.tables, 3) }
     }
 }

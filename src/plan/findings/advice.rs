@@ -1,13 +1,12 @@
 //! What the rules share: the floors under which nothing counts as costly, wording, and fixes ready to copy.
 
 use super::HIGHLIGHT;
-use crate::finding::url_part;
 use crate::keys::Places;
 use crate::paste::json::quote;
 use crate::pinot::table_config::Index;
 use crate::plan::exception::Exception;
 use crate::plan::{Query, sql};
-use crate::{Finding, Severity, format};
+use crate::{Finding, Severity, call, format};
 
 /// Scanning fewer entries than this takes about a millisecond.
 pub const MANY_ENTRIES: u64 = 100_000;
@@ -82,7 +81,7 @@ pub fn highlight(finding: Finding, terms: &[&str]) -> Finding {
 
 /// A pasted name or predicate, short enough for a sentence.
 pub fn code(text: &str) -> String {
-    format!("`{}`", format::clip(text, 90).replace('`', "'").replace(['\n', '\r'], " "))
+    format::code(&format::clip(text, 90))
 }
 
 pub fn segments(count: Option<u64>) -> String {
@@ -109,13 +108,12 @@ pub fn quoted(exception: &Exception) -> String {
 }
 
 /// A call of the controller about the query's table: `/{resource}/{table}{rest}`.
-pub fn controller_call(query: &Query, flags: &str, resource: &str, rest: &str) -> String {
-    let table = query.table.as_deref().map_or("$TABLE".to_owned(), url_part);
-    format!("curl -s {flags}\"$CONTROLLER/{resource}/{table}{rest}\"")
+pub fn controller_call(query: &Query, method: &str, resource: &str, rest: &str) -> String {
+    call::controller(method, &format!("/{resource}/{}{rest}", call::table(query.table.as_deref())))
 }
 
 pub fn reload_snippet(finding: Finding, query: &Query) -> Finding {
-    finding.snippet("Reload", controller_call(query, "-X POST ", "segments", "/reload"))
+    finding.snippet("Reload", controller_call(query, "POST", "segments", "/reload"))
 }
 
 pub fn explain_snippet(finding: Finding, query: &Query) -> Finding {

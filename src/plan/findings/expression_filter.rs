@@ -39,7 +39,7 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
         .evidence(scan.evidence(query))
         .fix(format!(
             "{}Compare the bare column {} if you can, moving the function to the literal's side. Otherwise derive a column in \
-             `ingestionConfig.transformConfigs`, add it to the schema, index it and filter on that.",
+             `ingestionConfig.transformConfigs`, add it to the schema, index it, reload and filter on that.",
             scan.caveat(query),
             code(scan.column()),
         ))

@@ -57,8 +57,8 @@ fn explain(query: &Query, exception: &Exception, times: usize) -> Finding {
         .evidence(quoted(exception) + &repeats)
         .fix(meaning.remedy);
     match exception.code {
-        Some(190) => finding.snippet("List the tables", "curl -s \"$CONTROLLER/tables\""),
-        Some(710) => finding.snippet("List the columns", controller_call(query, "", "tables", "/schema")),
+        Some(190) => finding.snippet("List the tables", crate::call::controller("GET", "/tables")),
+        Some(710) => finding.snippet("List the columns", controller_call(query, "GET", "tables", "/schema")),
         _ => finding,
     }
 }

@@ -24,11 +24,11 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
         .finding(scan.severity(query), format!("A geo test of {column} is evaluated row by row: no H3 index serves it"))
         .evidence(scan.evidence(query))
         .fix(format!(
-            "{}Give {column} an `h3` index and reload. Choose `resolutions` whose cells are a good deal smaller than the area \
+            "{}Give {column} an `h3` index and reload. Choose a `resolution` whose cells are a good deal smaller than the area \
              searched; the cells of resolution 5 are about 17 km across.",
             scan.caveat(query)
         ))
-        .snippet("Table config", field_config(scan.column(), r#""encodingType": "RAW", "indexes": {"h3": {"resolutions": [5]}}"#));
+        .snippet("Table config", field_config(scan.column(), r#""encodingType": "RAW", "indexes": {"h3": {"resolution": [5]}}"#));
     Advice::Give(reload_snippet(finding, query))
 }
 

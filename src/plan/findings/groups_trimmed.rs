@@ -21,7 +21,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
                 "If an approximate top-N will do, nothing. Otherwise raise the query options `minSegmentGroupTrimSize` and \
                  `minServerGroupTrimSize`; -1 turns trimming off, at a cost in memory.",
             )
-            .snippet("Keep more groups", "SET minSegmentGroupTrimSize=100000;\nSET minServerGroupTrimSize=100000;");
+            .snippet("Keep more groups", "SET minSegmentGroupTrimSize=-1;\nSET minServerGroupTrimSize=100000;");
         found.push(finding);
     }
 }

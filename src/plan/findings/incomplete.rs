@@ -52,8 +52,8 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         .finding(Severity::Error, failure_title(query, &cause))
         .evidence(evidence.join(" "))
         .fix(format!("{remedy} Paste the table's ideal state and external view to see who serves what. {margin}"))
-        .snippet("Ideal state", controller_call(query, "", "tables", "/idealstate"))
-        .snippet("External view", controller_call(query, "", "tables", "/externalview"));
+        .snippet("Ideal state", controller_call(query, "GET", "tables", "/idealstate"))
+        .snippet("External view", controller_call(query, "GET", "tables", "/externalview"));
     found.push(finding);
 }
 

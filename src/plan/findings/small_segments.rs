@@ -27,7 +27,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let finding = RULE
         .finding(severity_by_time(query), format!("{} hold only {} each", format::plural(segments, "segment"), format::plural(docs / segments, "doc")))
         .evidence("Every segment is pruned, planned and merged on its own, whatever its size.")
-        .fix("Merge them with a minion's `MergeRollupTask`. For a realtime table, also raise `realtime.segment.flush.threshold.rows` or `.segment.size`.")
+        .fix("Merge them with a minion's `MergeRollupTask`, or in an upsert table, which that task skips, `UpsertCompactMergeTask`. For a realtime table, also raise `realtime.segment.flush.threshold.rows` or `.segment.size`.")
         .snippet(
             "Table config",
             r#"{"task": {"taskTypeConfigsMap": {"MergeRollupTask": {"1day.mergeType": "concat", "1day.bucketTimePeriod": "1d", "1day.bufferTimePeriod": "1d"}}}}"#,

@@ -1,8 +1,8 @@
 //! A broker whose own routing table cannot come from the pasted states.
 
 use super::{Table, subject};
+use crate::call;
 use crate::finding::Rule;
-use crate::finding::url_part;
 use crate::routing::explain::is_possibly_new;
 use crate::routing::keys;
 use crate::{Finding, Severity, View};
@@ -35,8 +35,8 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
             "{} to a server that is not a candidate, such as `{segment}` to `{server}`.",
             subject(strays.len(), "pick", "goes", "go")
         ))
-        .fix("Fetch all outputs again, close together. If they still differ, the broker's routing is stale: rebuild it with `PUT /routing/{table}`.")
-        .snippet("Rebuild the broker's routing", format!("curl -s -X PUT \"$BROKER/routing/{}\"", url_part(&side.table.label())));
+        .fix("Fetch all outputs again, close together. If they still differ, the broker's routing is stale: rebuild it with `PUT /routing/{table}_{type}` on each broker.")
+        .snippet("Rebuild the broker's routing", call::broker("PUT", &format!("/routing/{}", side.table.url_parts().with_type)));
     Some(finding.focus(keys::TAB, "segments").focus(keys::SEGMENT, segment))
 }
 

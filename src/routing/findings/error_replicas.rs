@@ -1,8 +1,8 @@
 //! Replicas that failed to load.
 
-use super::{Table, error_calls, names, reported, subject};
+use super::{RESET, Table, error_calls, reported, subject};
 use crate::finding::Rule;
-use crate::finding::url_part;
+use crate::format;
 use crate::routing::State;
 use crate::routing::analysis::Analysis;
 use crate::routing::inputs::ReplicaFailure;
@@ -20,8 +20,11 @@ pub const RULE: Rule = Rule {
              has a finding of its own.",
 };
 
-const FIX: &str = "A replica in ERROR does not recover by itself. Mend the cause that `GET /debug/tables` shows, then \
-                   reset it with `POST /segments/{table}/reset?errorSegmentsOnly=true`.";
+fn fix() -> String {
+    format!(
+        "A replica in ERROR does not recover by itself. Mend the cause that `GET /debug/tables` shows, then reset it with {RESET}."
+    )
+}
 
 pub(super) fn check(table: &Table) -> Option<Finding> {
     let routing = table.routing;
@@ -49,8 +52,8 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
             table.margin(&affected),
             table.reported_cause(&affected)
         ))
-        .fix(FIX);
-    Some(error_calls(finding, &table.url_name()).focus(keys::TAB, "segments").focus(keys::SEGMENT, example))
+        .fix(fix());
+    Some(error_calls(finding, &table.side.table).focus(keys::TAB, "segments").focus(keys::SEGMENT, example))
 }
 
 /// Failures that only debug output tells of.
@@ -72,12 +75,12 @@ pub(super) fn check_without_states(analysis: &Analysis) -> Option<Finding> {
         .finding(Severity::Warning, format!("{} in ERROR", subject(failures.len(), "replica", "is", "are")))
         .evidence(format!(
             "Debug output shows {} failed, the first on `{}` in `{table}`. Whether other replicas serve takes the external view to tell.{}",
-            names(&segments),
+            format::names(segments, 3),
             first.server,
             reported(first).unwrap_or_default()
         ))
-        .fix(FIX);
-    Some(error_calls(finding, &url_part(&table)))
+        .fix(fix());
+    Some(error_calls(finding, &first.table))
 }
 
 #[cfg(test)]

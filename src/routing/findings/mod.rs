@@ -21,12 +21,13 @@ use super::analysis::Analysis;
 use super::assignment::State;
 use super::classes::Class;
 use super::explain::replica_reason;
-use super::inputs::ReplicaFailure;
+use super::inputs::{ReplicaFailure, TableId, UrlParts};
 use super::keys;
 use super::rebuild::{Routing, Standing};
 use super::segment_name::StreamName;
 use super::side::{Replica, Side};
-use crate::finding::{Rule, url_part};
+use crate::call::controller;
+use crate::finding::Rule;
 use crate::{Finding, format};
 
 /// How many tables one rule gives a finding of their own. The rest are named in the last of them.
@@ -82,7 +83,7 @@ pub fn of_cluster(analysis: &Analysis) -> Vec<Finding> {
         findings.extend(found.by_ref().take(MOST_TABLES).map(|(finding, _)| finding));
         let rest: Vec<&str> = found.map(|(_, table)| table.side.label.as_str()).collect();
         if let Some(last) = findings.last_mut().filter(|_| !rest.is_empty()) {
-            last.evidence += &format!(" The same was found in {}.", names(&rest));
+            last.evidence += &format!(" The same was found in {}.", format::names(rest, 3));
         }
     }
     findings.extend(disabled_servers::check(analysis));
@@ -104,21 +105,9 @@ fn clear_selection(finding: &mut Finding) {
     own.iter().for_each(|(key, value)| finding.focus.set(key, value.to_owned()));
 }
 
-/// Up to three names as code, and how many more there are.
-pub fn names(names: &[impl AsRef<str>]) -> String {
-    // A list may be of every segment, and only its first names are shown.
-    let code = |(at, name): (usize, &str)| if at < 3 { format!("`{name}`") } else { String::new() };
-    format::list(&names.iter().map(AsRef::as_ref).enumerate().map(code).collect::<Vec<_>>(), 3)
-}
-
 /// `1 segment is`, `2 segments are`.
 fn subject(count: usize, noun: &str, singular: &str, plural: &str) -> String {
     format!("{} {}", format::plural(count, noun), if count == 1 { singular } else { plural })
-}
-
-/// A command that calls the controller.
-fn controller(method: &str, path: &str) -> String {
-    format!("curl -s {}\"$CONTROLLER{path}\"", if method == "GET" { String::new() } else { format!("-X {method} ") })
 }
 
 /// One side, as the rules look at it.
@@ -216,14 +205,8 @@ impl<'a> Table<'a> {
         self.analysis.cluster.failures.iter().filter(is_affected).find_map(reported).unwrap_or_default()
     }
 
-    /// The table's name for a URL, with its type if known.
-    fn url_name(&self) -> String {
-        if self.side.table.name.is_some() { url_part(&self.side.table.label()) } else { "TABLE".to_owned() }
-    }
-
     fn rebalance_dry_run(&self) -> String {
-        let kind = self.side.table.kind.map_or("TYPE", |kind| kind.key());
-        let table = self.side.table.name.as_deref().map_or("TABLE".to_owned(), url_part);
+        let UrlParts { name: table, kind, .. } = self.side.table.url_parts();
         let flags = "dryRun=true&reassignInstances=true&includeConsuming=true";
         controller("POST", &format!("/tables/{table}/rebalance?type={kind}&{flags}"))
     }
@@ -233,8 +216,8 @@ impl<'a> Table<'a> {
         let has_error =
             |class: &&&Class| self.routing.replicas(class).any(|(replica, _)| replica.external == State::Error);
         match affected.classes.iter().find(has_error) {
-            Some(_) => error_calls(finding, &self.url_name()),
-            None => finding.snippet("Which servers are alive", controller("GET", "/liveinstances")),
+            Some(_) => error_calls(finding, &self.side.table),
+            None => finding.asking_who_is_alive(),
         }
     }
 
@@ -258,7 +241,11 @@ fn reported(failure: &ReplicaFailure) -> Option<String> {
     Some(format!(" The server reports: {}", format::clip(failure.cause.as_ref()?, 300)))
 }
 
-fn error_calls(finding: Finding, table: &str) -> Finding {
+/// Without `errorSegmentsOnly`, a reset takes every replica of the table down and up again.
+const RESET: &str = "`POST /segments/{table}_{type}/reset?errorSegmentsOnly=true`";
+
+fn error_calls(finding: Finding, table: &TableId) -> Finding {
+    let table = table.url_parts().with_type;
     finding
         .snippet("Why the replicas failed", controller("GET", &format!("/debug/tables/{table}?verbosity=0")))
         .snippet("Load them again", controller("POST", &format!("/segments/{table}/reset?errorSegmentsOnly=true")))

@@ -1,7 +1,8 @@
 //! Segments that Pinot drops without a word.
 
-use super::{Table, controller, names, subject};
+use super::{Table, controller, subject};
 use crate::finding::Rule;
+use crate::format;
 use crate::routing::classes::Status;
 use crate::routing::keys;
 use crate::routing::segment_name::StreamName;
@@ -36,12 +37,13 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
         subject(lost.len(), "segment", "is", "are"),
         side.label
     );
-    let path = format!("/segments/{}/{}/metadata", table.url_name(), crate::finding::url_part(lost.first()?));
+    let path =
+        format!("/segments/{}/{}/metadata", side.table.url_parts().with_type, crate::finding::url_part(lost.first()?));
     let finding = RULE
         .finding(Severity::Error, title)
         .evidence(format!(
             "No replica of {} is online in the {state}. Brokers neither route such a segment nor count it as unavailable.",
-            names(&lost)
+            format::names(&lost, 3)
         ))
         .fix(
             "If the data is wanted, upload the segment again or set its replicas to ONLINE in the ideal state. If not, \

@@ -32,7 +32,10 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
     let finding = RULE
         .finding(Severity::Warning, format!("{} a single replica in `{}`", subject(affected.segments, "segment", "has", "have"), side.label))
         .evidence(format!("They are unavailable whenever their server is down: {}.", most_first(holders.collect())))
-        .fix("Set `segmentsConfig.replication` to 2 or more (with replica groups, `numReplicaGroups` too), then rebalance the table.")
+        .fix(format!(
+            "Set `segmentsConfig.replication` to 2 or more (with replica groups, `numReplicaGroups` too), then rebalance the table.{}",
+            if side.is_realtime() { " Where the config has the older `replicasPerPartition`, that one counts." } else { "" }
+        ))
         .snippet("What a rebalance would do", table.rebalance_dry_run());
     Some(finding.focus(keys::TAB, "overview"))
 }

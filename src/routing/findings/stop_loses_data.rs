@@ -1,6 +1,6 @@
 //! A what-if that would cost data.
 
-use super::{most_first, names, subject};
+use super::{most_first, subject};
 use crate::finding::Rule;
 use crate::routing::analysis::Analysis;
 use crate::routing::keys;
@@ -19,7 +19,7 @@ pub(super) fn check(pasted: &Analysis, what_if: &Analysis) -> Option<Finding> {
     let losses = what_if.losses(pasted);
     let worst = losses.iter().max_by_key(|loss| loss.segments)?;
     let down = what_if.down().into_iter().map(|server| &what_if.cluster.servers[server]);
-    let (down, segments) = (names(&down.collect::<Vec<_>>()), losses.iter().map(|loss| loss.segments).sum());
+    let (down, segments) = (format::names(down, 3), losses.iter().map(|loss| loss.segments).sum());
     let describe = |loss: &crate::routing::analysis::Loss| {
         let label = &what_if.cluster.sides[loss.side].label;
         let text = match loss.segments {

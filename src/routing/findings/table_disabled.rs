@@ -2,6 +2,7 @@
 
 use super::{Table, controller};
 use crate::finding::Rule;
+use crate::routing::inputs::UrlParts;
 use crate::{Finding, Severity, View};
 
 pub const RULE: Rule = Rule {
@@ -16,12 +17,12 @@ pub const RULE: Rule = Rule {
 pub(super) fn check(table: &Table) -> Option<Finding> {
     let side = table.side;
     side.ideal.iter().chain(&side.external).find(|state| state.is_disabled)?;
-    let kind = side.table.kind.map_or("TYPE", |kind| kind.key());
+    let UrlParts { name, kind, .. } = side.table.url_parts();
     let finding = RULE
         .finding(Severity::Error, format!("`{}` is disabled", side.label))
         .evidence("Its record has `HELIX_ENABLED` set to false. Brokers leave this side out, and with no other side queries get error 191.")
         .fix("Unless that is intended, enable it with `PUT /tables/{table}/state`.")
-        .snippet("Enable it", controller("PUT", &format!("/tables/{}/state?state=enable&type={kind}", table.url_name())));
+        .snippet("Enable it", controller("PUT", &format!("/tables/{name}/state?state=enable&type={kind}")));
     Some(finding)
 }
 

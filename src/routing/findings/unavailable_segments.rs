@@ -1,6 +1,6 @@
 //! Segments that no server serves.
 
-use super::{Table, names, subject};
+use super::{RESET, Table, subject};
 use crate::finding::Rule;
 use crate::routing::explain::is_possibly_new;
 use crate::routing::keys;
@@ -44,13 +44,13 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
         .finding(Severity::Error, title)
         .evidence(format!(
             "No replica serves {}: {}. {effect}{}",
-            names(&examples),
+            format::names(examples, 3),
             table.causes(&affected, &|replica, _| replica.ideal.is_online()),
             table.reported_cause(&affected)
         ))
         .fix(format!(
             "Bring back or enable the servers named. For a replica in ERROR, mend the cause that `GET /debug/tables` shows, \
-             then reset it with `POST /segments/{{table}}/reset`. Pinot does not move replicas by itself.{}",
+             then reset it with {RESET}. Pinot does not move replicas by itself.{}",
             if may_be_new { " A segment pushed in the last five minutes may still be loading." } else { "" }
         ))
         .focus(keys::TAB, "segments")

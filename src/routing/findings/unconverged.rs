@@ -1,6 +1,6 @@
 //! An external view that has not caught up with the ideal state.
 
-use super::{Table, controller, subject};
+use super::{Table, subject};
 use crate::finding::Rule;
 use crate::routing::classes::{Class, Status};
 use crate::routing::keys;
@@ -32,7 +32,7 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
                 "Fetch the external view again: two states taken moments apart differ during a restart, rebalance or upload. \
                  If it stays so, check `GET /liveinstances` and the server's log. Pinot does not move replicas by itself.",
             )
-            .snippet("Which servers are alive", controller("GET", "/liveinstances"))
+            .asking_who_is_alive()
             .focus(keys::SHOW, "degraded")
     } else if let Some(new) = table.affected(&|class| class.status == Status::New) {
         RULE.finding(

@@ -37,9 +37,8 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
     }
     let (partition, first, other) = example?;
     let place = |segment: u32| {
-        let servers: Vec<&str> =
-            side.groups().servers[group(segment) as usize].iter().map(|server| side.server(*server)).collect();
-        format!("`{}` is on {}", &side.segments[segment as usize], super::names(&servers))
+        let servers = side.groups().servers[group(segment) as usize].iter().map(|server| side.server(*server));
+        format!("`{}` is on {}", &side.segments[segment as usize], crate::format::names(servers, 3))
     };
     let title =
         format!("{} spread over several sets of servers in `{}`", subject(split, "partition", "is", "are"), side.label);

@@ -32,7 +32,7 @@ pub fn read_one(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, Rea
     let keys = ["segmentName", "segment.name", "segment.download.url", "segment.realtime.download.url"];
     let name = keys.into_iter().find_map(|key| fields.get(key)?.as_str()).ok_or_else(|| {
         ReadError::new(fields.offset, "this segment metadata does not name its segment")
-            .with_hint("Paste the whole table's:\ncurl -s \"$CONTROLLER/segments/TABLE/zkmetadata\"")
+            .with_hint("Paste the whole table's:\ncurl -s \"$CONTROLLER/segments/$TABLE/zkmetadata\"")
     })?;
     Ok(add(reading, name.rsplit('/').next().unwrap_or_default(), fields))
 }

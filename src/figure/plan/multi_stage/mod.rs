@@ -13,13 +13,13 @@ use crate::plan::multi_stage::{Marks, Picture};
 pub fn verdict(explain: &Explain) -> String {
     let drawn = explain.distinct();
     let joins = drawn.iter().filter(|at| explain.operators[**at].is_join()).count();
-    let tables: Vec<String> = explain.tables().iter().map(|table| format!("`{}`", format::clip(table, 60))).collect();
+    let tables: Vec<String> = explain.tables().iter().map(|table| format::clip(table, 60)).collect();
     let mut verdict = format!("A {}: {}", explain.form.label(), plural(explain.stage_count(), "stage"));
     if joins > 0 {
         verdict += &format!(" and {}", plural(joins, "join"));
     }
     if !tables.is_empty() {
-        verdict += &format!(" over {}", format::list(&tables, 3));
+        verdict += &format!(" over {}", format::names(tables, 3));
     }
     verdict + "."
 }

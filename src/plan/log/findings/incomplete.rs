@@ -18,7 +18,7 @@ pub(super) fn check(evidence: &Evidence, found: &[Finding]) -> Option<Finding> {
     let unavailable =
         queries.iter().filter_map(|query| log.values(query).get(Field::SegmentsUnavailable)).max().unwrap_or(0);
     let silent = servers::summarize(log, &queries).into_iter().filter(|server| server.silent > 0);
-    let silent: Vec<String> = silent.map(|server| format!("`{}`", log.name(server.name))).collect();
+    let silent: Vec<&str> = silent.map(|server| log.name(server.name)).collect();
     let mut lines = queries.iter().flat_map(|query| log.server_lines(query));
     let lacks_column = lines.any(|line| log.store.values(line).is_positive(Field::PrunedInvalid));
     let mut fixes = Vec::new();
@@ -27,7 +27,7 @@ pub(super) fn check(evidence: &Evidence, found: &[Finding]) -> Option<Finding> {
         fixes.push("Paste the table's ideal state and external view to see which replicas are down.");
     }
     if !silent.is_empty() {
-        text += &format!(" {} did not answer while others did.", format::list(&silent, 4));
+        text += &format!(" {} did not answer while others did.", format::names(silent, 4));
         fixes.push("Check the servers that did not answer for restarts, long GC pauses and overload.");
     }
     if lacks_column {

@@ -94,8 +94,8 @@ impl Evidence<'_> {
     /// A sentence on the tables and the times of `queries`.
     fn where_and_when(&self, queries: &[&Query]) -> String {
         let tables = costliest(queries, &|query| Some(query.table));
-        let tables: Vec<String> = tables.iter().map(|table| format!("`{}`", self.log.name(table.key))).collect();
-        format!("On {}{}.", format::list(&tables, 3), when(Group::of(queries).span))
+        let tables = format::names(tables.iter().map(|table| self.log.name(table.key)), 3);
+        format!("On {tables}{}.", when(Group::of(queries).span))
     }
 
     /// A command that shows all that was logged about `query`.

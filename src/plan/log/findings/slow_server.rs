@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 pub(super) fn check(evidence: &Evidence, _: &[Finding]) -> Option<Finding> {
     let mut slow = servers::summarize(evidence.log, &evidence.all);
     slow.retain(|server| server.is_slow);
-    let names: Vec<String> = slow.iter().map(|server| format!("`{}`", evidence.log.name(server.name))).collect();
+    let names = format::names(slow.iter().map(|server| evidence.log.name(server.name)), 3);
     let (worst, late) = slow.first().map(|worst| (worst, &worst.late))?;
     let (own, peers) = (late.own_ms / late.count as f64, late.peers_ms / late.count as f64);
     let severity = if late.count >= 5 || own - peers >= 1000.0 { Severity::Warning } else { Severity::Info };
@@ -28,14 +28,15 @@ pub(super) fn check(evidence: &Evidence, _: &[Finding]) -> Option<Finding> {
          partitions are spread, and rebalance (`POST /tables/{table}/rebalance`)."
     } else {
         "Check it for GC pauses, CPU throttling, a cold page cache, and for more segments than its peers. With replicas, \
-         `pinot.broker.adaptive.server.selector.type=HYBRID` steers queries away from a slow server."
+         `pinot.broker.adaptive.server.selector.type=HYBRID` steers queries away from a slow server. It needs \
+         `pinot.broker.adaptive.server.selector.enable.stats.collection=true`, or the broker will not start."
     };
     let verb = if slow.len() == 1 { "holds" } else { "hold" };
     let finding = RULE
-        .finding(severity, format!("{} {verb} queries up", format::list(&names, 3)))
+        .finding(severity, format!("{names} {verb} queries up"))
         .evidence(format!(
             "{} was late in {} of {}{}. It took {} on average, where the median server took {}.",
-            names[0],
+            format::code(evidence.log.name(worst.name)),
             format::count(late.count),
             format::plural(worst.compared, "query"),
             when(late.span),

@@ -41,7 +41,10 @@ pub fn advise_on_shuffle(mut finding: Finding, may_look_up: bool) -> Finding {
     let mut fix = "Filter and drop columns before the join.".to_owned();
     if may_look_up {
         fix += " If the right side is a dimension table joined on its primary key, hint `join_strategy='lookup'`.";
-        finding = finding.snippet("Lookup join, for a dimension table", "/*+ joinOptions(join_strategy='lookup') */");
+        finding = finding.snippet(
+            "Lookup join, for a dimension table (Pinot 1.3 and later)",
+            "/*+ joinOptions(join_strategy='lookup') */",
+        );
     }
     fix += " If both tables are partitioned alike on the join key, hint `is_colocated_by_join_keys`; on tables that are \
             not, it gives wrong results.";

@@ -1,0 +1,36 @@
+//! The `curl` commands that findings offer. Addresses, and names that no paste gives, are shell variables.
+
+use crate::finding::url_part;
+
+/// Pasted text goes into `path` only through [`url_part`].
+pub(crate) fn controller(method: &str, path: &str) -> String {
+    curl(method, "$CONTROLLER", path)
+}
+
+#[cfg(feature = "routing")]
+pub(crate) fn broker(method: &str, path: &str) -> String {
+    curl(method, "$BROKER", path)
+}
+
+/// Druid's router, which hands a call on to the coordinator or the overlord.
+#[cfg(any(feature = "balance", feature = "ingestion"))]
+pub(crate) fn router(method: &str, path: &str) -> String {
+    curl(method, "$ROUTER", path)
+}
+
+/// A table's name for a path. The braces let a type's suffix follow.
+pub(crate) fn table(name: Option<&str>) -> String {
+    name.filter(|name| !name.is_empty()).map_or("${TABLE}".to_owned(), url_part)
+}
+
+#[cfg(feature = "routing")]
+impl crate::Finding {
+    pub(crate) fn asking_who_is_alive(self) -> crate::Finding {
+        self.snippet("Which servers are alive (Pinot 1.2 and later)", controller("GET", "/liveinstances"))
+    }
+}
+
+fn curl(method: &str, address: &str, path: &str) -> String {
+    let flag = if method == "GET" { String::new() } else { format!("-X {method} ") };
+    format!("curl -s {flag}\"{address}{path}\"")
+}
