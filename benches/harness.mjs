@@ -16,6 +16,8 @@ import { root } from "../scripts/shell.mjs";
 
 const REPEATS = Number(process.env.BENCH_REPEATS ?? 5);
 const LONGEST_TASK_MS = 50;
+/** Chromium spends most of a second on a new window and its spare processes, which no page can change. */
+const SETTLE_MS = 1000;
 
 /** @param {number[]} values */
 export function median(values) {
@@ -70,9 +72,16 @@ export class Bench {
     return file;
   }
 
+  /** A blank window with an empty cache, once the browser has finished opening it. */
+  async blankPage() {
+    const page = await this.browser.newPage({ viewport: { width: 1280, height: 900 } });
+    await page.waitForTimeout(SETTLE_MS);
+    return page;
+  }
+
   /** A fresh, empty app. */
   async page() {
-    const page = await this.browser.newPage({ viewport: { width: 1280, height: 900 } });
+    const page = await this.blankPage();
     await page.goto(this.server.url);
     await page.locator("seg-scope[state=empty] textarea").waitFor();
     return page;
@@ -197,7 +206,7 @@ export class Bench {
 
   /** @param {string[]} files */
   async #jsonParse(files) {
-    const page = await this.browser.newPage();
+    const page = await this.blankPage();
     await choose(page, files);
     const times = await page.evaluate(async () => {
       const picker = /** @type {HTMLInputElement} */ (document.querySelector("body > input"));

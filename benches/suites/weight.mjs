@@ -66,7 +66,7 @@ export default async function (bench) {
  * @param {string} selector
  */
 async function visit(bench, url, selector) {
-  const page = await bench.browser.newPage({ viewport: { width: 1280, height: 900 } });
+  const page = await bench.blankPage();
   /** @type {string[]} */
   const loaded = [];
   page.on("request", (request) => request.url().startsWith("http") && loaded.push(request.url()));

@@ -64,7 +64,8 @@ impl<'a> Json<'a> {
     }
 
     pub fn as_str(self) -> Option<Cow<'a, str>> {
-        self.cursor().string().ok()
+        // Checked first, because an error is costly to word.
+        if self.text.starts_with('"') { self.cursor().string().ok() } else { None }
     }
 
     /// A string's contents, or any other value as it was written.

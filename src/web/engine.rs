@@ -3,6 +3,7 @@
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
+use super::parcel;
 use super::wire::{self, Address};
 use crate::figure::{Block, Row, Screen, Table};
 use crate::{Case, Error, paste, share};
@@ -42,14 +43,18 @@ impl Engine {
 
     /// Reads what was pushed, and tells whether this build understood all of it.
     pub fn add(&mut self, name: &str) -> Result<bool, Error> {
-        self.case.add(name, std::mem::take(&mut self.incoming))?;
+        let bytes = std::mem::take(&mut self.incoming);
+        if !cfg!(feature = "full") && crate::plan::read::broker::is_large_multi_stage_run(&bytes) {
+            return Ok(false);
+        }
+        self.case.add(name, bytes)?;
         Ok(!self.case.has_unread_parts())
     }
 
     pub fn screen(&mut self, options: Vec<String>) -> Result<Vec<u8>, Error> {
         self.screen = self.case.screen(&wire::options_from(&options))?;
         self.selection = None;
-        Ok(wire::encode(&self.screen))
+        Ok(parcel::pack(&mut self.screen))
     }
 
     pub fn verdict(&self) -> String {

@@ -3,5 +3,6 @@
 mod engine;
 #[cfg(feature = "full")]
 mod exports;
+mod parcel;
 mod ui;
 mod wire;

@@ -1,6 +1,7 @@
 //! What passes between the page, the loader and the worker.
 
 use js_sys::{Object, Reflect};
+use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
@@ -17,7 +18,32 @@ pub struct Address {
 
 /// Both ends are built from one source, so the format needs no version and no field names.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(value).unwrap_or_default()
+    let mut out = Vec::new();
+    append(value, &mut out);
+    out
+}
+
+pub fn append(value: &impl Serialize, out: &mut Vec<u8>) {
+    struct End<'a>(&'a mut Vec<u8>);
+    impl Flavor for End<'_> {
+        type Output = ();
+
+        fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+            self.0.push(byte);
+            Ok(())
+        }
+
+        fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+            self.0.extend_from_slice(bytes);
+            Ok(())
+        }
+
+        fn finalize(self) -> postcard::Result<()> {
+            Ok(())
+        }
+    }
+    // It fails only on a sequence of unknown length, and no type here has one.
+    let _ = postcard::serialize_with_flavor(value, End(out));
 }
 
 pub fn options_from(flat: &[String]) -> Options {

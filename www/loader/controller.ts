@@ -48,7 +48,7 @@ export class Controller implements Host {
   constructor(exports: Exports, owner: Owner, signal: AbortSignal) {
     this.#owner = owner;
     this.#signal = signal;
-    this.ui = new Display(exports, (exports) => exports.mount(owner.frame, this, owner.isApp));
+    this.ui = new Display(exports, owner.frame, (exports) => exports.mount(owner.frame, this, owner.isApp));
     this.session = new Session({
       working: (text, fraction) => this.#working(text, fraction),
       settled: (screen, refusals, isAllRefused) => this.#settled(screen, refusals, isAllRefused),
@@ -246,7 +246,7 @@ export class Controller implements Host {
     const turn = ++this.#turn;
     this.ui.idle();
     // Leptos draws in microtasks, so a task later the result is in the DOM.
-    nextTask(() => {
+    nextTask().then(() => {
       if (turn !== this.#turn || this.#signal.aborted) return;
       this.#owner.setState(state);
       if (error) this.#owner.emit("error", error);

@@ -1,4 +1,5 @@
 import { instantiated } from "./modules";
+import { nextTask } from "./task";
 import type { Exports, Ui } from "./wasm";
 
 const PROGRESS_DELAY_MS = 250;
@@ -9,6 +10,7 @@ type Setting = "configure" | "history" | "progress" | "problem";
 /** One element's Leptos UI. It starts in the core module, and moves to the full one for its first picture. */
 export class Display {
   #mount: (exports: Exports) => Ui;
+  #frame: HTMLElement;
   #exports: Exports;
   #ui: Ui | undefined;
   #screen: Uint8Array | undefined;
@@ -16,7 +18,8 @@ export class Display {
   #progressTimer: number | undefined;
   #settings = new Map<Setting, unknown[]>();
 
-  constructor(exports: Exports, mount: (exports: Exports) => Ui) {
+  constructor(exports: Exports, frame: HTMLElement, mount: (exports: Exports) => Ui) {
+    this.#frame = frame;
     this.#mount = mount;
     this.#exports = exports;
     this.#ui = mount(exports);
@@ -25,6 +28,17 @@ export class Display {
   async show(screen: Uint8Array | undefined) {
     this.#screen = screen;
     if (this.#ui?.show(screen) === false) await this.upgrade();
+    await this.#draw();
+  }
+
+  /** Draws new sections in steps. Each step and each layout has a task of its own, so the page never freezes. */
+  async #draw() {
+    while (this.#ui?.hasSteps()) {
+      await nextTask();
+      this.#frame.getBoundingClientRect();
+      await nextTask();
+      this.#ui?.advance();
+    }
   }
 
   async upgrade() {
@@ -35,6 +49,7 @@ export class Display {
     this.#ui = this.#mount(exports);
     for (const [setting, args] of this.#settings) Reflect.apply(this.#ui[setting], this.#ui, args);
     this.#ui.show(this.#screen);
+    await this.#draw();
   }
 
   /** Does nothing once closed, since answers still arrive after the element has gone. */

@@ -1,9 +1,8 @@
 /** Sooner than a timer, which browsers hold back for painting and in background tabs. */
-export function nextTask(run: () => void) {
+export function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = () => {
-    port1.close();
-    run();
-  };
   port2.postMessage(undefined);
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+  });
 }

@@ -49,6 +49,9 @@ export interface Problem {
 export interface Ui {
   /** False if the screen has a picture that only the full module can draw. */
   show(screen: Uint8Array | undefined): boolean;
+  /** Whether some of the screen is still to be drawn by `advance`. */
+  hasSteps(): boolean;
+  advance(): void;
   /** An empty text ends the work. A negative fraction is unknown. */
   progress(text: string, fraction: number): void;
   /** An empty message clears the problem. */

@@ -155,16 +155,37 @@ pub struct Path(pub String);
 
 impl Path {
     pub fn to(&mut self, command: char, x: f32, y: f32) {
-        self.0.push_str(&format!("{command}{} {}", pixels(x), pixels(y)));
+        self.0.push(command);
+        push_pixels(&mut self.0, x);
+        self.0.push(' ');
+        push_pixels(&mut self.0, y);
     }
 }
 
 /// To a tenth of a pixel.
 pub fn pixels(length: f32) -> String {
+    let mut out = String::with_capacity(8);
+    push_pixels(&mut out, length);
+    out
+}
+
+/// Without `format!`, which took a fifth of a slider's frame.
+fn push_pixels(out: &mut String, length: f32) {
+    fn push_digits(out: &mut String, value: u32) {
+        if value >= 10 {
+            push_digits(out, value / 10);
+        }
+        out.push(char::from(b'0' + (value % 10) as u8));
+    }
     let tenths = (length * 10.0).round() as i32;
-    let (sign, whole, tenth) =
-        (if tenths < 0 { "-" } else { "" }, tenths.unsigned_abs() / 10, tenths.unsigned_abs() % 10);
-    if tenth == 0 { format!("{sign}{whole}") } else { format!("{sign}{whole}.{tenth}") }
+    if tenths < 0 {
+        out.push('-');
+    }
+    push_digits(out, tenths.unsigned_abs() / 10);
+    if tenths % 10 != 0 {
+        out.push('.');
+        push_digits(out, tenths.unsigned_abs() % 10);
+    }
 }
 
 pub fn text_width(text: &str) -> f32 {

@@ -17,19 +17,23 @@ pub struct Evidence<'a>(pub Vec<&'a str>);
 pub fn node(rows: &[&Operator], depth: u32, evidence: &Evidence) -> Node {
     let row = rows[0];
     let (name, predicate) = (row.name(), row.predicate());
-    let (paint, badge) = look(row.method());
+    let (method, zone) = (row.method(), zone(row));
+    let (paint, badge) = look(method);
     let mut facts = vec![("Row".to_owned(), row.text.clone())];
-    facts
-        .extend(predicate.map(|predicate| ("Tests".to_owned(), format!("{} ({})", predicate.subject, predicate.kind))));
+    facts.extend(predicate.map(|tested| ("Tests".to_owned(), [tested.subject, " (", tested.kind, ")"].concat())));
+    let subject = match predicate {
+        Some(predicate) => format::clip(predicate.text, LONGEST_SUBJECT),
+        None => sizes(rows).unwrap_or_else(|| format::clip(&subject(row), LONGEST_SUBJECT)),
+    };
     let is_evidence = |term: &&str| *term == name || predicate.is_some_and(|predicate| predicate.subject == *term);
     Node {
         depth,
         name: name.to_owned(),
-        subject: sizes(rows).unwrap_or_else(|| format::clip(&subject(row), LONGEST_SUBJECT)),
-        zone: zone(row).to_owned(),
+        subject,
+        zone: zone.to_owned(),
         paint,
         badges: badge.map(|text| Badge::new(text, paint)).into_iter().collect(),
-        is_remote: zone(row) == "server",
+        is_remote: zone == "server",
         is_highlighted: evidence.0.iter().any(is_evidence),
         explanation: glossary::explain(name).to_owned(),
         facts,
@@ -66,6 +70,7 @@ fn subject(row: &Operator) -> Cow<'_, str> {
 
 fn zone(row: &Operator) -> &'static str {
     match row.name() {
+        name if name.starts_with("FILTER_") => "segment",
         name if name.starts_with("BROKER_") => "broker",
         name if name.split('_').any(|word| word == "COMBINE") || row.method() == Method::Pruned => "server",
         _ => "segment",

@@ -28,6 +28,12 @@ pub fn may_be_in(prefix: &str) -> bool {
         || (mentions(prefix, &["\"rows\""]) && super::mentions_operator(prefix))
 }
 
+/// A glance, which spares a build without `diagnostics` from reading at length what it cannot show.
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+pub fn is_large_multi_stage_run(paste: &[u8]) -> bool {
+    paste.len() > 100_000 && memchr::memmem::find(paste, b"\"stageStats\"").is_some()
+}
+
 pub fn read(document: &Document, found: &mut Found) -> Result<(), ReadError> {
     let mut cursor = Cursor::new(document.text);
     // JSON lines are several values.
@@ -47,7 +53,8 @@ fn read_value(value: Json, depth: usize, document: &Document, found: &mut Found)
         found.statements.push((value.offset, sql.into_owned()));
     }
     let mut response = Response::new(document);
-    if servers::read(value, &mut response, &mut found.notes)? {
+    // Each lookup in `value` is a pass over all of it, so readers are tried only where their keys are.
+    if member("servers").or(member("server")).is_some() && servers::read(value, &mut response, &mut found.notes)? {
         found.responses.push((value.offset, response));
         return Ok(());
     }
@@ -58,7 +65,9 @@ fn read_value(value: Json, depth: usize, document: &Document, found: &mut Found)
         return Ok(());
     }
     let has_figures = members.iter().any(|(key, _)| telling_fields().contains(&&**key));
-    read_table(value, &mut response, &mut found.notes)?;
+    if member("rows").or(member("records")).is_some() {
+        read_table(value, &mut response, &mut found.notes)?;
+    }
     for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
         match &**key {
             "resultTable" => read_table(*value, &mut response, &mut found.notes)?,

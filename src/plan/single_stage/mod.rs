@@ -96,7 +96,7 @@ impl PlanSet {
 impl Variant {
     /// Stands for servers that pruned all their segments.
     pub fn is_pruned(&self) -> bool {
-        self.uses(Method::Pruned)
+        self.operators.iter().any(|row| row.depth == 0 && row.method() == Method::Pruned)
     }
 
     /// Its filter is known to match nothing. With `FILTER (WHERE …)` aggregates, all of its filters are.

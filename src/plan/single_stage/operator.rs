@@ -53,7 +53,7 @@ impl Operator {
 
     /// What stands between the first `(` and the last `)`.
     pub fn body(&self) -> &str {
-        let body = self.text.split_once('(').map_or("", |(_, body)| body);
+        let body = self.text.get(name_end(&self.text) + 1..).unwrap_or_default();
         body.strip_suffix(')').unwrap_or(body)
     }
 
@@ -76,13 +76,15 @@ impl Operator {
     }
 
     pub fn is_filter(&self) -> bool {
-        self.name().contains("FILTER_") || self.name().starts_with("VECTOR_")
+        let name = self.name();
+        around(name, "FILTER_").is_some() || name.starts_with("VECTOR_")
     }
 
     pub fn predicate(&self) -> Option<Predicate<'_>> {
-        let (settings, text) = self.body().split_once(",predicate:").filter(|_| self.is_filter())?;
-        let kind = settings.split_once("operator:")?.1.split(',').next()?;
-        let delegating = text.rsplit_once(",delegateTo:").filter(|_| self.name() == "FILTER_MAP");
+        let (settings, text) = around(self.body(), ",predicate:").filter(|_| self.is_filter())?;
+        let kind = around(settings, "operator:")?.1;
+        let kind = around(kind, ",").map_or(kind, |(kind, _)| kind);
+        let delegating = if self.name() == "FILTER_MAP" { text.rsplit_once(",delegateTo:") } else { None };
         let text = delegating.map_or(text, |(text, _)| text);
         let subject = match kind {
             "REGEXP_LIKE" | "TEXT_MATCH" | "TEXT_CONTAINS" | "JSON_MATCH" => until(text.split_once('(')?.1, &[","]),
@@ -100,13 +102,13 @@ impl Operator {
 
     /// The items of the list after `key`, up to the next key: `groupKeys`, `aggregations`, `sort`.
     pub fn list(&self, key: &str) -> Vec<&str> {
-        let after = self.body().split_once(key).and_then(|(_, after)| after.strip_prefix(':')).unwrap_or_default();
+        let after = around(self.body(), key).and_then(|(_, after)| after.strip_prefix(':')).unwrap_or_default();
         items(until(after.trim_start_matches('['), &[", aggregations:", "],limit:"]))
     }
 
     /// The size of the segment that a match-all filter reports.
     pub fn docs(&self) -> Option<u64> {
-        self.setting("docs").filter(|_| self.method() == Method::MatchAll)?.parse().ok()
+        (self.method() == Method::MatchAll).then(|| self.setting("docs"))??.parse().ok()
     }
 
     pub fn without_size(&self) -> &str {
@@ -132,19 +134,52 @@ impl Operator {
 }
 
 pub fn name_of(text: &str) -> &str {
-    text.split('(').next().unwrap_or_default().trim_end()
+    let name = &text[..name_end(text)];
+    if let [.., b'A'..=b'Z'] = name.as_bytes() { name } else { name.trim_end() }
 }
 
-/// `text` up to the first of `ends` that is outside brackets and quotes.
+// Each row is taken apart many times. In a module built for size, plain loops do that several times faster than the
+// searchers of `str`, which first study their pattern.
+
+fn name_end(text: &str) -> usize {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while at < bytes.len() && bytes[at] != b'(' {
+        at += 1;
+    }
+    at
+}
+
+/// What stands before and after the first `sign`.
+fn around<'a>(text: &'a str, sign: &str) -> Option<(&'a str, &'a str)> {
+    let mut at = 0;
+    while at + sign.len() <= text.len() {
+        if stands_at(text, at, sign) {
+            return Some((text.get(..at)?, text.get(at + sign.len()..)?));
+        }
+        at += 1;
+    }
+    None
+}
+
+#[inline(always)]
+fn stands_at(text: &str, at: usize, sign: &str) -> bool {
+    let (text, sign, mut matched) = (text.as_bytes(), sign.as_bytes(), 0);
+    while matched < sign.len() && at + matched < text.len() && text[at + matched] == sign[matched] {
+        matched += 1;
+    }
+    matched == sign.len()
+}
+
+/// `text` up to the first of `ends` that is outside brackets and quotes. Each starts with a space, `,` or `]`.
 fn until<'a>(text: &'a str, ends: &[&str]) -> &'a str {
     let (mut depth, mut is_quoted) = (0_usize, false);
-    for (at, letter) in text.char_indices() {
-        match letter {
-            '\'' => is_quoted = !is_quoted,
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'\'' => is_quoted = !is_quoted,
             _ if is_quoted => {}
-            '(' => depth += 1,
-            ')' => depth = depth.saturating_sub(1),
-            _ if depth == 0 && ends.iter().any(|end| text[at..].starts_with(end)) => return &text[..at],
+            b'(' => depth += 1,
+            b')' => depth = depth.saturating_sub(1),
+            b' ' | b',' | b']' if depth == 0 && ends.iter().any(|end| stands_at(text, at, end)) => return &text[..at],
             _ => {}
         }
     }

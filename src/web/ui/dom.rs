@@ -6,9 +6,8 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, MouseEvent, ResizeObserver};
 
-use crate::figure::draw::Shape;
-
-const SVG: &str = "http://www.w3.org/2000/svg";
+use super::sections::is_building;
+use super::state::App;
 
 pub fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
     if signal.try_with_untracked(|known| *known != value) == Some(true) {
@@ -23,8 +22,8 @@ pub fn derived(compute: Box<dyn Fn() -> String>) -> RwSignal<String> {
     signal
 }
 
-/// The inner width and height of an element, kept up to date.
-pub fn size_of(element: NodeRef<Div>) -> RwSignal<(f32, f32)> {
+/// The inner width and height of an element, kept up to date. Zero until it is laid out.
+pub fn size_of(app: App, element: NodeRef<Div>) -> RwSignal<(f32, f32)> {
     struct Watch(ResizeObserver, #[expect(dead_code, reason = "kept alive for the observer")] Closure<dyn Fn()>);
     impl Drop for Watch {
         fn drop(&mut self) {
@@ -33,8 +32,10 @@ pub fn size_of(element: NodeRef<Div>) -> RwSignal<(f32, f32)> {
     }
 
     let size = RwSignal::new((0.0, 0.0));
+    let mut is_watched = false;
     effect(move || {
-        let Some(element) = element.get() else { return };
+        let Some(element) = element.get().filter(|_| !is_watched && !is_building(app)) else { return };
+        is_watched = true;
         let measured = element.clone();
         let measure = move || set_if_changed(size, (measured.client_width() as f32, measured.client_height() as f32));
         measure();
@@ -69,63 +70,6 @@ pub fn when_settled(promise: Promise, then: Box<dyn FnOnce(Result<JsValue, Strin
         let message = |error: JsValue| String::from(error.unchecked_into::<js_sys::Error>().message());
         then(wasm_bindgen_futures::JsFuture::from(promise).await.map_err(message));
     });
-}
-
-/// Turns an SVG element's children from `before` into `shapes`, touching only those that differ.
-pub fn paint(parent: &Element, before: &[Shape], shapes: &[Shape]) {
-    const MOST_TAB_STOPS: usize = 64;
-    let has_tab_stops =
-        |shapes: &[Shape]| shapes.iter().filter(|shape| shape.action.is_some()).count() <= MOST_TAB_STOPS;
-    let is_tab_stop = has_tab_stops(shapes);
-    let before = if is_tab_stop == has_tab_stops(before) { before } else { &[] };
-    let focused = parent.query_selector(":focus").ok().flatten().and_then(|shape| index_of(&shape));
-    let mut next = parent.first_element_child();
-    for (index, shape) in shapes.iter().enumerate() {
-        let old = next.take();
-        next = old.as_ref().and_then(Element::next_element_sibling);
-        if old.is_some() && before.get(index).is_some_and(|known| known.looks_like(shape)) {
-            continue;
-        }
-        let Some(element) = shape_element(index, shape, is_tab_stop) else { continue };
-        let _ = old.map_or_else(|| parent.append_child(&element), |old| parent.replace_child(&element, &old));
-        if focused == Some(index) {
-            let _ = element.unchecked_ref::<web_sys::HtmlElement>().focus();
-        }
-    }
-    while let Some(spare) = next {
-        next = spare.next_element_sibling();
-        spare.remove();
-    }
-}
-
-/// The element holds the shape's index, for [`shape_at`].
-fn shape_element(index: usize, shape: &Shape, is_tab_stop: bool) -> Option<Element> {
-    let element = document().create_element_ns(Some(SVG), shape.tag).ok()?;
-    let set = |name: &str, value: &str| drop(element.set_attribute(name, value));
-    set("class", &shape.class);
-    shape.attributes.iter().for_each(|(name, value)| set(name, value));
-    if !shape.tip.is_empty() || shape.action.is_some() {
-        set(if shape.action.is_some() { "data-action" } else { "data-tip" }, &index.to_string());
-    }
-    if shape.action.is_some() && is_tab_stop {
-        set("tabindex", "0");
-        set("role", "button");
-        set("aria-label", if shape.tip.is_empty() { &shape.text } else { &shape.tip });
-    }
-    if !shape.text.is_empty() {
-        element.set_text_content(Some(&shape.text));
-    }
-    Some(element)
-}
-
-/// The index of the painted shape that an event happened on, if it has a tip or an action.
-#[cfg(feature = "full")]
-pub fn shape_at(event: &web_sys::Event) -> Option<usize> {
-    index_of(event.target()?.dyn_ref()?)
-}
-
-fn index_of(shape: &Element) -> Option<usize> {
-    shape.get_attribute("data-action").or_else(|| shape.get_attribute("data-tip"))?.parse().ok()
 }
 
 /// Where the pointer is, from the top left corner of `element`.

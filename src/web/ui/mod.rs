@@ -9,6 +9,7 @@ mod host;
 mod inputs;
 mod parts;
 mod sections;
+mod shapes;
 mod start;
 mod state;
 mod tree;
@@ -16,12 +17,14 @@ mod tree;
 use std::any::Any;
 use std::rc::Rc;
 
+use js_sys::Uint8Array;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
+use super::parcel;
 use host::Host;
-use state::{App, History, Problem};
+use state::{App, History, Problem, Shown};
 
 /// One mounted element. Freeing it takes the UI down.
 #[wasm_bindgen]
@@ -42,11 +45,25 @@ pub fn mount(frame: HtmlElement, host: Host, is_app: bool) -> Ui {
 #[wasm_bindgen]
 impl Ui {
     /// False if the screen has a picture that this build cannot draw.
-    pub fn show(&self, screen: Option<Vec<u8>>) -> bool {
-        let Ok(screen) = screen.map(|bytes| postcard::from_bytes(&bytes)).transpose() else { return false };
-        dom::set_if_changed(self.app.has_screen, screen.is_some());
-        self.app.screen.set(Rc::new(screen.unwrap_or_default()));
+    pub fn show(&self, packed: Option<Uint8Array>) -> bool {
+        let before = self.app.screen.get_untracked();
+        let unpacked = packed.as_ref().map(|packed| parcel::unpack(packed, &before.parcels));
+        let Some((screen, parcels)) = unpacked.unwrap_or(Some(Default::default())) else { return false };
+        // New pastes bring new sections, which are too much for one task. A click changes few, and must not flicker.
+        let is_new = screen.pastes != before.pastes;
+        self.app.step.set(if is_new { 0 } else { sections::ALL_DRAWN });
+        dom::set_if_changed(self.app.has_screen, packed.is_some());
+        self.app.screen.set(Rc::new(Shown { screen, parcels }));
         true
+    }
+
+    #[wasm_bindgen(js_name = hasSteps)]
+    pub fn has_steps(&self) -> bool {
+        sections::has_steps(self.app)
+    }
+
+    pub fn advance(&self) {
+        sections::advance(self.app);
     }
 
     pub fn progress(&self, activity: String, fraction: f64) {

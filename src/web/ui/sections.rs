@@ -1,16 +1,42 @@
 //! The page's cards. Each keeps its DOM, and with it focus, scroll and zoom, while the screen changes around it.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
-use super::blocks::{self, Place};
-use super::dom::live;
+use super::blocks;
+use super::dom::{derived, live};
 use super::parts::*;
 use super::state::App;
 use crate::figure::{Section, Width};
 
+/// A section takes three steps: its blocks are opened, then built, and then its pictures are fitted to their room.
+const STEPS: usize = 3;
+const BUILD: usize = 2;
+pub const ALL_DRAWN: usize = STEPS << 20;
+
+pub fn has_steps(app: App) -> bool {
+    app.step.get_untracked() / STEPS < app.screen.get_untracked().parcels.len()
+}
+
+/// Takes the next step of drawing new sections. The browser lays the page out between steps.
+pub fn advance(app: App) {
+    let (step, screen) = (app.step.get_untracked(), app.screen.get_untracked());
+    let Some(parcels) = screen.parcels.get(step / STEPS) else { return };
+    if step.is_multiple_of(STEPS) && !screen.page.sections[step / STEPS].is_collapsed {
+        parcels.iter().for_each(|parcel| _ = parcel.block());
+    }
+    app.step.set(step + 1);
+}
+
+/// Whether measuring an element now would have the browser lay out a whole new section in this task.
+pub fn is_building(app: App) -> bool {
+    app.step.get() % STEPS == BUILD
+}
+
 pub fn sections(app: App) -> AnyView {
-    let count = move || app.screen.read().page.sections.len();
-    div("sections", vec![indexed(Box::new(count), Box::new(move |index| section(app, index)))])
+    let count = move || app.screen.read().parcels.len().min((app.step.get() + STEPS - BUILD) / STEPS);
+    div("sections", vec![indexed(0, Arc::new(count), Arc::new(move |index| section(app, index)))])
 }
 
 fn section(app: App, index: usize) -> AnyView {
@@ -31,10 +57,8 @@ fn section(app: App, index: usize) -> AnyView {
     let caption = live(move || {
         paragraph("caption", &if is_shown() { read(|section| section.caption.clone()) } else { String::new() })
     });
-    let count = move || {
-        app.screen.read().page.sections.get(index).filter(|_| is_shown()).map_or(0, |section| section.blocks.len())
-    };
-    let blocks = indexed(Box::new(count), Box::new(move |block| blocks::block(Place { app, section: index, block })));
+    let count = move || app.screen.read().parcels.get(index).filter(|_| is_shown()).map_or(0, Vec::len);
+    let blocks = indexed(0, Arc::new(count), Arc::new(move |block| blocks::block(app, index, block)));
     view! {
         <div class="section" role="group" aria-label=move || read(|section| section.title.replace('`', ""))
             class:is-half=move || has(|section| section.width == Width::Half)>{vec![head, caption, blocks]}</div>
@@ -42,8 +66,15 @@ fn section(app: App, index: usize) -> AnyView {
     .into_any()
 }
 
-/// One child for each index below `count`. A child is drawn once, and reads the screen for itself.
-fn indexed(count: Box<dyn Fn() -> usize + Send + Sync>, child: Box<dyn Fn(usize) -> AnyView + Send + Sync>) -> AnyView {
-    let child = std::sync::Arc::new(child);
-    view! { <For each=move || 0..count() key=|index| *index children=move |index| child(index) /> }.into_any()
+/// One child for each index from `first` and below `count`. A child is drawn once, and reads the screen for itself.
+/// Leptos's `For` would add 5 KB to the core module, for keys that never move.
+fn indexed(first: usize, count: Arc<dyn Fn() -> usize + Send + Sync>, child: Arc<Child>) -> AnyView {
+    let counted = count.clone();
+    let exists = derived(Box::new(move || if first < counted() { "yes" } else { "" }.to_owned()));
+    live(move || match exists.read().is_empty() {
+        true => nothing(),
+        false => untrack(|| vec![child(first), indexed(first + 1, count.clone(), child.clone())]).into_any(),
+    })
 }
+
+type Child = dyn Fn(usize) -> AnyView + Send + Sync;

@@ -9,6 +9,7 @@ use web_sys::HtmlElement;
 use super::host::Host;
 use crate::Options;
 use crate::figure::Screen;
+use crate::web::parcel::Parcels;
 use crate::web::wire;
 
 /// A signal for values that stay on the page's thread.
@@ -19,7 +20,9 @@ pub struct App {
     host: StoredValue<(Host, HtmlElement), LocalStorage>,
     /// The whole page, as opposed to a figure inside someone else's.
     pub is_app: bool,
-    pub screen: Local<Rc<Screen>>,
+    pub screen: Local<Rc<Shown>>,
+    /// How far the sections are drawn: see [`super::sections::advance`].
+    pub step: RwSignal<usize>,
     pub has_screen: RwSignal<bool>,
     pub is_read_only: RwSignal<bool>,
     pub is_dark: RwSignal<bool>,
@@ -31,6 +34,21 @@ pub struct App {
     pub toast: RwSignal<String>,
     pub history: RwSignal<History>,
     pub paste_box: NodeRef<Textarea>,
+}
+
+/// A screen whose sections hold no blocks: those are in the parcels.
+#[derive(Default)]
+pub struct Shown {
+    pub screen: Screen,
+    pub parcels: Parcels,
+}
+
+impl std::ops::Deref for Shown {
+    type Target = Screen;
+
+    fn deref(&self) -> &Screen {
+        &self.screen
+    }
 }
 
 #[derive(Clone, Default)]
@@ -57,6 +75,7 @@ impl App {
             host: StoredValue::new_local((host, frame)),
             is_app,
             screen: RwSignal::new_local(Rc::default()),
+            step: RwSignal::default(),
             has_screen: RwSignal::default(),
             is_read_only: RwSignal::default(),
             is_dark: RwSignal::default(),

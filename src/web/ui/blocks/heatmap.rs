@@ -41,8 +41,10 @@ impl Grid {
     }
 
     pub fn paint(self, canvas: &HtmlCanvasElement, heatmap: &Heatmap, is_dark: bool) -> Option<()> {
-        canvas.set_width(self.columns as u32);
-        canvas.set_height(self.rows as u32);
+        if (canvas.width(), canvas.height()) != (self.columns as u32, self.rows as u32) {
+            canvas.set_width(self.columns as u32);
+            canvas.set_height(self.rows as u32);
+        }
         let (width, height) = (self.columns as f32 * self.cell_width, self.rows as f32 * self.cell_height);
         for (name, length) in [("left", self.x), ("top", self.y), ("width", width), ("height", height)] {
             web_sys::HtmlElement::style(canvas).set_property(name, &pixels(length)).ok()?;

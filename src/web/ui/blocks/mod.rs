@@ -14,10 +14,11 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 
-use super::dom::{derived, live};
+use super::dom::{self, derived, live};
 use super::parts::*;
-use super::state::App;
-use crate::figure::{Block, Screen, Table, TableQuery};
+use super::state::{App, Local};
+use crate::figure::{Block, Table, TableQuery};
+use crate::web::parcel::Parcel;
 use crate::web::wire::{self, Address};
 
 /// Where a block stands on the screen.
@@ -26,16 +27,14 @@ pub struct Place {
     pub app: App,
     pub section: usize,
     pub block: usize,
+    /// What stands here. It notifies only when that differs, so that nothing is drawn again for nothing.
+    pub parcel: Local<Rc<Parcel>>,
 }
 
 impl Place {
-    pub fn of(self, screen: &Screen) -> Option<&Block> {
-        screen.page.sections.get(self.section)?.blocks.get(self.block)
-    }
-
     /// The table that stands here, or behind the picture that does.
     pub fn table(self) -> Option<Table> {
-        match self.of(&self.app.screen.get())? {
+        match self.parcel.get().block()? {
             Block::Table(table) => Some(table.clone()),
             picture if cfg!(feature = "full") => picture.table(),
             _ => None,
@@ -45,23 +44,18 @@ impl Place {
     pub fn address(self, query: TableQuery) -> Vec<u8> {
         wire::encode(&Address { section: self.section, block: self.block, query })
     }
-
-    /// Notifies only when this block differs from the one before, so that costly ones are not drawn for nothing.
-    pub fn changes(self) -> RwSignal<String> {
-        let last = StoredValue::new_local((Rc::<Screen>::default(), 0_usize));
-        derived(Box::new(move || {
-            let screen = self.app.screen.get();
-            let (before, count) = last.get_value();
-            let count = count + usize::from(self.of(&before) != self.of(&screen));
-            last.set_value((screen, count));
-            count.to_string()
-        }))
-    }
 }
 
-pub fn block(place: Place) -> AnyView {
+pub fn block(app: App, section: usize, block: usize) -> AnyView {
+    let latest = move || app.screen.read().parcels.get(section)?.get(block).cloned();
+    let Some(first) = untrack(latest) else { return nothing() };
+    let place = Place { app, section, block, parcel: RwSignal::new_local(first) };
+    dom::effect(move || {
+        let changed = latest().filter(|latest| !Rc::ptr_eq(latest, &place.parcel.get_untracked()));
+        changed.into_iter().for_each(|parcel| place.parcel.set(parcel));
+    });
     // A component with state lives as long as its block keeps its kind, and a table its title.
-    let identity = derived(Box::new(move || match place.of(&place.app.screen.get()) {
+    let identity = derived(Box::new(move || match place.parcel.get().block() {
         Some(Block::Table(table)) => format!("table {}", table.title),
         Some(Block::Tree(_)) => "tree".to_owned(),
         Some(Block::Chart(_) | Block::Lanes(_) | Block::Heatmap(_)) => "picture".to_owned(),
@@ -70,7 +64,7 @@ pub fn block(place: Place) -> AnyView {
     live(move || {
         let identity = identity.get();
         let component = match identity.as_str() {
-            "" => return place.of(&place.app.screen.get()).map_or_else(nothing, |block| simple::simple(place, block)),
+            "" => return place.parcel.get().block().map_or_else(nothing, |block| simple::simple(place, block)),
             "tree" => super::tree::tree,
             #[cfg(feature = "full")]
             "picture" => picture::picture,

@@ -13,6 +13,7 @@ use crate::figure::draw::{self, Scene};
 use crate::figure::{Block, TableQuery};
 use crate::web::ui::dom::{self, live};
 use crate::web::ui::parts::*;
+use crate::web::ui::shapes;
 use crate::web::ui::state::Local;
 
 /// A shorter drag is a click.
@@ -45,13 +46,10 @@ pub fn picture(place: Place) -> AnyView {
     let state =
         State { place, drawn: RwSignal::new_local(Rc::default()), surface, tip, tip_place, mark, drag_start, cursor };
     let (scroller, canvas) = (NodeRef::<Div>::new(), NodeRef::<Canvas>::new());
-    let (size, changes) = (dom::size_of(scroller), place.changes());
+    let size = dom::size_of(place.app, scroller);
     let width = RwSignal::new(0.0_f64);
     dom::effect(move || dom::set_if_changed(width, f64::from(size.get().0)));
-    dom::effect(move || {
-        changes.read();
-        state.draw(width.get() as f32, canvas);
-    });
+    dom::effect(move || _ = state.draw(width.get() as f32, canvas));
 
     let shows_table = RwSignal::new(false);
     let foot = live(move || {
@@ -94,9 +92,8 @@ pub fn picture(place: Place) -> AnyView {
 
 impl State {
     fn draw(self, width: f32, canvas: NodeRef<Canvas>) -> Option<()> {
-        let (screen, canvas) = (self.place.app.screen.get_untracked(), canvas.get().filter(|_| width > 0.0)?);
-        canvas.set_width(0);
-        let (title, scene, grid, key) = match self.place.of(&screen)? {
+        let (parcel, canvas) = (self.place.parcel.get(), canvas.get().filter(|_| width > 0.0)?);
+        let (title, scene, grid, key) = match parcel.block()? {
             Block::Chart(chart) => (&chart.title, draw::chart(chart, width), None, chart.brush.clone()),
             Block::Lanes(lanes) => (&lanes.title, draw::lanes(lanes, width), None, None),
             Block::Heatmap(heatmap) => {
@@ -108,13 +105,20 @@ impl State {
             _ => return None,
         };
         let svg = canvas.next_element_sibling()?;
-        for (name, length) in [("width", scene.width), ("height", scene.height)] {
-            svg.set_attribute(name, &length.to_string()).ok()?;
+        let before = self.drawn.get_untracked();
+        if before.grid.is_some() && grid.is_none() {
+            canvas.set_width(0);
         }
-        dom::paint(&svg, &self.drawn.get_untracked().scene.shapes, &scene.shapes);
+        // Setting even the same size has every label laid out again.
+        if (before.scene.width, before.scene.height) != (scene.width, scene.height) {
+            for (name, length) in [("width", scene.width), ("height", scene.height)] {
+                svg.set_attribute(name, &dom::number(length.into())).ok()?;
+            }
+        }
+        shapes::paint(&svg, &before.scene.shapes, &scene.shapes);
         let brush = key.zip(scene.plot.as_ref()).map(|(key, plot)| Brush { key, range: plot.range });
         self.drawn.set(Rc::new(Drawn { title: title.clone(), scene, grid, brush }));
-        self.tip.set(String::new());
+        dom::set_if_changed(self.tip, String::new());
         Some(())
     }
 
@@ -147,7 +151,7 @@ impl State {
             self.point_at(cell);
         } else {
             self.mark.set([0.0; 4]);
-            let shape = dom::shape_at(event).and_then(|index| drawn.scene.shapes.get(index));
+            let shape = shapes::shape_at(event).and_then(|index| drawn.scene.shapes.get(index));
             self.show_tip(shape.map(|shape| shape.tip.clone()).unwrap_or_default(), point);
         }
     }
@@ -203,9 +207,9 @@ impl State {
 
     /// Takes the action of the shape that `event` happened on, or else picks `cell`.
     fn activate(self, event: &web_sys::Event, cell: Option<(usize, usize)>) {
-        let (drawn, screen) = (self.drawn.get_untracked(), self.place.app.screen.get_untracked());
-        let of_shape = dom::shape_at(event).and_then(|index| drawn.scene.shapes.get(index)?.action.clone());
-        let of_cell = || match (self.place.of(&screen)?, cell?) {
+        let (drawn, parcel) = (self.drawn.get_untracked(), self.place.parcel.get_untracked());
+        let of_shape = shapes::shape_at(event).and_then(|index| drawn.scene.shapes.get(index)?.action.clone());
+        let of_cell = || match (parcel.block()?, cell?) {
             (Block::Heatmap(heatmap), (row, column)) => heatmap.pick_action(row, column),
             _ => None,
         };
@@ -213,9 +217,8 @@ impl State {
     }
 
     fn point_at(self, cell: (usize, usize)) {
-        let screen = self.place.app.screen.get_untracked();
-        let (Some(Block::Heatmap(heatmap)), Some(grid)) = (self.place.of(&screen), self.drawn.get_untracked().grid)
-        else {
+        let parcel = self.place.parcel.get_untracked();
+        let (Some(Block::Heatmap(heatmap)), Some(grid)) = (parcel.block(), self.drawn.get_untracked().grid) else {
             return;
         };
         let bounds @ [left, top, width, height] = grid.bounds(cell);

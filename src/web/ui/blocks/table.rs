@@ -11,6 +11,7 @@ use super::simple::fill;
 use super::{Place, export_buttons};
 use crate::figure::{Cell, Column, Row, Table, TableQuery};
 use crate::format;
+use crate::web::parcel::Parcel;
 use crate::web::ui::dom::{self, live};
 use crate::web::ui::parts::*;
 use crate::web::ui::state::{App, Local};
@@ -32,6 +33,8 @@ struct Window {
     total: usize,
     start: usize,
     rows: Vec<Row>,
+    /// The parcel that the rows came in, unless they were fetched.
+    came_in: Option<Rc<Parcel>>,
 }
 
 #[derive(Clone, Copy)]
@@ -89,13 +92,15 @@ impl Window {
 impl State {
     /// Follows a new screen or query.
     fn reload(self) {
-        let Some(table) = self.place.table() else { return };
-        let is_at_hand = self.query.get() == TableQuery::default()
-            && (self.first.get_untracked() + ROWS_IN_VIEW).min(table.len) <= table.first_rows.len();
-        if is_at_hand {
+        // Rows past the first can change with any screen, even one that brings the same parcel.
+        self.place.app.screen.track();
+        let (parcel, is_plain) = (self.place.parcel.get(), self.query.get() == TableQuery::default());
+        let is_drawn = self.window.get_untracked().came_in.as_ref().is_some_and(|drawn| Rc::ptr_eq(drawn, &parcel));
+        let Some(mut table) = (!is_plain || !is_drawn).then(|| self.place.table()).flatten() else { return };
+        if is_plain && (self.first.get_untracked() + ROWS_IN_VIEW).min(table.len) <= table.first_rows.len() {
             self.requests.update_untracked(|count| *count += 1);
-            let (total, rows) = (table.len, table.first_rows.clone());
-            self.window.set(Rc::new(Window { table: Some(table), total, start: 0, rows }));
+            let (total, rows) = (table.len, std::mem::take(&mut table.first_rows));
+            self.window.set(Rc::new(Window { table: Some(table), total, start: 0, rows, came_in: Some(parcel) }));
         } else {
             self.fetch(table);
         }
@@ -128,7 +133,7 @@ impl State {
         let receive = move |answer: Result<JsValue, String>| {
             let rows = answer.ok().and_then(|bytes| postcard::from_bytes(&Uint8Array::new(&bytes).to_vec()).ok());
             if let Some((total, rows)) = rows.filter(|_| self.requests.try_get_untracked() == Some(request)) {
-                self.window.set(Rc::new(Window { table: Some(table), total, start, rows }));
+                self.window.set(Rc::new(Window { table: Some(table), total, start, rows, came_in: None }));
             }
         };
         let address = self.place.address(self.query.get_untracked());

@@ -6,8 +6,8 @@ use web_sys::{KeyboardEvent, PointerEvent, WheelEvent};
 
 use super::{Model, State};
 use crate::figure::draw::{self, CARD_WIDTH, TreeLayout};
-use crate::web::ui::dom;
 use crate::web::ui::parts::*;
+use crate::web::ui::{dom, shapes};
 
 /// The diagram starts no smaller than this, even if some of it is then out of view.
 const SMALLEST_READABLE: f32 = 0.72;
@@ -59,7 +59,7 @@ impl Camera {
 
 pub fn diagram(state: State) -> AnyView {
     let frame = NodeRef::<Div>::new();
-    let size = dom::size_of(frame);
+    let size = dom::size_of(state.model.get_untracked().place.app, frame);
     let camera = RwSignal::new(Camera { scale: 1.0, ..Camera::default() });
     let window = RwSignal::new([0.0_f32; 4]);
     let fit = move |smallest| {
@@ -92,9 +92,12 @@ pub fn diagram(state: State) -> AnyView {
     let mut painted = Vec::new();
     dom::effect(move || {
         let Some(group) = frame.get().and_then(|frame| frame.query_selector("g").ok().flatten()) else { return };
-        let model = state.model.get();
-        let shapes = draw::tree_window(model.tree(), &model.layout, window.get(), &rings(&model, state.selected.get()));
-        dom::paint(&group, &painted, &shapes);
+        let (model, window @ [left, _, right, _]) = (state.model.get(), window.get());
+        if left == right {
+            return;
+        }
+        let shapes = draw::tree_window(model.tree(), &model.layout, window, &rings(&model, state.selected.get()));
+        shapes::paint(&group, &painted, &shapes);
         painted = shapes;
     });
 

@@ -12,15 +12,16 @@ use super::dom::live;
 use super::parts::*;
 use super::state::Local;
 use crate::figure::draw::TreeLayout;
-use crate::figure::{Badge, Block, Node, Screen, TableQuery, Tree};
+use crate::figure::{Badge, Block, TableQuery, Tree};
 use crate::format;
+use crate::web::parcel::Parcel;
 
 /// A wider diagram gets more of the room than the outline.
 const WIDEST_IN_HALF: f32 = 700.0;
 
 /// A tree, and which of its nodes are folded and found.
 struct Model {
-    screen: Rc<Screen>,
+    parcel: Rc<Parcel>,
     place: Place,
     is_folded: Vec<bool>,
     layout: TreeLayout,
@@ -31,12 +32,12 @@ struct Model {
 impl Model {
     fn tree(&self) -> &Tree {
         static EMPTY: Tree = Tree { title: String::new(), nodes: Vec::new(), legend: Vec::new() };
-        if let Some(Block::Tree(tree)) = self.place.of(&self.screen) { tree } else { &EMPTY }
+        if let Some(Block::Tree(tree)) = self.parcel.block() { tree } else { &EMPTY }
     }
 
     fn with(&self, is_folded: Vec<bool>, matches: Vec<usize>) -> Rc<Model> {
         let layout = TreeLayout::new(self.tree(), &is_folded);
-        Rc::new(Model { screen: self.screen.clone(), place: self.place, is_folded, layout, matches })
+        Rc::new(Model { parcel: self.parcel.clone(), place: self.place, is_folded, layout, matches })
     }
 }
 
@@ -48,21 +49,14 @@ struct State {
 }
 
 pub fn tree(place: Place) -> AnyView {
-    let changes = place.changes();
     live(move || {
-        changes.read();
-        fresh(untrack(|| explorer(place)))
+        let parcel = place.parcel.get();
+        fresh(untrack(|| explorer(place, parcel)))
     })
 }
 
-fn explorer(place: Place) -> AnyView {
-    let empty = Model {
-        screen: place.app.screen.get(),
-        place,
-        is_folded: Vec::new(),
-        layout: TreeLayout::default(),
-        matches: Vec::new(),
-    };
+fn explorer(place: Place, parcel: Rc<Parcel>) -> AnyView {
+    let empty = Model { parcel, place, is_folded: Vec::new(), layout: TreeLayout::default(), matches: Vec::new() };
     let model = empty.with(empty.tree().starting_folds(), Vec::new());
     let tree = model.tree();
     if tree.nodes.is_empty() {
@@ -92,7 +86,7 @@ fn explorer(place: Place) -> AnyView {
         Button::text("quiet push", "Unfold all").on_click(move || state.fold_all(false)),
         Button::text("quiet", "Fold all").on_click(move || state.fold_all(true)),
     ];
-    let panel = live(move || detail(&state.model.get_untracked().tree().nodes[state.selected.get()]));
+    let panel = live(move || detail(&state.model.get_untracked(), state.selected.get()));
     let side = div("tree-side", vec![div("tree-tools", tools), outline::outline(state), panel]);
     let foot = div(
         "figure-foot",
@@ -102,10 +96,11 @@ fn explorer(place: Place) -> AnyView {
     div("figure", vec![div(class, vec![diagram::diagram(state), side]), foot])
 }
 
-fn detail(node: &Node) -> AnyView {
+fn detail(model: &Model, node: usize) -> AnyView {
+    let (node, (explanation, list)) = (&model.tree().nodes[node], model.parcel.detail(node));
     let head =
         [label("detail-name", &node.name), label("tag", &node.zone)].into_iter().chain(node.badges.iter().map(badge));
-    let parts = vec![div("detail-head", head.collect()), paragraph("", &node.explanation), facts(&node.facts)];
+    let parts = vec![div("detail-head", head.collect()), paragraph("", &explanation), facts(&list)];
     view! { <div class="detail" role="group" aria-label="Selected operator" aria-live="polite" tabindex="0">{parts}</div> }.into_any()
 }
 
@@ -150,12 +145,13 @@ impl State {
 
     fn search(self, words: &str, is_next: bool) {
         let (model, needle) = (self.model.get_untracked(), words.trim().to_ascii_lowercase());
-        let is_match = |node: &Node| {
-            let texts = [&node.name, &node.subject].into_iter().chain(node.facts.iter().map(|(_, value)| value));
-            !needle.is_empty() && texts.into_iter().any(|text| text.to_ascii_lowercase().contains(&needle))
+        let (nodes, has_needle) = (&model.tree().nodes, |text: &str| text.to_ascii_lowercase().contains(&needle));
+        let is_match = |node: &usize| {
+            has_needle(&nodes[*node].name)
+                || has_needle(&nodes[*node].subject)
+                || model.parcel.detail(*node).1.iter().any(|(_, value)| has_needle(value))
         };
-        let matches: Vec<usize> =
-            model.tree().nodes.iter().enumerate().filter(|(_, node)| is_match(node)).map(|(index, _)| index).collect();
+        let matches: Vec<usize> = (0..if needle.is_empty() { 0 } else { nodes.len() }).filter(is_match).collect();
         let after = matches.iter().find(|node| is_next && **node > self.selected.get_untracked());
         let wanted = after.or(matches.first()).copied();
         self.model.set(model.with(model.is_folded.clone(), matches));

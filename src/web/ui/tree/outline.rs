@@ -28,9 +28,14 @@ pub fn outline(state: State) -> AnyView {
         let top = scroller.get_untracked().map_or(0, |scroller| scroller.scroll_top().max(0) as usize / ROW_HEIGHT);
         dom::set_if_changed(first, (top / WINDOW_STEP).saturating_sub(1) * WINDOW_STEP);
     };
+    let mut is_new = true;
     dom::effect(move || {
         let top = (state.model.get_untracked().layout.card_of(state.selected.get()) * ROW_HEIGHT) as i32;
         let Some(scroller) = scroller.get() else { return };
+        // Asking where it is scrolled to would force a layout, and a new outline is at its top.
+        if std::mem::take(&mut is_new) && top == 0 {
+            return;
+        }
         let lowest = top + ROW_HEIGHT as i32 - scroller.client_height();
         scroller.set_scroll_top(scroller.scroll_top().max(lowest).min(top));
         follow_scroll();
