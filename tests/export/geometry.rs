@@ -126,3 +126,20 @@ proptest! {
         prop_assert!(text.lines().count() < 40);
     }
 }
+
+#[test]
+fn a_heatmap_keeps_its_labels_apart_and_explains_only_the_states_it_shows() {
+    let hour = |hour| Heading { label: format!("quotes 2025-02-28 {hour}:00, 60 min"), ..Heading::default() };
+    let headings: Vec<Heading> = (10..20).map(hour).collect();
+    let scale = Scale::States(vec![Key::new(Paint::Good, "up"), Key::new(Paint::Error, "down")]);
+    let heatmap =
+        Heatmap { rows: headings.clone(), columns: headings, values: vec![1.0; 100], scale, ..Heatmap::default() };
+    let scene = draw::heatmap(&heatmap, 360.0).scene;
+    let names: Vec<_> = scene.shapes.iter().filter(|shape| shape.class == "name").collect();
+    assert_eq!(names.len(), 20);
+    for name in names {
+        // The hour's last digit is all that differs.
+        assert!(name.text.contains('…') && name.text.ends_with(&name.tip[19..]), "{} for {}", name.text, name.tip);
+    }
+    assert_eq!(scene.legend, [Key::new(Paint::Error, "down")]);
+}

@@ -2,8 +2,9 @@
 
 use super::axis::{self, LINE_HEIGHT, NARROWEST};
 use super::colour;
+use super::elision::{elide, telling_head};
 use super::extent::{self, fraction};
-use super::scene::{Path, Plot, Scene, Shape, pixels, text_width};
+use super::scene::{Path, Plot, Scene, Shape, characters_in, pixels, text_width};
 use crate::figure::{Axis, Heading, Heatmap, Paint, Scale};
 use crate::format::{self, Unit};
 
@@ -52,8 +53,8 @@ pub fn heatmap(heatmap: &Heatmap, width: f32) -> HeatmapLayout {
     let mut layout = HeatmapLayout { scene, x, y, cell_width, cell_height };
 
     layout.seams(heatmap, &area);
-    for (middle, heading) in spaced(&heatmap.rows, cell_height) {
-        dress(layout.scene.name(room, y + middle, "end", &heading.label, room), heading);
+    for (middle, label, heading) in spaced(&heatmap.rows, cell_height, room) {
+        dress(layout.scene.text("name", room, y + middle, "end", &label), heading);
     }
     layout.scene.height =
         if is_timed { layout.time_axis(&heatmap.edges, &area) } else { layout.headings(heatmap, slanted, &area) };
@@ -63,7 +64,10 @@ pub fn heatmap(heatmap: &Heatmap, width: f32) -> HeatmapLayout {
         layout.scene.rect("outline", cell);
     }
     match &heatmap.scale {
-        Scale::States(keys) => layout.scene.legend.clone_from(keys),
+        Scale::States(keys) => {
+            let used = keys.iter().enumerate().filter(|(state, _)| heatmap.values.contains(&(*state as f64)));
+            layout.scene.legend = used.map(|(_, key)| key.clone()).collect();
+        }
         _ => layout.ramp(heatmap, width),
     }
     layout
@@ -116,13 +120,14 @@ impl HeatmapLayout {
     }
 
     fn headings(&mut self, heatmap: &Heatmap, slanted: f32, area: &Plot) -> f32 {
-        for (middle, heading) in spaced(&heatmap.columns, self.cell_width) {
+        let room = if slanted > 0.0 { slanted } else { self.cell_width };
+        for (middle, label, heading) in spaced(&heatmap.columns, self.cell_width, room) {
             let (x, y) = (self.x + middle, self.y - 9.0);
             if slanted > 0.0 {
                 let turn = format!("rotate(-60 {} {})", pixels(x), pixels(y));
-                dress(self.scene.name(x - 3.0, y, "start", &heading.label, slanted).with("transform", turn), heading);
+                dress(self.scene.text("name", x - 3.0, y, "start", &label).with("transform", turn), heading);
             } else {
-                dress(self.scene.name(x, y, "middle", &heading.label, self.cell_width), heading);
+                dress(self.scene.text("name", x, y, "middle", &label), heading);
             }
         }
         area.bottom() + 4.0
@@ -167,13 +172,18 @@ fn longest(headings: &[Heading]) -> f32 {
     headings.iter().map(|heading| text_width(&heading.label)).fold(0.0, f32::max)
 }
 
-/// The headings that have room for a label, each with the distance to its middle.
-fn spaced(headings: &[Heading], pitch: f32) -> impl Iterator<Item = (f32, &Heading)> {
+/// The headings that have room for a label, each with the distance to its middle and the label cut to `room` pixels.
+fn spaced(headings: &[Heading], pitch: f32, room: f32) -> impl Iterator<Item = (f32, String, &Heading)> {
     let every = ((LABELLED_PITCH / pitch).ceil() as usize).max(1);
-    headings.iter().enumerate().step_by(every).map(move |(index, heading)| ((index as f32 + 0.5) * pitch, heading))
+    let (shown, most) = (headings.iter().enumerate().step_by(every), characters_in(room).max(3));
+    let head = telling_head(&shown.clone().map(|(_, heading)| heading.label.as_str()).collect::<Vec<_>>(), most);
+    shown.map(move |(index, heading)| ((index as f32 + 0.5) * pitch, elide(&heading.label, most, head), heading))
 }
 
 fn dress(label: &mut Shape, heading: &Heading) {
+    if label.text != heading.label {
+        label.tip(&heading.label);
+    }
     if heading.paint != Paint::Neutral {
         label.class = "note".to_owned();
         label.paint(heading.paint);

@@ -5,6 +5,7 @@
 mod axis;
 mod chart;
 pub mod colour;
+mod elision;
 pub mod extent;
 mod heatmap;
 mod lanes;
