@@ -72,6 +72,14 @@ fn starts_from_the_measured_rates_of_the_laggiest_consumer() {
 }
 
 #[test]
+fn a_consumer_that_falls_behind_does_so_in_the_model_too_without_a_clock() {
+    let case = support::case(&["pastes/kafka-two-snapshots.txt"]);
+    let workload = &support::report(&case, &Part::Schedule.open())["ingestion"]["schedule"]["workload"];
+    // It read 2,800 of 7,600 records: 36.8 of the 100 a second that are assumed.
+    assert_eq!((&workload["partitions"][0]["rate"], &workload["capacity"]), (&json!(100.0), &json!(37.0)));
+}
+
+#[test]
 fn a_run_without_end_is_cut_short_and_bad_backlogs_are_refused() {
     assert!(Workload { cycle_ms: 1000, ..workload("31536000:0") }.run(Policy::Fair).is_cut_short);
     for backlogs in ["60", "60:x", "-1:5", "1:1:paused", ",", "1:inf"] {

@@ -83,6 +83,7 @@ impl Setup {
         own.sort_by_cached_key(|(_, partition)| partition.number());
         let has_many_sources = own.iter().any(|(source, _)| source.id != own[0].0.id);
         let (mut outflow, mut is_saturated) = (0.0, false);
+        let (mut arrived, mut consumed) = (0.0, 0.0);
         for (source, partition) in &own {
             let flow = partition.flow().unwrap_or_default();
             let (records, time) =
@@ -105,17 +106,24 @@ impl Setup {
                 is_live: flow.arrived != Some(0),
             });
             outflow += source.rate(flow.consumed).unwrap_or(0.0);
+            if let Some(counts) = flow.arrived.zip(flow.consumed) {
+                (arrived, consumed) = (arrived + counts.0 as f64, consumed + counts.1 as f64);
+            }
             is_saturated |= source.is_behind(partition) && flow.lag_before > Some(0);
         }
         // Outflow shows capacity only while a backlog lasts.
         let is_measured = is_saturated && outflow > 0.0;
-        self.usual_capacity = if is_measured {
-            outflow
-        } else {
-            live_inflow(&self.workload.partitions).max(assumed_rate) * ASSUMED_HEADROOM
-        }
-        .ceil()
-        .min(MOST_RATE);
+        // Snapshots without a clock give no rates, but they do show what share of the inflow is consumed.
+        let share = (is_saturated && arrived > 0.0 && consumed > 0.0).then(|| consumed / arrived);
+        let inflow = live_inflow(&self.workload.partitions);
+        let (capacity, origin) = match share {
+            _ if is_measured => (outflow, "the outflow between the two snapshots".to_owned()),
+            Some(share) => {
+                (inflow * share, format!("{} of the inflow, as between the two snapshots", format::percent(share)))
+            }
+            None => (inflow.max(assumed_rate) * ASSUMED_HEADROOM, "assumed to be three times the inflow".to_owned()),
+        };
+        self.usual_capacity = capacity.ceil().min(MOST_RATE);
         self.worker = Some(worker.to_owned());
 
         let mut assume = |is_so: bool, sentence: String| self.assumptions.extend(is_so.then_some(sentence));
@@ -124,8 +132,7 @@ impl Setup {
             self.assumed_rate.is_some(),
             format!("Where the paste gives no inflow, {} records a second are assumed.", format::number(assumed_rate)),
         );
-        assume(!is_capacity_given && is_measured, "The capacity is the outflow between the two snapshots.".to_owned());
-        assume(!is_capacity_given && !is_measured, "The capacity is assumed to be three times the inflow.".to_owned());
+        assume(!is_capacity_given, format!("The capacity is {origin}."));
     }
 }
 
