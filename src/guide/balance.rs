@@ -3,7 +3,8 @@ use super::{Guide, Sample};
 pub const GUIDE: Guide = Guide {
     question: "Is this tier balanced, and what will balancing do?",
     inputs: "Druid's placement, from its system tables in any result format or from the coordinator's API. \
-             A Pinot ideal state with its segments' metadata gets the same heatmaps.",
+             A Pinot ideal state with its segments' metadata gets the same heatmaps. `$ROUTER` and `$CONTROLLER` are \
+             addresses such as `localhost:8888` and `localhost:9000`.",
     commands: &[
         (
             "Druid SQL: servers, replicas and sizes",
@@ -21,6 +22,11 @@ UNION ALL SELECT 'G', "server", "chunk", COUNT(*), CAST(0 AS BIGINT) FROM (
   SELECT "server", CASE WHEN "segment_id" LIKE '%.000Z_____-__-__T__:__:__.000Z_%'
     THEN SUBSTRING("segment_id", 1, POSITION('.000Z_' IN "segment_id") + 29) ELSE "segment_id" END AS "chunk"
   FROM sys.server_segments) AS t GROUP BY "server", "chunk""#,
+        ),
+        (
+            "Pinot",
+            "curl -s \"$CONTROLLER/tables/$TABLE/idealstate\" > ideal.json\n\
+             curl -s \"$CONTROLLER/segments/$TABLE/zkmetadata\" > metadata.json",
         ),
     ],
     samples: &[

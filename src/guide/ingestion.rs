@@ -3,7 +3,8 @@ use super::{Guide, Sample};
 pub const GUIDE: Guide = Guide {
     question: "Which partition is stuck or starved, and will an outage take it offline?",
     inputs: "Pinot's consuming segments, ideal state and table debug; `kafka-consumer-groups` or `rpk`; a Druid \
-             supervisor's status; or lag metrics. Paste one twice, a minute apart, to get rates.",
+             supervisor's status; or lag metrics. Paste one twice, a minute apart, to get rates. `$CONTROLLER` and \
+             `$ROUTER` are addresses such as `localhost:9000` and `localhost:8888`.",
     commands: &[
         ("Pinot: the lag of each replica", "curl -s \"$CONTROLLER/tables/$TABLE/consumingSegmentsInfo\""),
         ("Pinot: replicas that have stopped", "curl -s \"$CONTROLLER/tables/$TABLE/idealstate\""),

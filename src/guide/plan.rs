@@ -13,7 +13,8 @@ pub const GUIDE: Guide = Guide {
             "What it costs to run",
             r#"curl -s localhost:8099/query/sql -H "Content-Type: application/json" -d '{"sql": "SELECT …"}'"#,
         ),
-        ("The table's config", "curl -s localhost:9000/tables/TABLE"),
+        ("The table's config", "curl -s \"localhost:9000/tables/$TABLE\""),
+        ("Druid, in its console", "EXPLAIN PLAN FOR SELECT …"),
     ],
     samples: &[
         Sample {

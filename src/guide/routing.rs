@@ -3,7 +3,7 @@ use super::{Guide, Sample};
 pub const GUIDE: Guide = Guide {
     question: "Who serves what, and may I take this server down?",
     inputs: "A Pinot table's ideal state and external view, or those of a whole cluster. Instance configs, the table \
-             config and segment metadata add to the answer.",
+             config and segment metadata add to the answer. `$CONTROLLER` is an address such as `localhost:9000`.",
     commands: &[
         (
             "One table's two states",

@@ -37,8 +37,7 @@ pub fn servers(log: &Rc<Queries>, queries: &[&Query], selection: &Selection) -> 
         columns("Server", &["Median", "p95", "Late", "Silent"]),
         servers.iter().map(row).collect(),
     );
-    let caption =
-        "Late: answered three times and 100 ms after the median server. Silent: never answered, though others did.";
+    let caption = "Late: took three times as long as the median server, and 100 ms more. Silent: never answered, though others did.";
     section.caption(caption).with(Block::Table(table))
 }
 
