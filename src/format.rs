@@ -11,15 +11,33 @@ pub fn count(value: impl TryInto<i128>) -> String {
 }
 
 fn grouped(value: i128) -> String {
-    let digits = value.unsigned_abs().to_string();
-    let mut out = String::from(if value < 0 { "-" } else { "" });
-    for (at, digit) in digits.chars().enumerate() {
-        if at > 0 && (digits.len() - at).is_multiple_of(3) {
-            out.push(',');
-        }
-        out.push(digit);
+    let mut out = String::with_capacity(16);
+    if value < 0 {
+        out.push('-');
     }
+    push_grouped(&mut out, value.unsigned_abs());
     out
+}
+
+/// Without `format!`, and nearly always without 128-bit division: a large tree prints tens of thousands of numbers.
+fn push_grouped(out: &mut String, value: u128) {
+    let (above, last) = match u32::try_from(value) {
+        Ok(small) => (u128::from(small / 1000), small % 1000),
+        Err(_) => (value / 1000, (value % 1000) as u32),
+    };
+    if above > 0 {
+        push_grouped(out, above);
+        out.push(',');
+    }
+    push_digits(out, last, if above > 0 { 3 } else { 1 });
+}
+
+/// `value` with zeros before it, up to `least` digits.
+pub(crate) fn push_digits(out: &mut String, value: u32, least: u32) {
+    if value >= 10 || least > 1 {
+        push_digits(out, value / 10, least.saturating_sub(1));
+    }
+    out.push(char::from(b'0' + (value % 10) as u8));
 }
 
 /// `1 segment`, `1,200 segments`. A noun ending in a consonant and `y` takes `ies`.
@@ -49,11 +67,23 @@ pub fn number(value: f64) -> String {
         scaled *= 10.0;
         decimals += 1;
     }
-    let (digits, unit) = (scaled.round() as i128, 10_i128.pow(decimals));
-    let fraction = (digits % unit + unit).to_string();
-    let fraction = fraction[1..].trim_end_matches('0');
-    let sign = if value < 0.0 && digits > 0 { "-" } else { "" };
-    format!("{sign}{}{}{fraction}", grouped(digits / unit), if fraction.is_empty() { "" } else { "." })
+    if scaled >= 1e9 {
+        return grouped(value.round() as i128);
+    }
+    let (mut digits, mut out) = (scaled.round() as u32, String::with_capacity(16));
+    while decimals > 0 && digits.is_multiple_of(10) {
+        (digits, decimals) = (digits / 10, decimals - 1);
+    }
+    if value < 0.0 && digits > 0 {
+        out.push('-');
+    }
+    let unit = 10_u32.pow(decimals);
+    push_grouped(&mut out, (digits / unit).into());
+    if decimals > 0 {
+        out.push('.');
+        push_digits(&mut out, digits % unit, decimals);
+    }
+    out
 }
 
 /// `1234567` as `1.23M`, for axes and badges.
@@ -132,6 +162,9 @@ pub(crate) fn names(names: impl IntoIterator<Item = impl AsRef<str>>, most: usiz
 
 /// At most `most` characters, ending in `…` when cut.
 pub fn clip(text: &str, most: usize) -> String {
+    if text.len() <= most {
+        return text.to_owned();
+    }
     match text.chars().nth(most) {
         Some(_) => text.chars().take(most.saturating_sub(1)).chain(['…']).collect(),
         None => text.to_owned(),

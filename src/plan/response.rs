@@ -70,7 +70,8 @@ impl Response {
     /// Makes `text`, however it is indented, part of what tells this response from others. Statistics and a
     /// single-stage plan are part of that already.
     pub fn identify(&mut self, text: &str) {
-        let packed: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+        let mut packed = text.as_bytes().to_vec();
+        packed.retain(|byte| *byte > b' ');
         self.digest = self.digest.wrapping_add(hash(packed));
     }
 

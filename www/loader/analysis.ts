@@ -5,15 +5,16 @@ import { type Paste, SegscopeError } from "./input";
 /** Larger pastes go straight to the full module, which is built for speed rather than size. */
 const LARGEST_FOR_CORE = 4_000_000;
 
-export function isLarge(paste: Paste): boolean {
-  return paste.data.size > LARGEST_FOR_CORE;
-}
+/** A paste this large that needs the full module nearly always ends in a picture. */
+const SMALLEST_HEAVY = 100_000;
 
 export type Refusal = { paste: Paste; error: SegscopeError };
 export type OnProgress = (text: string, fraction: number) => void;
 
 /** One element's resident worker, and which pastes it has read. */
 export class Analysis {
+  /** Whether the full module has been given a large paste. */
+  isHeavy = false;
   #connection: Connection | undefined;
   #read: Paste[] = [];
   #module: ModuleName = "core";
@@ -35,11 +36,12 @@ export class Analysis {
 
   /** Makes the worker hold exactly `pastes`, less those that it refuses. */
   async load(pastes: readonly Paste[], onProgress: OnProgress): Promise<Refusal[]> {
-    if (pastes.some(isLarge)) this.needFullModule();
+    if (pastes.some((paste) => paste.data.size > LARGEST_FOR_CORE)) this.needFullModule();
     if (this.#read.some((paste, index) => pastes[index] !== paste)) this.stop();
     const { connection } = this;
     const refusals: Refusal[] = [];
     for (const paste of pastes.slice(this.#read.length)) {
+      this.isHeavy ||= connection.module === "full" && paste.data.size >= SMALLEST_HEAVY;
       onProgress(`Reading ${paste.name}`, -1);
       const report = (fraction: number) =>
         fraction < 1 ? onProgress(`Reading ${paste.name}`, fraction) : onProgress(`Analysing ${paste.name}`, -1);

@@ -1,4 +1,4 @@
-import { isLarge, type Refusal } from "./analysis";
+import type { Refusal } from "./analysis";
 import { asset } from "./assets";
 import { Stopped } from "./connection";
 import { Display } from "./display";
@@ -221,8 +221,8 @@ export class Controller implements Host {
 
   #working(text: string, fraction: number) {
     this.#turn++;
-    // Large input nearly always ends in a picture, and the page has nothing else to do meanwhile.
-    if (this.session.wanted.pastes.some(isLarge)) this.ui.upgrade().catch(() => {});
+    // The page has nothing else to do meanwhile.
+    if (this.session.isHeavy) this.ui.upgrade().catch(() => {});
     this.ui.working(text, fraction);
     this.#owner.setState("working");
   }
@@ -230,6 +230,7 @@ export class Controller implements Host {
   async #settled(screen: Uint8Array | undefined, refusals: Refusal[], isAllRefused: boolean) {
     if (this.#signal.aborted) return;
     const turn = this.#turn;
+    if (this.session.isSettled) this.ui.idle();
     await this.ui.show(screen);
     this.#navigation?.record();
     if (refusals.length > 0) {

@@ -138,6 +138,10 @@ export class Session {
     return screen;
   }
 
+  get isHeavy(): boolean {
+    return this.#analysis.isHeavy;
+  }
+
   get isSettled(): boolean {
     return !this.#isUpdateQueued;
   }

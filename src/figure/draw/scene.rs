@@ -3,6 +3,7 @@
 use super::extent::fraction;
 use crate::Options;
 use crate::figure::{Key, Paint};
+use crate::format::push_digits;
 
 /// The mean width of a character at the 11 px of a scene's text, erring wide: nothing here can measure a font.
 const CHARACTER_WIDTH: f32 = 6.4;
@@ -171,20 +172,14 @@ pub fn pixels(length: f32) -> String {
 
 /// Without `format!`, which took a fifth of a slider's frame.
 fn push_pixels(out: &mut String, length: f32) {
-    fn push_digits(out: &mut String, value: u32) {
-        if value >= 10 {
-            push_digits(out, value / 10);
-        }
-        out.push(char::from(b'0' + (value % 10) as u8));
-    }
     let tenths = (length * 10.0).round() as i32;
     if tenths < 0 {
         out.push('-');
     }
-    push_digits(out, tenths.unsigned_abs() / 10);
+    push_digits(out, tenths.unsigned_abs() / 10, 1);
     if tenths % 10 != 0 {
         out.push('.');
-        push_digits(out, tenths.unsigned_abs() % 10);
+        push_digits(out, tenths.unsigned_abs() % 10, 1);
     }
 }
 

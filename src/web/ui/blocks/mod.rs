@@ -7,6 +7,8 @@ mod heatmap;
 mod picture;
 #[cfg(feature = "full")]
 mod range;
+#[cfg(feature = "full")]
+mod runs;
 pub mod simple;
 mod table;
 

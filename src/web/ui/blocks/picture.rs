@@ -8,8 +8,8 @@ use web_sys::{KeyboardEvent, PointerEvent, WheelEvent};
 
 use super::heatmap::Grid;
 use super::range::Brush;
-use super::{Place, export_buttons, table};
-use crate::figure::draw::{self, Scene};
+use super::{Place, export_buttons, runs, table};
+use crate::figure::draw::{self, Scene, Shape};
 use crate::figure::{Block, TableQuery};
 use crate::web::ui::dom::{self, live};
 use crate::web::ui::parts::*;
@@ -23,6 +23,8 @@ const SHORTEST_BRUSH: f32 = 6.0;
 struct Drawn {
     title: String,
     scene: Scene,
+    /// The boxes that are painted as parts of paths.
+    joined: Vec<Shape>,
     grid: Option<Grid>,
     brush: Option<Brush>,
 }
@@ -93,7 +95,7 @@ pub fn picture(place: Place) -> AnyView {
 impl State {
     fn draw(self, width: f32, canvas: NodeRef<Canvas>) -> Option<()> {
         let (parcel, canvas) = (self.place.parcel.get(), canvas.get().filter(|_| width > 0.0)?);
-        let (title, scene, grid, key) = match parcel.block()? {
+        let (title, mut scene, grid, key) = match parcel.block()? {
             Block::Chart(chart) => (&chart.title, draw::chart(chart, width), None, chart.brush.clone()),
             Block::Lanes(lanes) => (&lanes.title, draw::lanes(lanes, width), None, None),
             Block::Heatmap(heatmap) => {
@@ -115,9 +117,11 @@ impl State {
                 svg.set_attribute(name, &dom::number(length.into())).ok()?;
             }
         }
+        let joined;
+        (scene.shapes, joined) = runs::join(scene.shapes);
         shapes::paint(&svg, &before.scene.shapes, &scene.shapes);
         let brush = key.zip(scene.plot.as_ref()).map(|(key, plot)| Brush { key, range: plot.range });
-        self.drawn.set(Rc::new(Drawn { title: title.clone(), scene, grid, brush }));
+        self.drawn.set(Rc::new(Drawn { title: title.clone(), scene, joined, grid, brush }));
         dom::set_if_changed(self.tip, String::new());
         Some(())
     }
@@ -150,9 +154,11 @@ impl State {
         } else if let Some(cell) = drawn.grid.and_then(|grid| grid.cell_at(point)) {
             self.point_at(cell);
         } else {
-            self.mark.set([0.0; 4]);
             let shape = shapes::shape_at(event).and_then(|index| drawn.scene.shapes.get(index));
-            self.show_tip(shape.map(|shape| shape.tip.clone()).unwrap_or_default(), point);
+            let pointed = shape.map(|shape| (shape.tip.as_str(), [0.0; 4]));
+            let (tip, area) = pointed.or_else(|| runs::box_at(&drawn.joined, point)).unwrap_or_default();
+            self.mark.set(area);
+            self.show_tip(tip.to_owned(), point);
         }
     }
 
