@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::paste::MAX_BYTES;
+use crate::paste::{MAX_BYTES, too_large};
 use crate::share::{self, Paste};
-use crate::{Case, Error, Options, format};
+use crate::{Case, Error, Options};
 
 const SHORTEST_FRAGMENT: usize = 40;
 const LONGEST_ADDRESS: usize = 2048;
+const FIRST_READ: usize = 1 << 16;
 
 /// One argument to read: a file, `-` for standard input, or a share link.
 pub struct Input {
@@ -86,17 +87,17 @@ fn holds_link(bytes: &[u8]) -> bool {
 }
 
 fn read_bounded(source: &mut dyn Read, known_size: u64) -> Result<Vec<u8>, Error> {
-    let limit = MAX_BYTES as u64;
-    if known_size <= limit {
-        let mut bytes = Vec::with_capacity(known_size as usize);
-        (&mut *source).take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
-        // One more byte in the same buffer would double it.
-        if bytes.len() < MAX_BYTES || source.read(&mut [0]).map_err(unreadable)? == 0 {
+    let mut bytes = Vec::new();
+    let mut room = usize::try_from(known_size).unwrap_or(usize::MAX).saturating_add(1).max(FIRST_READ);
+    // Left to itself, the buffer would double on reaching the limit.
+    while room > 0 && known_size <= MAX_BYTES as u64 {
+        bytes.try_reserve_exact(room).map_err(|error| unreadable(error.into()))?;
+        if (&mut *source).take(room as u64).read_to_end(&mut bytes).map_err(unreadable)? < room {
             return Ok(bytes);
         }
+        room = bytes.len().min((MAX_BYTES + 1).saturating_sub(bytes.len()));
     }
-    let message = format!("it is larger than {}, the most that segscope reads", format::bytes(limit as f64));
-    Err(Error::new(message).with_hint("Give one table, or a shorter stretch of the log, at a time."))
+    Err(too_large())
 }
 
 fn unreadable(error: io::Error) -> Error {
