@@ -39,6 +39,7 @@ impl Cluster {
         let all_slots = pairing::pair_up(&inputs.states);
         let is_only_table = all_slots.len() == 1 || all_slots.len() == 2 && is_hybrid(&all_slots[0], &all_slots[1]);
         let configured: Vec<TableId> = inputs.configs.iter().map(|config| table_of(config)).collect();
+        let extras = Extras::of(inputs, &configured);
         let mut sides = Vec::new();
         for (index, mut slots) in all_slots.into_iter().enumerate() {
             if swapped.contains(&index) {
@@ -50,7 +51,7 @@ impl Cluster {
                 let (table, pastes) = (slots.table.label(), format::list(&slots.superseded, 3));
                 cluster.notes.push(format!("A later state of `{table}` takes the place of the one in {pastes}."));
             }
-            sides.push(name_side(slots, inputs, &configured, is_only_table));
+            sides.push(name_side(slots, &extras, is_only_table));
         }
         if let [first, second] = &mut sides[..]
             && is_only_table
@@ -60,7 +61,7 @@ impl Cluster {
         }
         let mut labels = foldhash::HashMap::<String, usize>::default();
         for side in &mut sides {
-            attach(side, inputs, &configured, is_only_table);
+            attach(side, &extras, is_only_table);
             let uses = labels.entry(side.table.label()).or_default();
             *uses += 1;
             side.label = if *uses == 1 { side.table.label() } else { format!("{} ({uses})", side.table.label()) };
@@ -112,8 +113,60 @@ fn share_name(side: &mut Side, other_half: &Side) {
     }
 }
 
+/// What was pasted beside the states, by the name of its table.
+struct Extras<'a> {
+    inputs: &'a Inputs,
+    /// The table of each config.
+    configured: &'a [TableId],
+    configs: ByName<'a>,
+    partitions: ByName<'a>,
+    lineages: ByName<'a>,
+    selections: ByName<'a>,
+    metadata: ByName<'a>,
+}
+
+impl<'a> Extras<'a> {
+    fn of(inputs: &'a Inputs, configured: &'a [TableId]) -> Extras<'a> {
+        Extras {
+            inputs,
+            configured,
+            configs: ByName::of(configured, |table| table),
+            partitions: ByName::of(&inputs.partitions, |pasted| &pasted.table),
+            lineages: ByName::of(&inputs.lineages, |pasted| &pasted.table),
+            selections: ByName::of(&inputs.selections, |pasted| &pasted.table),
+            metadata: ByName::of(&inputs.metadata, |pasted| &pasted.table),
+        }
+    }
+}
+
+/// The places in a list for each table's name, so that no table of thousands goes through the whole list.
+struct ByName<'a>(foldhash::HashMap<Option<&'a str>, Vec<usize>>);
+
+impl<'a> ByName<'a> {
+    fn of<T>(items: &'a [T], table: fn(&T) -> &TableId) -> ByName<'a> {
+        let mut places = foldhash::HashMap::<_, Vec<usize>>::default();
+        items.iter().enumerate().for_each(|(at, item)| places.entry(table(item).name.as_deref()).or_default().push(at));
+        ByName(places)
+    }
+
+    /// In order, the places of those with this name or none. Without a name, all.
+    fn places(&self, name: Option<&str>) -> Vec<usize> {
+        let mut places: Vec<usize> = match name {
+            Some(_) => [name, None].iter().filter_map(|name| self.0.get(name)).flatten().copied().collect(),
+            None => self.0.values().flatten().copied().collect(),
+        };
+        places.sort_unstable();
+        places
+    }
+
+    fn pick<'b, T>(&self, name: Option<&str>, items: &'b [T]) -> impl DoubleEndedIterator<Item = &'b T> + use<'b, T> {
+        self.places(name).into_iter().map(|at| &items[at])
+    }
+}
+
 /// Joins the states, and finds the table's name in other pastes or, failing that, in its segments' names.
-fn name_side(slots: Slots, inputs: &Inputs, configured: &[TableId], is_only_table: bool) -> Side {
+fn name_side(slots: Slots, extras: &Extras, is_only_table: bool) -> Side {
+    let inputs = extras.inputs;
     let guess = slots.ideal.as_ref().or(slots.external.as_ref()).and_then(pairing::guess_name).map(str::to_owned);
     let mut side = Side::join(slots.ideal, slots.external);
     side.target = slots.target.map(|target| target.assignment);
@@ -127,7 +180,8 @@ fn name_side(slots: Slots, inputs: &Inputs, configured: &[TableId], is_only_tabl
     let mut sharing =
         sized.chain(selected).filter(|(table, segments)| side.table.could_be(table) && side.has_any(segments));
     let by_segments = sharing.find(|(table, _)| table.name.is_some()).map(|(table, _)| table.clone());
-    let configured: Vec<TableId> = configured.iter().filter(|table| side.table.could_be(table)).cloned().collect();
+    let configured = extras.configs.pick(guess.as_deref().filter(|_| !is_only_table), extras.configured);
+    let configured: Vec<TableId> = configured.filter(|table| side.table.could_be(table)).cloned().collect();
     let by_guess = configured.iter().find(|table| table.name.is_some() && table.name == guess);
     let by_being_alone =
         configured.first().filter(|first| is_only_table && configured.iter().all(|table| table == *first));
@@ -142,21 +196,25 @@ fn table_of(config: &TableConfig) -> TableId {
     TableId { kind: Some(kind), ..TableId::parse(&config.name) }
 }
 
-/// `configured` is the table of each config.
-fn attach(side: &mut Side, inputs: &Inputs, configured: &[TableId], is_only_table: bool) {
+fn attach(side: &mut Side, extras: &Extras, is_only_table: bool) {
+    let Extras { inputs, configured, .. } = extras;
     let told = TableId { name: side.table.name.clone().filter(|_| !side.is_name_guessed), kind: side.table.kind };
     let is_ours = |table: &TableId| side.table.is(table) || is_only_table && told.could_be(table);
-    side.config = configured.iter().rposition(is_ours).map(|config| inputs.configs[config].clone());
-    side.partitions = inputs.partitions.iter().rev().find(|partitions| is_ours(&partitions.table)).cloned();
-    for lineage in inputs.lineages.iter().filter(|lineage| told.could_be(&lineage.table)) {
+    let (name, told_name) = (side.table.name.as_deref().filter(|_| !is_only_table), told.name.as_deref());
+    let config = extras.configs.places(name).into_iter().rfind(|at| is_ours(&configured[*at]));
+    side.config = config.map(|config| inputs.configs[config].clone());
+    side.partitions = extras.partitions.pick(name, &inputs.partitions).rfind(|pasted| is_ours(&pasted.table)).cloned();
+    for lineage in extras.lineages.pick(told_name, &inputs.lineages).filter(|lineage| told.could_be(&lineage.table)) {
         side.hidden.extend(lineage.hidden.iter().filter_map(|name| Some(side.segments.find(name)? as u32)));
     }
-    for selection in inputs.selections.iter().filter(|selection| told.could_be(&selection.table)) {
+    for selection in
+        extras.selections.pick(told_name, &inputs.selections).filter(|selection| told.could_be(&selection.table))
+    {
         if side.table.is(&selection.table) || selection.servers.iter().any(|(_, segments)| side.has_any(segments)) {
             side.selections.push(selection.clone());
         }
     }
-    for pasted in inputs.metadata.iter().filter(|pasted| told.could_be(&pasted.table)) {
+    for pasted in extras.metadata.pick(told_name, &inputs.metadata).filter(|pasted| told.could_be(&pasted.table)) {
         if side.has_any(&pasted.segments) || side.table.is(&pasted.table) {
             side.metadata.resize(side.segments.len(), Metadata::default());
             for (name, metadata) in pasted.segments.iter().zip(&pasted.metadata) {

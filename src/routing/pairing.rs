@@ -1,5 +1,7 @@
 //! Sorts pasted states into tables and slots. The controller's JSON names neither.
 
+use foldhash::HashMap;
+
 use super::inputs::{PastedState, Slot, TableId, TableType};
 use super::read::label;
 use super::segment_name::{self, StreamName};
@@ -29,22 +31,75 @@ pub fn pair_up(states: &[PastedState]) -> Vec<Slots> {
         states.iter().map(|state| (state.source.as_str(), state.slot)).collect();
     pastes.dedup();
     let pastes: Vec<_> = pastes.into_iter().map(|(source, slot)| (label::stem(source), slot)).collect();
+    let mut index = Index::new(states);
     for state in states.iter().filter(is_real).chain(states.iter().filter(|state| !is_real(state))) {
         let (table, stem) = (table_of(state), label::stem(&state.source));
         let has_partner = pastes.iter().any(|(other, slot)| *other == stem && slot.is_some() && *slot != state.slot);
-        let fit = |(index, side): (usize, &Slots)| Some((side.fit(state, &table, &stem, has_partner)?, index));
-        let fits = sides.iter().enumerate().filter_map(fit);
-        let index = fits.max().map_or(sides.len(), |(_, index)| index);
-        if index == sides.len() {
+        let fit = |at: usize| Some((sides[at].fit(state, &table, &stem, has_partner)?, at));
+        let fits = index.candidates(state, &table).into_iter().filter_map(fit);
+        let at = fits.max().map_or(sides.len(), |(_, at)| at);
+        if at == sides.len() {
             sides.push(Slots::default());
+            index.add(state, &table);
         }
-        let side = &mut sides[index];
+        let side = &mut sides[at];
+        if let Some(name) = table.name.as_ref().filter(|_| side.table.name.is_none()) {
+            index.by_name.entry(name.clone()).or_default().push(at);
+        }
         side.table = std::mem::take(&mut side.table).or(&table);
         side.states.push(state.clone());
         side.stems.push(stem);
     }
     sides.iter_mut().for_each(Slots::deal);
     sides
+}
+
+/// Narrows down the sides that a state may belong to, since a cluster has thousands.
+#[derive(Default)]
+struct Index<'a> {
+    count: usize,
+    by_name: HashMap<String, Vec<usize>>,
+    /// Those whose first state named no table.
+    unnamed: Vec<usize>,
+    by_guess: HashMap<Option<&'a str>, Vec<usize>>,
+    /// Kept only if there are so many states without a name that it pays.
+    by_segment: Option<HashMap<&'a str, Vec<usize>>>,
+}
+
+impl<'a> Index<'a> {
+    fn new(states: &[PastedState]) -> Index<'a> {
+        const MANY_STATES: usize = 64;
+        let unnamed = states.iter().filter(|state| table_of(state).name.is_none());
+        Index { by_segment: (unnamed.count() > MANY_STATES).then(HashMap::default), ..Index::default() }
+    }
+
+    /// Adds the side that starts with `state`.
+    fn add(&mut self, state: &'a PastedState, table: &TableId) {
+        self.unnamed.extend(table.name.is_none().then_some(self.count));
+        if let Some(by_segment) = &mut self.by_segment {
+            state.assignment.segments.iter().for_each(|name| by_segment.entry(name).or_default().push(self.count));
+            self.by_guess.entry(guess_name(state)).or_default().push(self.count);
+        }
+        self.count += 1;
+    }
+
+    /// Every side that [`Slots::fit`] could accept: one of its name, or one that shares a segment or may share a guess.
+    fn candidates(&self, state: &'a PastedState, table: &TableId) -> Vec<usize> {
+        let named = table.name.as_ref().and_then(|name| self.by_name.get(name)).into_iter().flatten();
+        let guessed = self.by_segment.as_ref().and_then(|by_segment| Some((by_segment, guess_name(state)?)));
+        let mut candidates: Vec<usize> = match guessed {
+            Some((by_segment, guess)) => {
+                let sharing = state.assignment.segments.iter().filter_map(|name| by_segment.get(name));
+                let alike = [Some(guess), None].into_iter().filter_map(|guess| self.by_guess.get(&guess));
+                sharing.chain(alike).flatten().chain(named).copied().collect()
+            }
+            None if table.name.is_some() => named.chain(&self.unnamed).copied().collect(),
+            None => (0..self.count).collect(),
+        };
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates
+    }
 }
 
 /// What came with the state, and what the names of stream segments add.

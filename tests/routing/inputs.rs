@@ -193,3 +193,15 @@ fn refusals_say_why() {
         assert!(error.message.contains(&format!("`{value}`")), "{error}");
     }
 }
+
+#[test]
+fn a_hundred_tables_without_names_pair_up_by_their_segments() {
+    // Of the names of every third table nothing can be guessed, and those of the next all give one guess.
+    let segment =
+        |table: usize| [format!("s{table}"), format!("same_{table}"), format!("t{table}_0")][table % 3].clone();
+    let ideal = (0..100).map(|table| state(&format!("{}: A, B", segment(table))));
+    let external = (0..100).rev().map(|table| state(&format!("{}: {}", segment(table), ["A", "A, B"][table % 2])));
+    let [ideal, external] = [Vec::from_iter(ideal), Vec::from_iter(external)].map(|states| states.join("\n"));
+    let case = named(&[("ideal", &ideal), ("external", &external)]);
+    assert_eq!(tables(&case, "percentOfReplicas"), json!([50, 100].repeat(50)));
+}
