@@ -55,8 +55,8 @@ impl Verdict {
             let is_summed = survey.unsized_replicas == 0 || server.replicas.is_empty();
             is_summed && server.used.is_some_and(|used| listed < used * (1.0 - SIZE_TOLERANCE))
         };
-        let short_servers: Vec<usize> =
-            (0..tier.servers.len()).filter(|_| tier.has_placement()).filter(is_short).collect();
+        let listed = if tier.has_placement() { tier.servers.len() } else { 0 };
+        let short_servers: Vec<usize> = (0..listed).filter(is_short).collect();
         let is_partial = tier.is_cut || !short_servers.is_empty();
         Verdict { cost, disks: tier.disks(), outlook, short_servers, is_partial }
     }

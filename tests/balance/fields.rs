@@ -88,3 +88,14 @@ fn a_gap_of_exactly_45_days_is_outside_the_window() {
     assert_eq!([46, -46].map(|day| index.cost(0, at(days(day, 1)), false).total()), [0.0; 2]);
     assert!(index.cost(0, at(Interval::new(46 * DAY - 1, 47 * DAY).unwrap()), false).total() > 0.0);
 }
+
+#[test]
+fn equal_it_for_intervals_that_span_hundreds_of_others() {
+    let chunk = |start, end| Chunk { interval: Interval::new(start * HOUR, end * HOUR).unwrap(), datasource: 0 };
+    let mut held: Vec<Chunk> = (0..400).map(|hour| chunk(hour, 2 * hour + 9)).collect();
+    held.push(Chunk { interval: Interval::ETERNITY, datasource: 0 });
+    let (mut index, probes) = (index_of(&held), [chunk(-5, 900), chunk(3, 700)]);
+    check(&index, &held, &probes);
+    index.unload(0, held.swap_remove(300));
+    check(&index, &held, &probes);
+}

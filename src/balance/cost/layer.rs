@@ -4,6 +4,8 @@
 //! `L(t) = ∫ w(y)·e^(−(t−y))` over y < t, and its mirror R(t). Both are kept at every boundary. No exponent is
 //! positive, so nothing overflows however long the timeline is.
 
+use std::sync::OnceLock;
+
 use super::{Interval, Step, WINDOW, units};
 use crate::time::HOUR;
 
@@ -11,6 +13,8 @@ use crate::time::HOUR;
 const WINDOW_DECAY: f64 = 1.0 / (1_u64 << 45) as f64;
 /// Up to this many pieces are summed one by one.
 const FEW_PIECES: usize = 8;
+/// Past this many, the area under them is looked up. Few layers are ever asked about so long an interval.
+const MANY_PIECES: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
@@ -18,6 +22,8 @@ pub struct Layer {
     nodes: Vec<Node>,
     /// No height has ever been greater.
     peak: f64,
+    /// The exact area up to each boundary, in milliseconds. None after a change, as keeping it up would cost more.
+    areas: Option<OnceLock<Vec<u128>>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,7 +51,8 @@ impl Layer {
         };
         let gaps = intervals.iter().skip(1).zip(by_end).filter(|(next, last)| next.0.start != last.0.end).count();
         let room = intervals.len() + gaps + 1;
-        let mut layer = Layer { boundaries: Vec::with_capacity(room), nodes: Vec::with_capacity(room), peak: 0.0 };
+        let (boundaries, nodes) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let mut layer = Layer { boundaries, nodes, peak: 0.0, areas: Some(OnceLock::new()) };
         let (mut starts, mut ends, mut node) = (intervals, by_end, Node::default());
         while let Some((ending, _)) = ends.first() {
             let at = starts.first().map_or(ending.end, |(starting, _)| starting.start.min(ending.end));
@@ -93,11 +100,12 @@ impl Layer {
         if inside == 0 {
             return outside + (self.height_before(first) - own) * whole.within;
         }
-        let pieces = (first..=last).map(|next| {
+        let piece = |next: usize| {
             let from = if next == first { probe.start } else { self.boundaries[next - 1] };
             let to = if next == last { probe.end } else { self.boundaries[next] };
             (self.height_before(next) - own, from, to)
-        });
+        };
+        let pieces = (first..=last).map(piece);
         if inside <= FEW_PIECES || probe.millis() < HOUR as u64 {
             let share = |(height, from, to): (f64, i64, i64)| {
                 let piece = Step::between(from, to);
@@ -107,9 +115,29 @@ impl Layer {
             return outside + pieces.map(share).sum::<f64>();
         }
         // L′ = w − L and R′ = R − w, so the fields at the two ends stand for every exponential between them.
-        let mass = units(pieces.map(|(height, from, to)| height * to.abs_diff(from) as f64).sum());
+        let area = |(height, from, to): (f64, i64, i64)| height * to.abs_diff(from) as f64;
+        let mass = units(match (inside > MANY_PIECES).then(|| self.areas()).flatten() {
+            Some(areas) => {
+                let span = self.boundaries[last - 1].abs_diff(self.boundaries[first]);
+                let between = (areas[last - 1] - areas[first]).saturating_sub(own as u128 * u128::from(span));
+                area(piece(first)) + between as f64 + area(piece(last))
+            }
+            None => pieces.map(area).sum(),
+        });
         let leaving = self.left(last, probe.end) + self.right(first, probe.start) - (left + right) * whole.decay;
         outside + (2.0 * (mass + own * whole.rise) - leaving).clamp(0.0, 2.0 * mass)
+    }
+
+    fn areas(&self) -> Option<&[u128]> {
+        let sums = || {
+            let pieces = self.boundaries.windows(2).zip(&self.nodes);
+            let sums = pieces.scan(0, |sum, (ends, node)| {
+                *sum += node.height as u128 * u128::from(ends[1].abs_diff(ends[0]));
+                Some(*sum)
+            });
+            [0].into_iter().chain(sums).collect()
+        };
+        Some(self.areas.as_ref()?.get_or_init(sums))
     }
 
     /// As [`Layer::against`], but only for intervals within Druid's window, and exactly 0 when there are none.
@@ -141,6 +169,7 @@ impl Layer {
     /// Adds (`change` 1) or removes (−1) one interval. The fields are recomputed outwards until they stop changing,
     /// since subtracting from them would leave residue where there must be none.
     pub fn change(&mut self, interval: Interval, change: f64) {
+        self.areas = None;
         let (first, last) = (self.split(interval.start), self.split(interval.end));
         for node in &mut self.nodes[first..last] {
             node.height += change;
