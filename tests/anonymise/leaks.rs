@@ -3,20 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 
 use segscope::Options;
-use segscope::share::{Paste, anonymise};
+use segscope::share::anonymise;
 use serde_json::Value;
 
-use crate::{files, forms, samples, shared_text};
+use crate::cases::{NAMES, every_paste, words};
+use crate::{samples, shared_text};
 
 const MARKER: &str = "zqmark";
-
-/// The fixtures' tables, columns, hosts, topics, groups, tiers and literals.
-const NAMES: &str = "orders customers trips riders rider clicks events payments pings pageviews invoices sessions ledger \
-    trades quotes wiki shipments venues clinics vets appointments refunds charges traces archiver auditor greenhouse \
-    enricher ridefares tollpasses doorevents loyaltycards librarystock biketrips meterreadings adclicks ticketsales \
-    amount country customer customerid currency warehouse quantity category revenue fare vehicle city coupon attrs sku \
-    isbn shelf dock tariff carrier parcel paidat localhost olap hist example analytics rdkafka pinot-server pinot-broker \
-    kafka-0 192.0.2 hot cold lyon oslo zürich gold wallet fragile harbour kiosk toys 1772452800000 données";
 
 /// The lines of `text` that hold `secret`, but for stack frames and exception classes.
 fn leaks<'a>(text: &'a str, secret: &str) -> Vec<&'a str> {
@@ -25,12 +18,6 @@ fn leaks<'a>(text: &'a str, secret: &str) -> Vec<&'a str> {
     let words = lines.flat_map(|line| line.split([' ', ':', ',']));
     let is_java = |word: &str| word.contains("Exception") || word.contains("Error") || word.contains("\"java");
     words.filter(|word| word.to_lowercase().contains(secret) && !is_java(word)).collect()
-}
-
-fn every_paste() -> Vec<(String, Paste)> {
-    let forms =
-        forms::ALL.iter().map(|(name, text)| ((*name).to_owned(), ("paste".to_owned(), text.as_bytes().to_vec())));
-    files().into_iter().chain(forms).collect()
 }
 
 #[test]
@@ -59,21 +46,6 @@ fn planted(text: &str, is_chosen: &dyn Fn(&str) -> bool) -> String {
         false => format!("{word}{}", MARKER.to_uppercase()),
     };
     words(text).map(mark).collect()
-}
-
-/// Runs of letters, and what stands between them. The letter of an escape belongs to its backslash.
-fn words(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let first = text.chars().next()?;
-        let end = match first {
-            '\\' => text.ceil_char_boundary(2),
-            _ if first.is_alphabetic() => text.find(|next: char| !next.is_alphabetic()).unwrap_or(text.len()),
-            _ => first.len_utf8(),
-        };
-        let word;
-        (word, text) = text.split_at(end);
-        Some(word)
-    })
 }
 
 /// Marks one word at a time, in the smallest paste of each kind that has it: keys, values, SQL, messages and log lines.

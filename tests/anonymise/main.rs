@@ -2,6 +2,8 @@
 
 #![cfg(all(feature = "cli", feature = "views"))]
 
+#[path = "../support/cases.rs"]
+mod cases;
 mod command_line;
 mod forms;
 mod hashes;
@@ -10,25 +12,13 @@ mod same_meaning;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
-
+use cases::{files, fixture, groups, open, samples};
+use segscope::Options;
 use segscope::share::{Paste, anonymise};
-use segscope::{Case, Options, View, guide};
 use serde_json::Value;
-
-fn fixture(name: &str) -> Paste {
-    (name.rsplit('/').next().unwrap().to_owned(), std::fs::read(support::path(name)).unwrap())
-}
 
 fn pasted(texts: &[&str]) -> Vec<Paste> {
     texts.iter().map(|text| ("paste".to_owned(), text.as_bytes().to_vec())).collect()
-}
-
-fn open(pastes: &[Paste]) -> Result<Case, segscope::Error> {
-    let mut case = Case::new();
-    pastes.iter().try_for_each(|(name, bytes)| case.add(name, &bytes[..]))?;
-    Ok(case)
 }
 
 fn report(pastes: &[Paste], options: &Options) -> Value {
@@ -44,37 +34,6 @@ fn anonymised_report(pastes: &[Paste], options: &Options) -> Value {
 fn shared_text((pastes, options): &(Vec<Paste>, Options)) -> String {
     let pastes = pastes.iter().map(|(name, bytes)| format!("{name}\n{}\n", str::from_utf8(bytes).unwrap()));
     pastes.chain(options.iter().map(|(key, value)| format!("{key}={value}\n"))).collect()
-}
-
-/// The samples of the start screen, each with its files.
-fn samples() -> Vec<(String, Vec<Paste>)> {
-    let samples = View::ALL.into_iter().flat_map(|view| guide::of(view).samples);
-    let file = |name: &&str| fixture(&format!("../../www/samples/{name}"));
-    samples.map(|sample| (sample.title.to_owned(), sample.files.iter().map(file).collect())).collect()
-}
-
-/// Every capture, paste and sample file that can be read.
-fn files() -> Vec<(String, Paste)> {
-    static FILES: OnceLock<Vec<(String, Paste)>> = OnceLock::new();
-    FILES.get_or_init(read_files).clone()
-}
-
-fn read_files() -> Vec<(String, Paste)> {
-    let names = ["captures", "pastes", "../../www/samples"].into_iter().flat_map(|folder| support::list(folder, ""));
-    let files = names.filter(|name| !name.ends_with(".md")).map(|name| (name.clone(), fixture(&name)));
-    files.filter(|(_, paste)| open(std::slice::from_ref(paste)).is_ok()).collect()
-}
-
-/// The files that belong together: a query's by their stem, a table's by their folder.
-fn groups() -> Vec<(String, Vec<Paste>)> {
-    let mut groups: BTreeMap<String, Vec<Paste>> = BTreeMap::new();
-    for (name, paste) in files().into_iter().filter(|(name, _)| name.starts_with("captures")) {
-        let folder = name.rsplit_once('/').unwrap().0;
-        let is_by_stem = name.contains("pinot-plans") || name.contains("druid");
-        let stem = if is_by_stem { paste.0.split('.').next().unwrap() } else { "" };
-        groups.entry(format!("{folder}/{stem}")).or_default().push(paste);
-    }
-    groups.into_iter().filter(|(_, pastes)| pastes.len() > 1).chain(samples()).collect()
 }
 
 /// What differs in meaning between a case and its anonymised form: findings, and every number, flag and list length.

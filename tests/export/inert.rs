@@ -1,14 +1,13 @@
 //! Markup, script, terminal escapes and formulas in names stay text in every output.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
 
 use pulldown_cmark::{Event, Parser, Tag};
 use segscope::cli::terminal;
-use segscope::figure::{Input, Screen, export};
-use segscope::{Case, Options, View, guide};
+use segscope::figure::{Block, Input, Screen, export};
+use segscope::{Case, Options, View};
 
-use crate::gallery;
+use crate::{cases, gallery};
 
 const PAYLOADS: [&str; 12] = [
     "<script>alert(1)</script><img src=x onerror=alert(1)>",
@@ -25,71 +24,115 @@ const PAYLOADS: [&str; 12] = [
     "    > quote\\",
 ];
 
-/// Without spaces, quotes, commas or brackets, so that it can stand in a name in any format.
-const PLANTED: &str = "<script>\x1bc\u{202e}*x*`<b>";
-
 #[test]
 fn in_every_field_of_every_block() {
     PAYLOADS.iter().for_each(|payload| assert_inert(&gallery::screen(payload)));
 }
 
+/// Without spaces, quotes, commas or brackets, so that it can stand after a name in any format.
+const PLANTED: &str = "<script>\x1bc\u{9b}\u{202e}*x*`id`$x&";
+
+/// Names of each kind, as the fixtures spell them. Every one must be seen on a screen with its payload.
+const KINDS: &str = "orders trips pings warehouse currency pinot-server hist hot trades refunds archiver quotes \
+    block-builder urls";
+
 #[test]
-fn in_every_name_of_every_sample() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let mut keywords = BTreeSet::new();
-    collect_keywords(&root.join("src"), &mut keywords);
-    let mut reached = BTreeSet::new();
-    for view in View::ALL {
-        for sample in guide::of(view).samples {
+fn in_every_name_of_every_reader() {
+    let (mut readers, mut fired, mut shown) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let (mut planted_readers, mut layouts, mut commands) = (BTreeSet::new(), HashSet::new(), 0);
+    let alone = cases::every_paste().into_iter().map(|(name, paste)| (name, vec![paste]));
+    let mut all: Vec<_> = cases::groups().into_iter().chain(alone).map(|(_, pastes)| pastes).collect();
+    all.sort_by_key(|pastes| pastes.iter().map(|(_, bytes)| bytes.len()).sum::<usize>());
+    for pastes in all {
+        // The smallest case for each reader, finding and kind of name is enough.
+        let has = |name: &str| pastes.iter().any(|(_, bytes)| str::from_utf8(bytes).unwrap().contains(name));
+        let has_unseen_kind = KINDS.split_whitespace().any(|name| !shown.contains(name) && has(name));
+        let known = readers.len() + fired.len();
+        let report = cases::open(&pastes).unwrap().report(&Options::new()).unwrap();
+        readers.extend(report.pastes.into_iter().flat_map(|paste| paste.contents));
+        fired.extend(report.findings.into_iter().map(|finding| finding.id));
+        if readers.len() + fired.len() == known && !has_unseen_kind {
+            continue;
+        }
+        for (before, after) in [("", PLANTED), ("=", "")] {
             let mut case = Case::new();
-            for file in sample.files {
-                let text = std::fs::read_to_string(root.join("www/samples").join(file)).unwrap();
+            for (name, bytes) in &pastes {
                 // Refusing such a name is as good as showing it; the command line's tests cover errors.
-                let _ = case.add(&format!("=<script>\x1bc{file}"), plant(&text, file.ends_with(".json"), &keywords));
+                let _ = case.add(&format!("={PLANTED}{name}"), plant(str::from_utf8(bytes).unwrap(), before, after));
             }
-            for screen in tabs(&case, view) {
-                reached.extend(format!("{:?}", screen.page).contains("*x*").then_some(view));
+            planted_readers.extend(case.pastes().iter().flat_map(|paste| paste.contents.clone()));
+            for screen in screens(&case, &mut |layout| layouts.insert((before, layout))) {
+                let text = format!("{:?}", (&screen.page, &screen.findings));
+                shown.extend(KINDS.split_whitespace().filter(|name| text.contains(&format!("{name}<script>"))));
+                commands += assert_commands(&screen);
                 assert_inert(&screen);
             }
         }
     }
-    assert_eq!(Vec::from_iter(reached), View::ALL, "the views that show a planted name");
+    assert_eq!(planted_readers, readers, "the readers that took planted names");
+    assert_eq!(shown, KINDS.split_whitespace().collect(), "the planted names that were shown");
+    assert!(commands > 100, "only {commands} commands held a planted name");
 }
 
-/// A name is any word that the product's code does not know.
-fn plant(text: &str, is_json: bool, keywords: &BTreeSet<String>) -> String {
-    let payload = if is_json { PLANTED.replace('\x1b', "\\u001b") } else { PLANTED.to_owned() };
-    let mut out = String::new();
-    for piece in text.split_inclusive(|character: char| !character.is_ascii_alphanumeric()) {
-        let word = piece.trim_end_matches(|character: char| !character.is_ascii_alphanumeric());
-        let is_name = word.len() > 3 && word.bytes().all(|byte| byte.is_ascii_lowercase()) && !keywords.contains(word);
-        let is_after_escape = out.ends_with('\\');
-        out += word;
-        out += if is_name && !is_after_escape { &payload } else { "" };
-        out += &piece[word.len()..];
+fn plant(text: &str, before: &str, after: &str) -> String {
+    let is_json = text.contains("\":");
+    let after = if is_json { after.replace('\x1b', "\\u001b") } else { after.to_owned() };
+    let names: HashSet<_> = cases::NAMES.split_whitespace().chain(KINDS.split_whitespace()).collect();
+    let plant = |word: &str| if names.contains(word) { format!("{before}{word}{after}") } else { word.to_owned() };
+    let hyphenated = names.iter().filter(|name| name.contains('-'));
+    hyphenated.fold(cases::words(text).map(plant).collect(), |text: String, name| text.replace(name, &plant(name)))
+}
+
+/// What is within two clicks of each view's first screen: tabs, choices, rows, cells and the findings' evidence.
+/// `is_new` is asked about each screen's titles and findings, so that like screens are checked once.
+fn screens(case: &Case, is_new: &mut dyn FnMut(String) -> bool) -> Vec<Screen> {
+    let views = View::ALL.into_iter().filter(|view| case.has_input_for(*view));
+    let mut waiting: Vec<_> = views.map(|view| (Options::open(view).with("verbose", true), 0)).collect();
+    let mut screens = Vec::new();
+    while let Some((options, clicks)) = waiting.pop() {
+        let screen = case.screen(&options).unwrap();
+        let titles: Vec<_> = screen.page.sections.iter().map(|section| section.title.split(' ').next()).collect();
+        let findings: Vec<_> = screen.findings.iter().map(|finding| &finding.id).filter(|_| clicks == 0).collect();
+        if is_new(format!("{titles:?} {findings:?}")) || clicks == 0 {
+            for action in actions(&screen).iter().filter(|_| clicks < 2) {
+                let mut next = options.clone();
+                next.apply(action);
+                waiting.push((next, clicks + 1));
+            }
+            screens.push(screen);
+        }
     }
-    out
+    screens
 }
 
-/// The words of the short string literals outside tests and comments.
-fn collect_keywords(path: &Path, keywords: &mut BTreeSet<String>) {
-    if path.is_dir() {
-        return path.read_dir().unwrap().for_each(|entry| collect_keywords(&entry.unwrap().path(), keywords));
+fn actions(screen: &Screen) -> Vec<Options> {
+    let mut actions: Vec<_> = screen.findings.iter().take(1).map(|finding| finding.focus.clone()).collect();
+    for control in screen.page.tabs.iter().chain(&screen.page.controls) {
+        if let Input::Choice(choices) = &control.input {
+            actions.extend(choices.iter().take(8).map(|choice| control.action(&choice.value)));
+        }
     }
-    let source = std::fs::read_to_string(path).unwrap();
-    let code = source.split("#[cfg(test)]").next().unwrap().lines().filter(|line| !line.trim_start().starts_with("//"));
-    let literals = code.flat_map(|line| line.split('"').skip(1).step_by(2)).filter(|text| !text.contains([' ', '/']));
-    keywords.extend(literals.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric())).map(str::to_lowercase));
-    keywords.extend(["true", "false", "null"].map(String::from));
+    actions.extend(screen.page.blocks().filter_map(|block| match block {
+        Block::Table(table) => table.row(0).action,
+        Block::Heatmap(heatmap) => heatmap.pick_action(0, 0),
+        _ => None,
+    }));
+    actions
 }
 
-fn tabs(case: &Case, view: View) -> Vec<Screen> {
-    let options = Options::open(view).with("verbose", true);
-    let first = case.screen(&options).unwrap();
-    let Some((key, Input::Choice(choices))) = first.page.tabs.as_ref().map(|tabs| (&tabs.key, &tabs.input)) else {
-        return vec![first];
+/// Outside single quotes, a shell sees only plain words and our own variables. Gives how many had a planted name.
+fn assert_commands(screen: &Screen) -> usize {
+    let blocks = screen.page.blocks().filter_map(|block| if let Block::Code(code) = block { Some(code) } else { None });
+    let snippets = screen.findings.iter().flat_map(|finding| &finding.snippets).chain(blocks);
+    let is_command = |text: &&str| ["curl ", "grep ", "kafka-", "date "].iter().any(|start| text.starts_with(start));
+    let commands = snippets.map(|snippet| snippet.text.as_str()).filter(is_command);
+    let check = |command: &&str| {
+        let bare: String = command.replace(r"'\''", "").split('\'').step_by(2).collect();
+        let is_variable =
+            |rest: &str| rest.trim_start_matches('{').starts_with(|first: char| first.is_ascii_uppercase());
+        assert!(!bare.contains(['`', '<', '\\', '\x1b']) && bare.split('$').skip(1).all(is_variable), "{command}");
     };
-    choices.iter().map(|choice| case.screen(&options.clone().with(key, &choice.value)).unwrap()).collect()
+    commands.inspect(check).filter(|command| command.contains("script")).count()
 }
 
 fn assert_inert(screen: &Screen) {

@@ -1,6 +1,8 @@
 //! Geometry, exported files, terminal text and share links.
 #![cfg(all(feature = "cli", feature = "views"))]
 
+#[path = "../support/cases.rs"]
+mod cases;
 #[path = "../support/mod.rs"]
 mod support;
 
