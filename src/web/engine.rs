@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::parcel;
 use super::wire::{self, Address};
 use crate::figure::{Block, Row, Screen, Table};
-use crate::{Case, Error, paste, share};
+use crate::{Case, Error, format, paste, share};
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -59,6 +59,11 @@ impl Engine {
 
     pub fn verdict(&self) -> String {
         self.screen.page.verdict.clone()
+    }
+
+    /// What each paste holds, in a few words.
+    pub fn contents(&self) -> Vec<String> {
+        self.screen.pastes.iter().map(|paste| format::list(&paste.contents, 3)).collect()
     }
 
     /// How many rows the query keeps, and those from `start` to `end`.

@@ -3,7 +3,7 @@ import { asset } from "./assets";
 import { Stopped } from "./connection";
 import { Display } from "./display";
 import { copy, fileNameFor, save, toPng } from "./files";
-import { type Paste, SegscopeError, toPastes } from "./input";
+import { numberOf, type Paste, SegscopeError, toPastes } from "./input";
 import { listenForInput } from "./intake";
 import { Navigation } from "./navigation";
 import { flatten, type Options, unflatten } from "./options";
@@ -40,7 +40,6 @@ export class Controller implements Host {
   /** Pastes that were refused or cancelled, kept so that nothing is lost. */
   #unread: Paste[] = [];
   #sharedFragment = "";
-  #pasteCount = 0;
   /** Counts changes of state, so that a late answer can tell that it was overtaken. */
   #turn = 0;
   #loads = 0;
@@ -78,7 +77,6 @@ export class Controller implements Host {
     const outcome = await loading.catch((error: Error) => error);
     if (load !== this.#loads) return;
     if (outcome instanceof Error) return this.fail(outcome);
-    this.#pasteCount = outcome.pastes.length;
     this.session.open({ ...outcome, options: { ...this.#owner.options(), ...outcome.options } });
   }
 
@@ -101,7 +99,8 @@ export class Controller implements Host {
 
   addText(text: string) {
     this.ui.draft("", 0);
-    this.#add([{ name: `Paste ${++this.#pasteCount}`, data: new Blob([text]) }]);
+    const numbers = this.session.wanted.pastes.map((paste) => numberOf(paste) ?? 0);
+    this.#add([{ name: `Paste ${Math.max(0, ...numbers) + 1}`, data: new Blob([text]) }]);
   }
 
   addFiles(files: FileList) {

@@ -44,11 +44,13 @@ export class Display {
   async upgrade() {
     const exports = await instantiated("full");
     if (!this.#ui || this.#exports === exports) return;
+    const hadFocus = this.#frame.querySelector("textarea:focus");
     this.#ui.free();
     this.#exports = exports;
     this.#ui = this.#mount(exports);
     for (const [setting, args] of this.#settings) Reflect.apply(this.#ui[setting], this.#ui, args);
     this.#ui.show(this.#screen);
+    if (hadFocus) this.#frame.querySelector("textarea")?.focus({ preventScroll: true });
     await this.#draw();
   }
 

@@ -21,6 +21,11 @@ export function toPastes(input: Input): Paste[] {
   return toSources(input).map(({ name, data }) => ({ name, data: data instanceof Blob ? data : new Blob([data]) }));
 }
 
+/** The number of a paste that has no name of its own. */
+export function numberOf(paste: Paste): number | undefined {
+  return Number(/^Paste (\d+)$/.exec(paste.name)?.[1]) || undefined;
+}
+
 export function toSources(input: Input): Source[] {
   const isSeveral = Array.isArray(input) && input.length > 0 && input.every((item) => isRaw(item) || isNamed(item));
   return (isSeveral ? input : [input]).map((item: Data | NamedData, index) => {

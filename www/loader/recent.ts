@@ -1,5 +1,5 @@
 import type { Display } from "./display";
-import type { Paste } from "./input";
+import { numberOf, type Paste } from "./input";
 import type { Session } from "./session";
 import { type SavedCase, store } from "./store";
 
@@ -40,8 +40,9 @@ export class RecentCases {
         return "This case is over 10 MB, so it is not kept.";
       }
       const title = await this.#session.ask((worker) => worker.call("verdict", []));
+      const contents = await this.#session.ask((worker) => worker.call("contents", []));
       const kept = await Promise.all(pastes.map((paste) => this.#strip(paste)));
-      await store.put({ version: 1, id, savedAt: Date.now(), title, pastes: kept, options });
+      await store.put({ version: 1, id, savedAt: Date.now(), title, contents, pastes: kept, options });
       for (const old of (await store.list()).slice(MOST_CASES)) await store.delete(old.id);
     });
   }
@@ -79,9 +80,10 @@ export class RecentCases {
       } catch (error) {
         note = describeFailure(error);
       }
-      const details = this.#cases.map(({ savedAt, pastes }) => {
+      const details = this.#cases.map(({ savedAt, pastes, contents }) => {
         const when = new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-        return `${when} · ${pastes.map((paste) => paste.name).join(", ")}`;
+        const names = pastes.map((paste, index) => (numberOf(paste) && contents?.[index]) || paste.name);
+        return `${when} · ${names.join(", ")}`;
       });
       const titles = this.#cases.map((saved) => saved.title);
       this.#ui.set("history", titles, details, this.#isOn, typeof note === "string" ? note : "");

@@ -8,6 +8,8 @@ export interface SavedCase {
   id: string;
   savedAt: number;
   title: string;
+  /** What each paste holds. A record may lack it. */
+  contents?: string[];
   pastes: { name: string; data: Blob }[];
   options: Options;
 }

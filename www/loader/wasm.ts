@@ -18,6 +18,8 @@ export interface Engine {
   screen(options: string[]): Uint8Array;
   /** The verdict of the last screen. */
   verdict(): string;
+  /** What each of its pastes holds. */
+  contents(): string[];
   rows(table: Uint8Array, start: number, end: number): Uint8Array;
   withoutResultRows(bytes: Uint8Array): Uint8Array;
   // The rest is only in the full module.

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::dom::{self, live};
+use super::dom::live;
 use super::parts::*;
+use super::reveal::Reveal;
 use super::state::App;
 use crate::{Finding, Severity, format};
 
@@ -12,21 +13,14 @@ const SHOWN_AT_FIRST: usize = 3;
 
 pub fn findings(app: App) -> AnyView {
     let shows_all = RwSignal::new(false);
-    let is_awaiting_evidence = RwSignal::new(false);
-    dom::effect(move || {
-        app.screen.track();
-        if is_awaiting_evidence.get_untracked() {
-            is_awaiting_evidence.set(false);
-            request_animation_frame(move || scroll_to_evidence(&app.frame()));
-        }
-    });
     live(move || {
         let screen = app.screen.get();
         let is_cut = screen.findings.len() > SHOWN_AT_FIRST + 1;
         let shown = if is_cut && !shows_all.get() { SHOWN_AT_FIRST } else { usize::MAX };
         let item = |(index, finding): (usize, &Finding)| {
-            let is_open = index == 0 && finding.severity < Severity::Info && app.is_app;
-            entry(app, finding, is_open, finding.view != screen.view, is_awaiting_evidence)
+            let is_elsewhere = finding.view != screen.view;
+            let is_open = index == 0 && finding.severity < Severity::Info && app.is_app && !is_elsewhere;
+            entry(app, finding, is_open, is_elsewhere)
         };
         let items: Vec<AnyView> = screen.findings.iter().take(shown).enumerate().map(item).collect();
         let more = is_cut.then(|| {
@@ -38,13 +32,7 @@ pub fn findings(app: App) -> AnyView {
     })
 }
 
-fn entry(
-    app: App,
-    finding: &Finding,
-    is_open: bool,
-    is_elsewhere: bool,
-    is_awaiting_evidence: RwSignal<bool>,
-) -> AnyView {
+fn entry(app: App, finding: &Finding, is_open: bool, is_elsewhere: bool) -> AnyView {
     let paint = finding.severity.into();
     let summary = vec![
         span("severity", vec![sign(paint), label("severity-name", finding.severity.key())]),
@@ -52,19 +40,9 @@ fn entry(
         label("tag", if is_elsewhere { finding.view.title() } else { "" }),
     ];
     let focus = finding.focus.clone();
-    let show = Button::text("link", "Show the evidence").on_click(move || {
-        is_awaiting_evidence.set(true);
-        app.act(&focus);
-    });
+    let show = Button::text("link", "Show the evidence").on_click(move || app.act_and_reveal(&focus, Reveal::Evidence));
     let words = vec![paragraph("evidence", &finding.evidence), paragraph("fix", &finding.fix), show];
     let snippets = finding.snippets.iter().map(|fix| snippet(app, fix)).collect();
     let body = div("finding-body", vec![div("finding-words", words), div("finding-snippets", snippets)]);
     details(painted("finding", paint), is_open, summary, vec![body])
-}
-
-fn scroll_to_evidence(frame: &web_sys::Element) {
-    let marked = frame.query_selector(".section:has(.is-evidence, tr.is-selected)").ok().flatten();
-    if let Some(section) = marked.or_else(|| frame.query_selector(".toolbar, .section").ok().flatten()) {
-        section.scroll_into_view();
-    }
 }

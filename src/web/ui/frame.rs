@@ -6,7 +6,7 @@ use super::blocks::controls;
 use super::dom::{self, live};
 use super::parts::*;
 use super::state::App;
-use super::{dialogs, findings, inputs, sections, start};
+use super::{dialogs, findings, inputs, reveal, sections, start};
 use crate::figure::{Input, Paint, Screen};
 use crate::{Options, Severity, View, format};
 
@@ -17,6 +17,7 @@ pub fn frame(app: App) -> AnyView {
         let _ = classes.toggle_with_force("is-read-only", app.is_read_only.get());
     });
     controls::follow_the_screen(app);
+    reveal::follow_the_screen(app);
     let body = vec![
         live(move || if app.has_screen.get() || !app.is_app { nothing() } else { start::welcome() }),
         inputs::inputs(app),
@@ -45,10 +46,16 @@ fn masthead(app: App) -> AnyView {
     let children = vec![
         heading(1, "", vec![home.named("segscope: start a new case").on_click(move || app.command("clear"))]),
         span("promise", vec![glyph(icon::LOCK), text("Nothing leaves this tab")]),
+        live(move || if app.has_screen.get() { new_case(app) } else { nothing() }),
         dialogs::history(app),
         live(move || if app.has_screen.get() { dialogs::share(app) } else { nothing() }),
     ];
     view! { <header class="masthead">{children}</header> }.into_any()
+}
+
+fn new_case(app: App) -> AnyView {
+    let button = Button::new("button", vec![glyph(icon::PLUS), label("button-label", "New case")]);
+    button.named("New case").on_click(move || app.command("clear"))
 }
 
 fn result(app: App) -> AnyView {

@@ -8,6 +8,7 @@ mod frame;
 mod host;
 mod inputs;
 mod parts;
+mod reveal;
 mod sections;
 mod shapes;
 mod start;

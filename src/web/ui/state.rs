@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use web_sys::HtmlElement;
 
 use super::host::Host;
+use super::reveal::Reveal;
 use crate::Options;
 use crate::figure::Screen;
 use crate::web::parcel::Parcels;
@@ -23,6 +24,7 @@ pub struct App {
     pub screen: Local<Rc<Shown>>,
     /// How far the sections are drawn: see [`super::sections::advance`].
     pub step: RwSignal<usize>,
+    pub reveal: RwSignal<Option<Reveal>>,
     pub has_screen: RwSignal<bool>,
     pub is_read_only: RwSignal<bool>,
     pub is_dark: RwSignal<bool>,
@@ -76,6 +78,7 @@ impl App {
             is_app,
             screen: RwSignal::new_local(Rc::default()),
             step: RwSignal::default(),
+            reveal: RwSignal::default(),
             has_screen: RwSignal::default(),
             is_read_only: RwSignal::default(),
             is_dark: RwSignal::default(),
@@ -99,6 +102,11 @@ impl App {
 
     pub fn act(self, action: &Options) {
         self.host().act(wire::flatten(action));
+    }
+
+    pub fn act_and_reveal(self, action: &Options, reveal: Reveal) {
+        self.reveal.set(Some(reveal));
+        self.act(action);
     }
 
     pub fn command(self, name: &str) {

@@ -13,6 +13,7 @@ use crate::figure::draw::{self, Scene, Shape};
 use crate::figure::{Block, TableQuery};
 use crate::web::ui::dom::{self, live};
 use crate::web::ui::parts::*;
+use crate::web::ui::reveal::Reveal;
 use crate::web::ui::shapes;
 use crate::web::ui::state::Local;
 
@@ -219,7 +220,7 @@ impl State {
             (Block::Heatmap(heatmap), (row, column)) => heatmap.pick_action(row, column),
             _ => None,
         };
-        of_shape.or_else(of_cell).iter().for_each(|action| self.place.app.act(action));
+        of_shape.or_else(of_cell).iter().for_each(|action| self.place.app.act_and_reveal(action, Reveal::NewSection));
     }
 
     fn point_at(self, cell: (usize, usize)) {

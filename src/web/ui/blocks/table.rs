@@ -10,11 +10,12 @@ use wasm_bindgen::JsValue;
 use super::simple::fill;
 use super::{Place, export_buttons};
 use crate::figure::{Cell, Column, Row, Table, TableQuery};
-use crate::format;
 use crate::web::parcel::Parcel;
 use crate::web::ui::dom::{self, live};
 use crate::web::ui::parts::*;
+use crate::web::ui::reveal::Reveal;
 use crate::web::ui::state::{App, Local};
+use crate::{Options, format};
 
 /// As in `www/styles/table.css`.
 const ROW_HEIGHT: f32 = 28.0;
@@ -184,14 +185,15 @@ fn row(app: App, table: &Table, index: usize, row: &Row) -> AnyView {
         row.cells.iter().zip(&table.columns).map(|(one, column)| cell(app, one, column)).collect();
     let class = if row.is_selected { "is-selected" } else { "" };
     let (for_click, for_key) = (row.action.clone(), row.action.clone());
+    let act = move |action: &Options| app.act_and_reveal(action, Reveal::NewSection);
     let on_key = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Enter" && event.target() == event.current_target() {
-            for_key.iter().for_each(|action| app.act(action));
+            for_key.iter().for_each(act);
         }
     };
     view! {
         <tr class=class aria-rowindex={(index + 2).to_string()} tabindex=row.action.as_ref().map(|_| "0")
-            on:click=move |_| for_click.iter().for_each(|action| app.act(action)) on:keydown=on_key>{cells}</tr>
+            on:click=move |_| for_click.iter().for_each(act) on:keydown=on_key>{cells}</tr>
     }
     .into_any()
 }

@@ -11,6 +11,8 @@ use crate::web::ui::{dom, shapes};
 
 /// The diagram starts no smaller than this, even if some of it is then out of view.
 const SMALLEST_READABLE: f32 = 0.72;
+/// Or than this, if its whole width is then in view.
+const SMALLEST_IF_WHOLE: f32 = 0.6;
 const LARGEST_SCALE: f32 = 2.5;
 const TALLEST: f32 = 760.0;
 const SHORTEST_DRAG: f32 = 4.0;
@@ -25,7 +27,9 @@ struct Camera {
 
 impl Camera {
     fn fitting(layout: &TreeLayout, (width, height): (f32, f32), smallest: f32) -> Camera {
-        let scale = (width / layout.width).min(height / layout.height).min(1.0).max(smallest);
+        let across = width / layout.width;
+        let smallest = if across >= SMALLEST_IF_WHOLE { smallest.min(across) } else { smallest };
+        let scale = across.min(height / layout.height).min(1.0).max(smallest);
         let root = layout.cards.first().map_or(0.0, |card| card.x + CARD_WIDTH / 2.0);
         let centre = if layout.width * scale <= width + 1.0 { layout.width / 2.0 } else { root };
         Camera { x: width / 2.0 - centre * scale, y: ((height - layout.height * scale) / 2.0).max(0.0), scale }

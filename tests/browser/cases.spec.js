@@ -1,0 +1,25 @@
+// Telling one case from the next.
+
+import { expect, fixtureText, test } from "./support.js";
+
+const PLAN = fixtureText("captures/pinot-plans/sse/no-scan.json");
+const STATE = JSON.stringify({ OFFLINE: { t_0: { Server_a_8098: "ONLINE" } } });
+
+test("pastes are numbered on after a refusal and a reload, and history says what they hold", async ({ app, page }) => {
+  await app.paste(PLAN);
+  await app.paste("no cluster said this", "error");
+  await app.click("Dismiss");
+  await app.click("History");
+  await expect(app.element.locator(".saved-case")).toContainText("single-stage plan");
+  await page.reload();
+  await app.settled();
+  await app.paste(STATE);
+  await expect(app.element.locator(".chip-name")).toHaveText(["Paste 1", "Paste 2"]);
+  // The heatmap has moved the page to the full module.
+  await expect(app.box).toBeFocused();
+
+  await app.element.getByRole("button", { name: "New case", exact: true }).click();
+  await app.settled("empty");
+  await app.paste(STATE);
+  await expect(app.element.locator(".chip-name")).toHaveText(["Paste 1"]);
+});
