@@ -29,7 +29,7 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
     );
     note(
         &|side, _| cluster.guessed.contains(&side),
-        "Nothing says which state of {} is the ideal one. The one with an ERROR, with fewer replicas or pasted later \
+        "Nothing says which state of {} is the ideal one. The one with fewer replicas, or else the later one, \
          was taken for the external view. Swap them if that is wrong.",
     );
     note(

@@ -175,8 +175,8 @@ impl Slots {
             }
         }
         if let (Some(ideal), Some(external)) = (&self.ideal, &self.external) {
-            self.are_guessed = ideal.slot.is_none() && external.slot.is_none();
-            let is_open = self.are_guessed && !external.looks_external && !ideal.is_partial;
+            self.are_guessed = ideal.slot.is_none() && external.slot.is_none() && !external.looks_external;
+            let is_open = self.are_guessed && !ideal.is_partial;
             // Replicas go missing from an external view more often than they linger in it.
             if is_open && ideal.assignment.replicas() < external.assignment.replicas() {
                 self.swap();

@@ -78,3 +78,14 @@ fn every_tab_of_every_sample_and_of_an_empty_table_has_content() {
         }
     }
 }
+
+#[test]
+fn states_are_called_guessed_only_when_no_error_tells_them_apart() {
+    let is_called_guessed = |folder: &str| {
+        let text = |state| support::text(&format!("captures/pinot-routing/{folder}/{state}.json"));
+        let notes = support::pasted(&[&text("external"), &text("ideal")]).screen(&Options::new()).unwrap().notes;
+        notes.iter().any(|note| note.starts_with("Nothing says which state"))
+    };
+    assert!(is_called_guessed("healthy-balanced"));
+    assert!(!is_called_guessed("strict-one-bad-replica"));
+}

@@ -30,7 +30,9 @@ pub fn slots(scene: &Scene) -> Section {
     };
     let caption = match scene.now.cluster.guessed.contains(&scene.side) {
         true => "Nothing said which is which, so this is a guess.",
-        false => "The two look alike, so only a file's name or the command above a paste tells them apart.",
+        false => {
+            "The two look alike, so they are told apart by a file's name, the command above a paste or a replica in ERROR."
+        }
     };
     let swap = scene.options.toggling(keys::SWAP, &side.label).with(keys::TABLE, &side.label);
     Section::new(format!("Pasted states{}", scene.of_table()))
