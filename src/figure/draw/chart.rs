@@ -29,7 +29,7 @@ pub fn chart(chart: &Chart, width: f32) -> Scene {
         y = rounded(y, chart.y.unit, Y_TICKS, is_y_whole);
     }
     let y_ticks = ticks(y, chart.y.unit, Y_TICKS + 1.0, is_y_whole);
-    let left = y_ticks.iter().map(|tick| text_width(&tick.label) + 10.0).fold(20.0, f32::max).min(width / 3.0).ceil();
+    let left = y_ticks.iter().map(|tick| text_width(&tick.label) + 13.0).fold(20.0, f32::max).min(width / 3.0).ceil();
     let height = (width * 0.3).clamp(150.0, 240.0).round();
     let mut plot = Plot { x: left, y: 8.0, width: width - left - 8.0, height, range };
     if !chart.y.label.is_empty() {

@@ -12,9 +12,14 @@ pub fn elide(name: &str, most: usize, head: usize) -> String {
     name.chars().take(head).chain(['…']).chain(name.chars().skip(length - tail)).collect()
 }
 
-/// The `head` that keeps most of `names` apart: the middle if it can, since servers and segments differ at either end.
+/// The usual `head`, since servers and segments differ at either end.
+pub fn middle(most: usize) -> usize {
+    most.saturating_sub(1) / 2
+}
+
+/// The `head` nearest the middle that keeps most of `names` apart.
 pub fn telling_head(names: &[&str], most: usize) -> usize {
-    let middle = most.saturating_sub(1) / 2;
+    let middle = middle(most);
     if names.iter().all(|name| name.len() <= most) {
         return middle;
     }

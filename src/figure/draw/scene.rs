@@ -1,5 +1,6 @@
 //! A picture as a flat list of SVG elements.
 
+use super::elision::{elide, middle};
 use super::extent::fraction;
 use crate::Options;
 use crate::figure::{Key, Paint};
@@ -108,7 +109,8 @@ impl Scene {
 
     /// A name shortened to `room` pixels, with all of it as its tip.
     pub fn name(&mut self, x: f32, y: f32, anchor: &str, name: &str, room: f32) -> &mut Shape {
-        let shown = shorten(name, room);
+        let most = characters_in(room).max(3);
+        let shown = elide(name, most, middle(most));
         self.text("name", x, y, anchor, &shown).tip(if shown == name { "" } else { name })
     }
 
@@ -189,14 +191,4 @@ pub fn text_width(text: &str) -> f32 {
 
 pub fn characters_in(room: f32) -> usize {
     (room / CHARACTER_WIDTH + 0.01) as usize
-}
-
-/// Leaves out the middle, since servers and segments differ at either end.
-fn shorten(name: &str, room: f32) -> String {
-    let (most, length) = (characters_in(room).max(3), name.chars().count());
-    if length <= most {
-        return name.to_owned();
-    }
-    let head = (most - 1) / 2;
-    name.chars().take(head).chain(['…']).chain(name.chars().skip(length - (most - 1 - head))).collect()
 }

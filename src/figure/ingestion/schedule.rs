@@ -137,7 +137,7 @@ fn comparison(workload: &Workload, runs: &[Run]) -> Table {
     let row = |run: &Run| {
         Row::new(vec![
             Cell::text(run.policy.title()),
-            Cell::code(starved(workload, run).map_or("none", |(name, _)| name)),
+            Cell::text(starved(workload, run).map_or("none".to_owned(), |(name, _)| format!("partition {name}"))),
             moment(run.starved().map(|(_, wait)| wait)),
             moment(run.partitions.iter().map(|service| service.peak_lag_ms).max()),
             moment(run.cleared_ms()),
