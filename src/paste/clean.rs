@@ -11,7 +11,8 @@ pub const STEPS: [fn(&str) -> Option<Edited>; 3] = [plain_characters, html::stri
 /// How much of a paste is searched for signs of quoting or markup.
 pub const SAMPLE_BYTES: usize = 64 * 1024;
 
-const LOOKALIKES: [(&str, &str); 4] = [("\u{A0}", " "), ("\u{202F}", " "), ("\u{200B}", ""), ("\u{FEFF}", "")];
+const LOOKALIKES: [(&str, Option<char>); 4] =
+    [("\u{A0}", Some(' ')), ("\u{202F}", Some(' ')), ("\u{200B}", None), ("\u{FEFF}", None)];
 
 /// Drops colour codes and invisible characters, and turns odd spaces and lone carriage returns into plain ones.
 fn plain_characters(text: &str) -> Option<Edited> {
@@ -22,24 +23,14 @@ fn plain_characters(text: &str) -> Option<Edited> {
     {
         return None;
     }
-    let (mut out, mut copied) = (Edited::default(), 0);
-    for (at, byte) in bytes.iter().enumerate().filter(|(_, byte)| matches!(byte, 0x1B | b'\r' | 0xC2 | 0xE2 | 0xEF)) {
-        let rest = &text[at..];
-        let change = match byte {
-            _ if at < copied => None,
-            0x1B => escape_length(rest.as_bytes()).map(|length| (length, "")),
-            b'\r' if let Some(length) = progress_length(rest.as_bytes()) => Some((length, "")),
-            b'\r' => Some((1, if rest.starts_with("\r\n") || rest.starts_with("\r\r\n") { "" } else { "\n" })),
-            _ => LOOKALIKES.iter().find(|(odd, _)| rest.starts_with(odd)).map(|(odd, plain)| (odd.len(), *plain)),
-        };
-        if let Some((length, plain)) = change {
-            out.push(&text[copied..at], copied);
-            out.push(plain, at);
-            copied = at + length;
-        }
-    }
-    out.push(&text[copied..], copied);
-    Some(out)
+    Some(Edited::replacing(text, b"\x1B\r\xC2\xE2\xEF", &mut |at, _| match &text[at..] {
+        rest if rest.starts_with('\x1B') => Some((escape_length(rest.as_bytes())?, None)),
+        rest if rest.starts_with('\r') => Some(match progress_length(rest.as_bytes()) {
+            Some(length) => (length, None),
+            None => (1, (!rest.starts_with("\r\n") && !rest.starts_with("\r\r\n")).then_some('\n')),
+        }),
+        rest => LOOKALIKES.iter().find(|(odd, _)| rest.starts_with(odd)).map(|(odd, plain)| (odd.len(), *plain)),
+    }))
 }
 
 /// The length of the colour, cursor or window title sequence that `bytes` start with.

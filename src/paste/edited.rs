@@ -8,6 +8,29 @@ pub struct Edited {
 }
 
 impl Edited {
+    /// `source` with some stretches replaced. `change` gives the length and the replacement of one that starts at an
+    /// offset with one of `first_bytes`, and is told whether the text so far ends in a line break.
+    pub fn replacing(
+        source: &str,
+        first_bytes: &[u8],
+        change: &mut dyn FnMut(usize, bool) -> Option<(usize, Option<char>)>,
+    ) -> Edited {
+        let (mut out, mut copied) = (Edited::default(), 0);
+        let is_candidate: [bool; 256] = std::array::from_fn(|byte| first_bytes.contains(&(byte as u8)));
+        for (at, _) in source.bytes().enumerate().filter(|(_, byte)| is_candidate[usize::from(*byte)]) {
+            let so_far = if copied < at { &source[..at] } else { &out.text };
+            if at >= copied
+                && let Some((length, plain)) = change(at, so_far.ends_with('\n'))
+            {
+                out.push(&source[copied..at], copied);
+                plain.into_iter().for_each(|plain| out.push(plain.encode_utf8(&mut [0; 4]), at));
+                copied = at + length;
+            }
+        }
+        out.push(&source[copied..], copied);
+        out
+    }
+
     /// Appends `piece`, which stands for what is at `source`.
     #[inline]
     pub fn push(&mut self, piece: &str, source: usize) {

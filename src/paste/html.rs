@@ -45,36 +45,23 @@ pub fn strip(text: &str) -> Option<Edited> {
     if !head(text, SAMPLE_BYTES).lines().any(is_markup) {
         return None;
     }
-    let (mut out, mut copied, mut is_in_string, mut is_in_table) = (Edited::default(), 0, false, false);
-    for (at, byte) in text.bytes().enumerate() {
-        let mut letter = [0; 4];
-        let change = match byte {
-            _ if at < copied => None,
-            b'"' | b'\n' => {
-                is_in_string = byte == b'"' && is_in_string == text[..at].ends_with('\\');
-                None
+    let (mut is_in_string, mut is_in_table) = (false, false);
+    Some(Edited::replacing(text, b"\"\n&<", &mut |at, follows_break| match text.as_bytes()[at] {
+        b'&' => entity(&text[at..]).filter(|_| !is_in_table).map(|(char, length)| (length, Some(char))),
+        b'<' => {
+            let tag = Tag::at(&text[at..])?;
+            if tag.is_any("table") && (is_in_table || !is_in_string) {
+                is_in_table = !tag.is_closing;
+                return None;
             }
-            b'&' if !is_in_table => entity(&text[at..]).map(|(char, length)| (length, &*char.encode_utf8(&mut letter))),
-            b'<' => Tag::at(&text[at..]).and_then(|tag| {
-                if tag.is_any("table") && (is_in_table || !is_in_string) {
-                    is_in_table = !tag.is_closing;
-                } else if !is_in_table && !is_in_string {
-                    let so_far = if copied < at { &text[..at] } else { &out.text };
-                    let is_at_break = so_far.ends_with('\n') || text[at + tag.length..].starts_with(['\r', '\n']);
-                    return Some((tag.length, if tag.is_any(BLOCKS) && !is_at_break { "\n" } else { "" }));
-                }
-                None
-            }),
-            _ => None,
-        };
-        if let Some((length, plain)) = change {
-            out.push(&text[copied..at], copied);
-            out.push(plain, at);
-            copied = at + length;
+            let is_at_break = follows_break || text[at + tag.length..].starts_with(['\r', '\n']);
+            (!is_in_table && !is_in_string).then(|| (tag.length, (tag.is_any(BLOCKS) && !is_at_break).then_some('\n')))
         }
-    }
-    out.push(&text[copied..], copied);
-    Some(out)
+        byte => {
+            is_in_string = byte == b'"' && is_in_string == text[..at].ends_with('\\');
+            None
+        }
+    }))
 }
 
 fn is_markup(line: &str) -> bool {
