@@ -15,6 +15,7 @@ mod strict_exclusion;
 mod table_disabled;
 mod unavailable_segments;
 mod unconverged;
+mod unrelated_states;
 mod upsert_partition_split;
 
 use super::analysis::Analysis;
@@ -40,6 +41,7 @@ pub fn rules() -> Vec<Rule> {
         unavailable_segments::RULE,
         strict_exclusion::RULE,
         replica_groups_broken::RULE,
+        unrelated_states::RULE,
         offline_segments::RULE,
         upsert_partition_split::RULE,
         error_replicas::RULE,
@@ -86,6 +88,7 @@ pub fn of_cluster(analysis: &Analysis) -> Vec<Finding> {
             last.evidence += &format!(" The same was found in {}.", format::names(rest, 3));
         }
     }
+    findings.extend(unrelated_states::check(&tables));
     findings.extend(disabled_servers::check(analysis));
     findings.extend(error_replicas::check_without_states(analysis));
     findings.iter_mut().for_each(clear_selection);
