@@ -1,11 +1,14 @@
 //! One question's pastes, added up.
 
-use crate::figure::{self, Page, Screen};
+use crate::figure::{self, Page, Paint, Screen};
 use crate::finding::Assessment;
 use crate::keys::{self, Places};
+use crate::paste::ending::{Ending, tells_of_cut};
 use crate::paste::{self, Claim, Document, ReadError};
 use crate::report::{Note, PasteSummary, Report, SCHEMA};
 use crate::{Error, Options, View};
+
+const SQL_ALONE: &str = "This is SQL alone, which does not tell how it ran. Add the broker's response to it.";
 
 /// The pastes that belong to one question, read into each domain's model. The bytes themselves are not kept.
 ///
@@ -27,6 +30,8 @@ pub struct Case {
     pastes: Vec<PasteSummary>,
     notes: Vec<String>,
     has_unread_parts: bool,
+    /// By view, how its worst paste ends.
+    endings: [Ending; View::ALL.len()],
     #[cfg(feature = "plan")]
     pub plan: crate::plan::Model,
     #[cfg(feature = "routing")]
@@ -57,6 +62,9 @@ impl Case {
         let reading = paste::read(name, index, bytes.into(), &mut |document, notes| self.offer(document, notes))
             .map_err(|error| Error { hint: error.hint.clone().or_else(|| Some(crate::guide::hint())), ..error })?;
         self.has_unread_parts |= reading.has_unread_parts;
+        if reading.notes.iter().any(|note| tells_of_cut(note)) {
+            self.endings = self.endings.map(|ending| ending.max(Ending::Open));
+        }
         self.notes.extend(reading.notes);
         self.pastes.push(PasteSummary { name: name.to_owned(), bytes: reading.bytes, contents: reading.contents });
         Ok(())
@@ -64,20 +72,27 @@ impl Case {
 
     /// Offers a document to every domain, since some (a table config, table debug output) matter to several.
     pub(crate) fn offer(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
-        let models: &mut [&mut dyn paste::Reader] = &mut [
+        let models: &mut [(View, &mut dyn paste::Reader)] = &mut [
             #[cfg(feature = "plan")]
-            &mut self.plan,
+            (View::Plan, &mut self.plan),
             #[cfg(feature = "routing")]
-            &mut self.routing,
+            (View::Routing, &mut self.routing),
             #[cfg(feature = "balance")]
-            &mut self.balance,
+            (View::Balance, &mut self.balance),
             #[cfg(feature = "ingestion")]
-            &mut self.ingestion,
+            (View::Ingestion, &mut self.ingestion),
         ];
-        let (mut claim, mut refusal) = (None, None);
-        for model in models {
+        let (mut claim, mut refusal): (Claim, _) = (None, None);
+        for (view, model) in models {
+            let known = notes.len();
             match model.read(document, notes) {
-                Ok(read) => claim = claim.or(read),
+                Ok(None) => {}
+                Ok(read) => {
+                    let ending = &mut self.endings[*view as usize];
+                    *ending = Ending::of(document, &notes[known..]).max(*ending);
+                    // A table that was copied as SQL is more than a statement.
+                    claim = claim.filter(|label| label != "SQL").or(read);
+                }
                 Err(error) if error.is_syntax && claim.is_none() => return Err(error),
                 Err(error) => refusal = refusal.or(Some(error)),
             }
@@ -138,8 +153,23 @@ impl Case {
         let views: Vec<View> = View::ALL.into_iter().filter(|view| self.has_input_for(*view)).collect();
         let chosen = options.get("view").and_then(View::from_key);
         let view = chosen.or(findings.first().map(|worst| worst.view)).or(views.first().copied()).unwrap_or_default();
-        let page = self.page(view, options, &findings)?;
+        let mut page = self.page(view, options, &findings)?;
+        self.qualify(view, &mut page);
+        if view == View::Plan && notes.iter().any(|note| note == SQL_ALONE) {
+            page.verdict = SQL_ALONE.to_owned();
+        }
         Ok(Screen { pastes: self.pastes.clone(), views, view, findings, notes, page })
+    }
+
+    /// What was cut away may hold the fault, so a verdict without one is not left to reassure.
+    fn qualify(&self, view: View, page: &mut Page) {
+        let ending = self.endings[view as usize];
+        if ending != Ending::Whole && page.tone == Paint::Good {
+            page.tone = Paint::Neutral;
+            if ending != Ending::Open {
+                page.verdict += " That is only the part that was pasted.";
+            }
+        }
     }
 
     #[allow(unused_variables, reason = "a build without views draws only the guide")]
@@ -186,6 +216,10 @@ impl Case {
         self.balance.assess(&self.routing, options, &mut assessment)?;
         #[cfg(feature = "ingestion")]
         self.ingestion.assess(&self.routing, options, &mut assessment)?;
+        #[cfg(feature = "plan")]
+        if !self.plan.statements.is_empty() && !View::ALL.into_iter().any(|view| self.has_input_for(view)) {
+            assessment.notes.push(SQL_ALONE.to_owned());
+        }
         keys::sort(&mut assessment.findings, &|left, right| {
             (left.severity, left.rank).cmp(&(right.severity, right.rank))
         });

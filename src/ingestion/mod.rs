@@ -25,7 +25,7 @@ pub use overview::Overview;
 pub use read::server_log::RetryLog;
 
 use crate::finding::Assessment;
-use crate::paste::{Claim, Document, Kind, ReadError, Reader};
+use crate::paste::{self, Claim, Document, Kind, ReadError, Reader};
 use crate::{Error, Options, Report, View, routing};
 
 #[derive(Default)]
@@ -43,9 +43,11 @@ impl Reader for Model {
         self.overview.take();
         let (claim, snapshots) = read::snapshots(document, notes)?;
         self.snapshots.extend(snapshots);
-        let Some(log) = (document.kind == Kind::Text).then(|| read::server_log::read(document)).flatten() else {
+        let (document, note) = document.up_to_cut(&paste::log::last_line);
+        let Some(log) = (document.kind == Kind::Text).then(|| read::server_log::read(&document)).flatten() else {
             return Ok(claim);
         };
+        notes.extend(note);
         if log.has_given_up || !self.log.as_ref().is_some_and(|known| known.has_given_up) {
             self.log = Some(Rc::new(log));
         }

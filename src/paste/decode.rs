@@ -6,6 +6,7 @@ use std::io::Read;
 use flate2::bufread::MultiGzDecoder;
 
 use super::MAX_BYTES;
+use super::ending::CUT;
 use crate::Error;
 
 /// How much is looked at to tell an encoding, or text from other data.
@@ -122,7 +123,10 @@ impl Unpacked {
         match simdutf8::compat::from_utf8(bytes) {
             Ok(text) => Ok(Cow::Borrowed(text)),
             // Cut off in the middle of a character.
-            Err(error) if error.error_len().is_none() => Ok(String::from_utf8_lossy(&bytes[..error.valid_up_to()])),
+            Err(error) if error.error_len().is_none() => {
+                notes.push(CUT.to_owned());
+                Ok(String::from_utf8_lossy(&bytes[..error.valid_up_to()]))
+            }
             Err(_) => {
                 notes.push("Some bytes are not UTF-8; they were read as Windows-1252.".to_owned());
                 collect(&mut |sink| mixed_chars(bytes, sink))

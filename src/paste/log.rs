@@ -1,6 +1,7 @@
 //! The parts of a log line, whatever layout the logger and the collector gave it.
 
 use super::edited::Edited;
+use super::ending::Ending;
 use super::json::Json;
 use super::{head, offset_in};
 use crate::time;
@@ -74,6 +75,20 @@ pub fn parse(line: &str) -> Line<'_> {
     }
     let after_logger = message.split_once(' ').and_then(|(_, after)| after.strip_prefix("- "));
     Line { time, level: Some(level), message: message.strip_prefix("- ").or(after_logger).unwrap_or(message) }
+}
+
+/// Nothing ends a message but its line break. Half a timestamp would pass for a further line of the one above.
+#[allow(dead_code, reason = "only some views read logs")]
+pub(crate) fn last_line(line: &str, above: &str) -> Ending {
+    match parse(line).level {
+        None if above.is_empty() => Ending::Whole,
+        None if parse(above).time.is_some()
+            && line.starts_with(|first: char| first == '[' || first.is_ascii_digit()) =>
+        {
+            Ending::Cut(0)
+        }
+        _ => Ending::Open,
+    }
 }
 
 /// The first timestamp near the start of `line`, and what follows it.

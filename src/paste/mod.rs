@@ -4,6 +4,7 @@ mod clean;
 pub(crate) mod decode;
 mod document;
 mod edited;
+pub(crate) mod ending;
 mod escape;
 mod find;
 mod html;
@@ -51,8 +52,8 @@ pub fn read(name: &str, paste: usize, bytes: Vec<u8>, offer: &mut Offer) -> Resu
         let unpacked = decode::unpack(bytes)?;
         let mut reading = Reading { bytes: unpacked.bytes.len(), ..Reading::default() };
         let text = unpacked.text(&mut reading.notes)?;
-        Offering::new(Document { name, paste, is_partial: unpacked.is_cut, ..Document::new(Kind::Text, &text) }, offer)
-            .run(reading)
+        let is_partial = unpacked.is_cut || reading.notes.iter().any(|note| note == ending::CUT);
+        Offering::new(Document { name, paste, is_partial, ..Document::new(Kind::Text, &text) }, offer).run(reading)
     };
     read().map_err(|error| Error { source: (!name.is_empty()).then(|| name.to_owned()), ..error })
 }

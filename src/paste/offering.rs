@@ -6,7 +6,7 @@ use super::json::Json;
 use super::rejoin::rejoin;
 use super::repair::{Damage, Damages};
 use super::skipped::{self, Skip, Skipped};
-use super::{Document, Kind, Offer, ReadError, Reading, clean, log, offset_in, unwrap};
+use super::{Document, Kind, Offer, ReadError, Reading, clean, ending, log, offset_in, unwrap};
 use crate::Error;
 use crate::keys::Places;
 
@@ -122,6 +122,12 @@ impl<'a, 'o> Offering<'a, 'o> {
                 last_output = text_start;
             }
         }
+        // Too little of a further output to be found.
+        if text_start > 0
+            && matches!(scope.text[text_start..].trim_ascii().as_bytes(), [b'{' | b'['] | [b'{' | b'[', b'"', ..])
+        {
+            self.damages.add(Damage::EndCut);
+        }
         if is_in_fence && !scope.text[text_start..].trim().is_empty() && !self.damages.has(Damage::EndCut) {
             self.damages.add(Damage::OpenFence);
         }
@@ -221,10 +227,17 @@ impl<'a, 'o> Offering<'a, 'o> {
         let Some(first) = text.find(|char: char| !char.is_whitespace() && !",]}`".contains(char)) else { return };
         // The first line keeps its indent, which may be a tree's.
         let text = &text[text[..first].rfind('\n').map_or(0, |feed| feed + 1)..];
-        let is_known = match rejoin(text) {
+        let mut edited = rejoin(text);
+        let damages = if edited.is_some() { scope.damages.with(Damage::WrappedText) } else { scope.damages };
+        // Only the end of the paste can be a cut, so a line that a fence or JSON ends gets its line break.
+        if offset_in(scope.text, text) + text.len() < scope.text.len() && ending::open_line(text).is_some() {
+            let ended = edited.get_or_insert_default();
+            ended.text.push_str(if ended.text.is_empty() { text } else { "" });
+            ended.text.push('\n');
+        }
+        let is_known = match edited {
             Some(joined) => {
                 let locate = &|offset| (scope.locate)(offset_in(scope.text, text) + joined.source_of(offset));
-                let damages = scope.damages.with(Damage::WrappedText);
                 self.offer_part(Scope { text: &joined.text, locate, damages, ..scope }, Kind::Text, &joined.text)
             }
             None => self.offer_part(scope, Kind::Text, text),

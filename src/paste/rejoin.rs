@@ -29,6 +29,8 @@ pub fn rejoin(text: &str) -> Option<Edited> {
             out.text.push('\n');
         }
     }
+    // Readers go by whether the last line is ended.
+    out.truncate(out.text.len() - usize::from(!text.ends_with('\n')));
     Some(out)
 }
 
@@ -42,7 +44,8 @@ fn is_unfinished(line: &str, next: &str, edge: usize) -> bool {
         && tree::split_drawing(next).0 < 2
         && ((balance(line).is_gt() && (balance(next).is_lt() || (width(next) == edge && !next.contains(['(', '[']))))
             || (line.starts_with('|') && !line.trim_end().ends_with('|') && !next.starts_with('|'))
-            || (width(next) == edge && log::parse(line).time.is_some()))
+            || (line.contains('}') && next.bytes().all(|byte| b"0123456789.eE+ ".contains(&byte)))
+            || ((width(next) == edge || USUAL_WIDTHS.contains(&edge)) && log::parse(line).time.is_some()))
 }
 
 /// Whether `next` is a line of its own even though `line` reaches the edge.

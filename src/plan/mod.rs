@@ -172,9 +172,13 @@ impl Model {
         let measured = self.responses.iter().filter(|response| !response.statistics.is_empty() || response.has_trace);
         report.queries.extend(measured.cloned().map(QueryReport::Response));
         #[cfg(feature = "diagnostics")]
-        report
-            .queries
-            .extend((0..self.log.store().entries.len()).map(|at| QueryReport::Logged(self.log.store().clone(), at)));
+        report.queries.extend(
+            self.log
+                .queries()
+                .distinct_entries()
+                .into_iter()
+                .map(|at| QueryReport::Logged(self.log.store().clone(), at as usize)),
+        );
         Ok(())
     }
 }

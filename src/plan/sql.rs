@@ -46,7 +46,8 @@ fn start_in(line: &str) -> Option<usize> {
         let at = offset_in(line, word);
         let is_operator = line[at + word.len()..].starts_with("(selectList");
         let is_set_off = matches!(before, "" | ":" | ">" | "`" | "$") || word.bytes().all(|b| b.is_ascii_uppercase());
-        if opens && is_set_off && !is_operator {
+        // In a cell of CSV that holds JSON, the word is a value.
+        if opens && is_set_off && !is_operator && !line[..at].ends_with("\"\"") {
             return Some(at);
         }
         before = word;

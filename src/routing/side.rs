@@ -87,7 +87,7 @@ impl Side {
         let assignment = |state: Option<&PastedState>| state.map(|state| state.assignment.clone()).unwrap_or_default();
         let (wanted, actual) = (assignment(ideal.as_ref().or(external.as_ref())), assignment(external.as_ref()));
         let when_missing = if external.as_ref().is_none_or(|state| state.is_partial) { ASSUMED } else { UNLISTED };
-        let (actual_map_of, stray_segments) = match_segments(&wanted, &actual, when_missing);
+        let (mut actual_map_of, stray_segments) = match_segments(&wanted, &actual, when_missing);
 
         let servers = wanted.servers.iter().chain(actual.servers.iter()).collect::<Names>().sorted();
         let renumber = |of: &Assignment| -> Vec<u32> {
@@ -100,6 +100,9 @@ impl Side {
             first_pair: vec![None; wanted.maps.len()],
             ..Joiner::default()
         };
+        if external.as_ref().is_some_and(|state| state.is_partial) {
+            joiner.assume_converged(&wanted, &actual, &mut actual_map_of);
+        }
         let maps = wanted.map_of.iter().zip(actual_map_of);
         let pair_of = maps.map(|(wanted_map, actual_map)| joiner.pair(&wanted, *wanted_map, &actual, actual_map));
         let (pair_of, segments) = (pair_of.collect(), wanted.segments.clone());
@@ -184,6 +187,23 @@ struct Joiner {
 }
 
 impl Joiner {
+    /// Gives a segment whose external map is assumed the pasted map that equals its ideal one, so that both are one pair.
+    fn assume_converged(&self, wanted: &Assignment, actual: &Assignment, actual_map_of: &mut [u32]) {
+        let entries = |of: &Assignment, map: u32, servers: &[u32]| {
+            let entry = |entry: &Entry| (servers[entry.server as usize], entry.state as u8);
+            let mut entries: Vec<_> = of.maps[map as usize].iter().map(entry).collect();
+            entries.sort_unstable();
+            entries
+        };
+        let pasted: foldhash::HashMap<_, u32> =
+            (0..actual.maps.len() as u32).map(|map| (entries(actual, map, &self.actual_servers), map)).collect();
+        let equal = |map| pasted.get(&entries(wanted, map, &self.wanted_servers)).copied().unwrap_or(ASSUMED);
+        let equals: Vec<u32> = (0..wanted.maps.len() as u32).map(equal).collect();
+        for (map, wanted_map) in actual_map_of.iter_mut().zip(&wanted.map_of).filter(|(map, _)| **map == ASSUMED) {
+            *map = equals[*wanted_map as usize];
+        }
+    }
+
     #[inline]
     fn pair(&mut self, wanted: &Assignment, wanted_map: u32, actual: &Assignment, actual_map: u32) -> u32 {
         let next = self.pairs.len() as u32;

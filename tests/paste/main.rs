@@ -9,7 +9,11 @@ mod decoding;
 mod errors;
 mod finding;
 mod lines;
+#[cfg(feature = "views")]
+mod ordinary_files;
 mod repairs;
+#[cfg(feature = "views")]
+mod samples;
 mod tables;
 
 use segscope::paste::json::Json;

@@ -210,11 +210,11 @@ fn intervals(cursor: &mut Cursor, intake: &mut Intake) -> Result<(), ReadError> 
 /// `{server: {segmentsToLoad, segmentsToDrop}}`: ids, whole segments (`?full`) or counts (`?simple`).
 fn load_queues(cursor: &mut Cursor, intake: &mut Intake) -> Result<(), ReadError> {
     for (name, queues) in cursor.value()?.entries() {
-        let (server, mut lengths) = (intake.names.add(&name), [0; 2]);
+        let (server, mut lengths) = (intake.names.add(&name), [None; 2]);
         for (key, is_load) in [("segmentsToLoad", true), ("segmentsToDrop", false)] {
             let Some(queue) = queues.get(key) else { continue };
-            lengths[usize::from(is_load)] =
-                amount(queue.text).map_or(queue.items().count() as u64, |count| count as u64);
+            let listed = queue.is_array().then(|| queue.items().count() as u64);
+            lengths[usize::from(is_load)] = listed.or_else(|| amount(&queue.to_text()).map(|count| count as u64));
             for item in queue.items() {
                 let queued = segment(&mut item.cursor(), None, intake)?.map(|segment| (server, segment));
                 if is_load { &mut intake.listing.queued_loads } else { &mut intake.listing.queued_drops }
@@ -222,7 +222,7 @@ fn load_queues(cursor: &mut Cursor, intake: &mut Intake) -> Result<(), ReadError
             }
         }
         let load_bytes = queues.get("segmentsToLoadSize").and_then(Json::as_f64);
-        let queue = Some(Queue { loads: lengths[1], drops: lengths[0], load_bytes });
+        let queue = lengths[1].zip(lengths[0]).map(|(loads, drops)| Queue { loads, drops, load_bytes });
         intake.describe(&name, ServerFacts { queue, ..ServerFacts::default() });
     }
     Ok(())

@@ -4,12 +4,14 @@
 use super::{Intake, amount, is_historical};
 use crate::balance::inventory::{Queue, ServerFacts};
 use crate::format::plural;
-use crate::paste::{Document, Kind, ReadError};
+use crate::paste::ending::Ending;
+use crate::paste::{Document, Kind, ReadError, log};
 
 pub(super) fn read(document: &Document, intake: &mut Intake) -> Result<Option<&'static str>, ReadError> {
     if document.kind == Kind::Json {
         return Ok(None);
     }
+    let (document, note) = document.up_to_cut(&last_line);
     let (text, mut lines, mut servers) = (document.text, 0, foldhash::HashSet::default());
     for at in memchr::memmem::find_iter(text.as_bytes(), "Server[") {
         // Entries are short; the bound keeps one endless line from being searched again and again.
@@ -23,7 +25,18 @@ pub(super) fn read(document: &Document, intake: &mut Intake) -> Result<Option<&'
         let (lines, servers) = (plural(lines, "load-queue line"), plural(servers.len(), "server"));
         intake.notes.push(format!("The log has {lines} for {servers}: the last line of each server is used."));
     }
+    intake.listing.is_partial |= document.is_partial && lines > 0;
+    intake.notes.extend(note.filter(|_| lines > 0));
     Ok((lines > 0).then_some("Druid load-queue log"))
+}
+
+/// Each figure is read only with the words after it, so half a line gives no half figure.
+fn last_line(line: &str, above: &str) -> Ending {
+    match () {
+        () if line.contains("bytes served") => Ending::Whole,
+        () if line.contains("Server[") => Ending::Cut(line.len()),
+        () => log::last_line(line, above),
+    }
 }
 
 pub fn entry(text: &str) -> Option<(&str, ServerFacts)> {

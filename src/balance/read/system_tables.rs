@@ -23,6 +23,7 @@ pub(super) fn read(document: &Document, intake: &mut Intake) -> Result<Option<&'
     {
         return Ok(None);
     }
+    let (document, note) = &table::up_to_cut(document);
     let patience = if document.kind == Kind::Text { PATIENCE_IN_TEXT } else { PATIENCE_IN_JSON };
     let (mut rows, mut seen) = (Rows::default(), 0);
     let outcome = table::rows(document, &mut |row| {
@@ -30,14 +31,25 @@ pub(super) fn read(document: &Document, intake: &mut Intake) -> Result<Option<&'
         seen += 1;
         if seen > patience && rows.label.is_none() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    if rows.label.is_none() && outcome.is_ok() && rows.layout.is_some_and(|layout| layout.shape == Shape::Tagged) {
-        let error = ReadError::new(0, "the result of the placement query has no row with a `server` and an `item`");
+    if let Some(layout) = rows.layout.filter(|layout| rows.label.is_none() && outcome.is_ok() && layout.width > 1) {
+        let needed = match layout.shape {
+            Shape::Tagged => "a `server` and an `item`",
+            Shape::Replicas => "a `server` and a `segment_id`",
+            Shape::Grouped => "a `server`, a `datasource`, a `start` and an `end`",
+            Shape::Servers => "a `server` as host:port",
+            Shape::Segments => "a `segment_id`",
+        };
+        let error = ReadError::new(0, format!("this result from Druid's system tables has no row with {needed}"));
         return Err(error.with_hint(format!(
             "Run it as a user who may read the system tables:\n{}",
             guide::of(View::Balance).commands[0].1
         )));
     }
     let label = rows.finish(intake);
+    if label.is_some() {
+        intake.listing.is_partial |= document.is_partial;
+        intake.notes.extend(note.clone());
+    }
     outcome.map(|()| label).or_else(|error| if label.is_some() { Err(error) } else { Ok(None) })
 }
 
@@ -239,12 +251,12 @@ impl Layout {
 
     fn of_header(cells: &[Cow<str>]) -> Option<Layout> {
         let field = |(column, cell): (usize, &Cow<str>)| {
-            let letters = || cell.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase());
-            COLUMNS.iter().find(|(name, _)| letters().eq(name.bytes())).map(|(_, field)| (column, *field))
+            COLUMNS.iter().find(|(name, _)| table::is_titled(cell, name)).map(|(_, field)| (column, *field))
         };
         let fields: Vec<(usize, Field)> = cells.iter().enumerate().filter_map(field).collect();
         let layout = Layout::new(Shape::Tagged, cells.len(), &fields);
-        let shapes: [(&[Field], Shape); 9] = [
+        let shapes: [(&[Field], Shape); 10] = [
+            (&[Field::Kind, Field::Item, Field::Amount], Shape::Tagged),
             (&[Field::Kind, Field::Server, Field::Amount], Shape::Tagged),
             (&[Field::Kind, Field::Server, Field::Item], Shape::Tagged),
             (&[Field::Server, Field::Segment], Shape::Replicas),
@@ -267,7 +279,8 @@ impl Layout {
         let in_order = |shape, fields: &[Field]| {
             Some(Layout::new(shape, cells.len(), &fields.iter().copied().enumerate().collect::<Vec<_>>()))
         };
-        match cells.len() {
+        // A spreadsheet adds empty cells up to its widest row.
+        match cells.iter().rposition(|cell| !cell.is_empty())?.max(cells.len().min(5) - 1) + 1 {
             5 if is_id(2) || (cell(0) == "H" && is_address(cell(1))) => {
                 in_order(Shape::Tagged, &[Kind, Server, Item, Amount, Capacity])
             }

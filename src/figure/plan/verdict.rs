@@ -44,8 +44,11 @@ fn run(query: &Query) -> Option<String> {
 
 /// We never say that a result is complete, only that Pinot reported no loss.
 fn losses(query: &Query) -> Option<String> {
-    let figures = &query.run.as_ref()?.statistics;
-    let has_doubt = figures.has_failures() || figures.flag("groupsTrimmed") == Some(true);
+    let run = query.run.as_ref()?;
+    let figures = &run.statistics;
+    let is_untold =
+        run.is_partial && ["numServersResponded", "numGroupsLimitReached"].iter().any(|key| figures.get(key).is_none());
+    let has_doubt = is_untold || figures.has_failures() || figures.flag("groupsTrimmed") == Some(true);
     (figures.exceptions.is_some() && !has_doubt).then(|| "Pinot reported no loss.".to_owned())
 }
 
@@ -61,6 +64,9 @@ fn method(query: &Query, plan: &PlanSet) -> Option<String> {
     let takes_all = |variant: &Variant| variant.uses(Method::MatchAll);
     let (test, doing): (&dyn Fn(&Variant) -> bool, String) = if has(&scans) {
         (&scans, format!("{} scanned row by row", scanned(plan)))
+    } else if query.explained.as_ref().is_some_and(|explained| explained.is_partial && explained.statistics.is_empty())
+    {
+        return Some("The plan may go on; the part that was pasted shows no scan.".to_owned());
     } else if has(&indexed) {
         (&indexed, "Indexes find the rows without a scan".to_owned())
     } else if has(&from_metadata) {

@@ -7,21 +7,22 @@ use std::borrow::Cow;
 
 use super::group_header::{Field, Header, is_gap, word_at};
 use crate::ingestion::snapshot::{Batch, Producer, Reading, ReplicaState, SourceId, System, distance};
+use crate::paste::ending::{self, Ending};
 use crate::paste::{Claim, Document, ReadError};
 use crate::{format, time};
 
 const HINT: &str =
-    "Paste what this prints:\nkafka-consumer-groups.sh --bootstrap-server \"$BROKER\" --describe --group \"$GROUP\"";
+    "Paste what this prints:\nkafka-consumer-groups.sh --bootstrap-server \"$KAFKA\" --describe --group \"$GROUP\"";
 
 pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
     let prefix = document.prefix();
     if prefix.contains("CURRENT") && prefix.contains("LAG") {
         let text = unwrapped(document.text);
         let group = document.lead_in.rsplit_once("--group ").and_then(|(_, rest)| rest.split_whitespace().next());
-        let (group, seen) = (group.unwrap_or_default(), Default::default());
-        let mut scan =
-            Scan { text: &text, batch, header: None, group, group_state: None, clock: None, seen, skipped: 0 };
+        let mut scan = Scan { text: &text, group: group.unwrap_or_default(), ..Scan::default() };
         scan.run();
+        let endings = [scan.ending, if scan.unlisted_lag > 0 { Ending::Cut(0) } else { Ending::Whole }];
+        *batch = scan.batch;
         if scan.skipped > 0 {
             notes.push(format!(
                 "Skipped {} of the consumer group's table that could not be read.",
@@ -29,6 +30,8 @@ pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> 
             ));
         }
         if !batch.snapshots.is_empty() {
+            batch.snapshots.iter_mut().for_each(|snapshot| snapshot.is_partial = endings.contains(&Ending::Cut(0)));
+            notes.extend(endings.iter().filter_map(|ending| ending.note(&text)));
             notes.extend(prefix.lines().filter(|line| is_notice(line)).map(note));
             return Ok(Some("consumer group lag".to_owned()));
         }
@@ -80,12 +83,13 @@ fn unwrapped(text: &str) -> Cow<'_, str> {
     if !is_cut {
         return Cow::Borrowed(text);
     }
-    text.lines().flat_map(|line| [line, if line.len() == width { "" } else { "\n" }]).collect()
+    text.split_inclusive('\n').map(|line| line.lines().find(|line| line.len() == width).unwrap_or(line)).collect()
 }
 
+#[derive(Default)]
 struct Scan<'a> {
     text: &'a str,
-    batch: &'a mut Batch,
+    batch: Batch,
     header: Option<Header>,
     /// From `rpk`'s summary, a notice or the command, for tables without that column.
     group: &'a str,
@@ -94,6 +98,11 @@ struct Scan<'a> {
     /// How often each partition has been listed: a repeat belongs to a later run of the command.
     seen: foldhash::HashMap<String, usize>,
     skipped: usize,
+    /// Where the last row ended, and how many words followed its lag.
+    last_row: Option<(usize, usize)>,
+    /// The part of `rpk`'s `TOTAL-LAG` that no row has accounted for.
+    unlisted_lag: i128,
+    ending: Ending,
 }
 
 impl<'a> Scan<'a> {
@@ -110,6 +119,16 @@ impl<'a> Scan<'a> {
                 self.remark(start, word, is_line_start);
             }
         }
+        // The start of a row, right under the last one.
+        if let Some(((line, _), (end, _))) = ending::open_line(self.text).zip(self.last_row)
+            && self.text.get(end..self.text.len() - line.len()).is_some_and(|gap| gap.matches('\n').count() == 1)
+            && word_at(line, 0).is_some_and(|(_, first)| {
+                let group_or_topic = |known: &String| known.split(' ').any(|name| name.starts_with(first));
+                self.seen.keys().any(group_or_topic) || (first == line && first.starts_with(char::is_lowercase))
+            })
+        {
+            self.ending = Ending::Cut(0);
+        }
     }
 
     fn remark(&mut self, start: usize, word: &str, is_line_start: bool) {
@@ -118,6 +137,7 @@ impl<'a> Scan<'a> {
             "GROUP" | "--group" => (self.group, self.group_state) = (next.trim_matches(['"', '\'']), None),
             "group" if next.starts_with('\'') => self.group = next.trim_matches('\''),
             "STATE" if is_line_start => self.group_state = Some(next),
+            "TOTAL-LAG" => self.unlisted_lag += i128::from(next.parse::<i64>().unwrap_or(0)),
             _ if is_line_start => {
                 let line = self.text[start..].lines().next().unwrap_or_default();
                 self.clock = time::parse(line.trim()).or(self.clock);
@@ -133,10 +153,22 @@ impl<'a> Scan<'a> {
         let header = self.header.as_ref()?;
         let by_position = || header.cells_by_position(self.text, start);
         let (cells, end) = header.cells(self.text, start).or_else(|| is_line_start.then(by_position)?)?;
-        let cell = |field: Field| Some(cells[field as usize]).filter(|cell| !matches!(*cell, "" | "-" | "unknown"));
+        // `rpk` prints -1 for what it failed to fetch.
+        let is_unknown = |cell: &str| matches!(cell, "" | "-" | "unknown") || (cell == "-1" && header.has_blank_cells);
+        let cell = |field: Field| Some(cells[field as usize]).filter(|cell| !is_unknown(cell));
         let (Some(topic), Some(partition)) = (cell(Field::Topic), cell(Field::Partition)) else { return Some(end) };
         let offset = |field| cell(field).map(str::to_owned);
-        let (consumer, host, state, end) = self.member(header, start, end);
+        let (words, end) = self.member_words(header, start, end);
+        let (mut consumer, mut host, mut state) = member(header, &words);
+        let expected = self.last_row.map_or(header.member_fields.min(3), |(_, words)| words);
+        self.last_row = Some((end, words.len()));
+        let is_last = self.text[end..].bytes().all(|byte| byte == b' ');
+        if is_last && words.len() < expected {
+            self.ending = if header.has_blank_cells && words.is_empty() { Ending::Open } else { Ending::Cut(0) };
+            (consumer, host, state) = (None, None, ReplicaState::Unknown);
+        } else if is_last && host.as_ref().or(consumer.as_ref()).is_some_and(|name| self.text.ends_with(name)) {
+            self.ending = Ending::Open;
+        }
         let mut reading = Reading {
             partition: partition.to_owned(),
             current: offset(Field::Current),
@@ -149,18 +181,20 @@ impl<'a> Scan<'a> {
             ..Reading::default()
         };
         // A lag that the paste ends in may have lost digits; the offsets before it are whole.
-        let is_last =
-            |lag: &str| self.text.trim_end().as_bytes().as_ptr_range().end == lag.as_bytes().as_ptr_range().end;
-        if cell(Field::Lag).is_some_and(is_last) {
-            let between = distance(&reading.current, &reading.end);
-            let is_cut = |whole: &i64| cell(Field::Lag).is_some_and(|lag| whole.to_string().starts_with(lag));
-            reading.lag_records = between.filter(is_cut).or(reading.lag_records);
+        if let Some(lag) = cell(Field::Lag).filter(|_| words.is_empty() && self.text[end..].trim_start().is_empty()) {
+            match distance(&reading.current, &reading.end).filter(|whole| whole.to_string().starts_with(lag)) {
+                whole if whole == reading.lag_records => {}
+                None if is_last => self.ending = Ending::Open.max(self.ending),
+                None => {}
+                whole => (reading.lag_records, self.ending) = (whole, Ending::Cut(0)),
+            }
         }
         // `rpk` prints a dash when nothing was ever produced.
         reading.lag_records = reading
             .lag_records
             .or(distance(&reading.current, &reading.end))
             .or((cell(Field::End) == Some("0")).then_some(0));
+        self.unlisted_lag -= i128::from(reading.lag_records.unwrap_or(0).max(0));
 
         let group = cell(Field::Group).unwrap_or(self.group);
         let runs = self.seen.entry([group, topic, partition].join(" ")).or_default();
@@ -173,13 +207,8 @@ impl<'a> Scan<'a> {
         Some(end)
     }
 
-    /// The member and its host, from the words between a row's lag and the next row.
-    fn member(
-        &self,
-        header: &Header,
-        row_start: usize,
-        mut end: usize,
-    ) -> (Option<String>, Option<String>, ReplicaState, usize) {
+    /// The words between a row's lag and the next row, and their end.
+    fn member_words(&self, header: &Header, row_start: usize, mut end: usize) -> (Vec<&'a str>, usize) {
         let mut words = Vec::new();
         while let Some((start, word)) = word_at(self.text, end).filter(|_| words.len() < header.member_fields) {
             let is_on_next_line = self.text[end..start].contains('\n');
@@ -194,17 +223,22 @@ impl<'a> Scan<'a> {
             words.push(word);
             end = start + word.len();
         }
-        // A long member id runs into its host, which starts with a slash.
-        let member = words
-            .first()
-            .and_then(|word| word.split('/').next())
-            .filter(|member| !matches!(*member, "-" | "" | "none"));
-        let host = words.iter().find_map(|word| Some(word.split_once('/')?.1));
-        let state = match member {
-            Some(_) => ReplicaState::Consuming,
-            None if header.member_fields == 0 || words.is_empty() && !header.has_blank_cells => ReplicaState::Unknown,
-            None => ReplicaState::Unassigned,
-        };
-        (member.map(str::to_owned), host.map(str::to_owned), state, end)
+        (words, end)
     }
+}
+
+/// The member and its host.
+fn member(header: &Header, words: &[&str]) -> (Option<String>, Option<String>, ReplicaState) {
+    // A long member id runs into its host, which starts with a slash.
+    let member =
+        words.first().and_then(|word| word.split('/').next()).filter(|member| !matches!(*member, "-" | "" | "none"));
+    let host = words.iter().find_map(|word| Some(word.split_once('/')?.1));
+    // Redpanda's hosts have no slash, and `rpk` prints them after the client's id.
+    let host = host.or(words.last().copied().filter(|_| header.has_blank_cells && words.len() > 2));
+    let state = match member {
+        Some(_) => ReplicaState::Consuming,
+        None if header.member_fields == 0 || words.is_empty() && !header.has_blank_cells => ReplicaState::Unknown,
+        None => ReplicaState::Unassigned,
+    };
+    (member.map(str::to_owned), host.map(str::to_owned), state)
 }

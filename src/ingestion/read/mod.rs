@@ -26,7 +26,7 @@ pub fn snapshots(document: &Document, notes: &mut Vec<String>) -> Result<(Claim,
             |document, batch, _| pause_status::read(document, batch),
             |document, batch, _| supervisor::read(document, batch),
         ],
-        Kind::Text => &[|document, batch, _| prometheus::read(document, batch), group_table::read],
+        Kind::Text => &[prometheus::read, group_table::read],
         Kind::JsonLines => &[],
     };
     let (mut claim, mut snapshots) = (None, Vec::new());

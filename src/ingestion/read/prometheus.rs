@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use crate::ingestion::snapshot::{Batch, Producer, Reading, ReplicaState, SourceId, System, distance};
+use crate::paste::ending::Ending;
 use crate::paste::{Claim, Document, ReadError};
 
 /// The group that Tempo's builder commits under; its own metrics name none.
@@ -58,12 +59,13 @@ struct Sample<'a> {
     at: Option<i64>,
 }
 
-pub fn read(document: &Document, batch: &mut Batch) -> Result<Claim, ReadError> {
+pub fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
     let is_metric =
         |line: &str| line.starts_with("# TYPE ") || line.contains("\"} ") || line.contains("\",} ") || is_sample(line);
     if !document.prefix().lines().any(is_metric) {
         return Ok(None);
     }
+    let (document, note) = document.up_to_cut(&last_line);
     let mut scrapes: HashMap<String, usize> = HashMap::default();
     let mut places: HashMap<String, usize> = HashMap::default();
     let mut topic_offsets: HashMap<String, usize> = HashMap::default();
@@ -124,7 +126,24 @@ pub fn read(document: &Document, batch: &mut Batch) -> Result<Claim, ReadError> 
             ReadError::new(0, message).with_hint("Include `kafka_consumergroup_lag`, with its `partition` label.")
         );
     }
+    notes.extend(note.filter(|_| has_samples));
     Ok(has_samples.then(|| "lag metrics".to_owned()))
+}
+
+/// The samples of one output all have a timestamp, of one length, or none has.
+fn last_line(line: &str, above: &str) -> Ending {
+    let timestamp = |line: &str| line.rsplit_once('}')?.1.split_whitespace().nth(1).map(str::len);
+    let name = line.split('{').next().unwrap_or_default();
+    match is_sample(line) {
+        true if timestamp(line) < timestamp(above) => Ending::Cut(0),
+        true if timestamp(above).is_some() => Ending::Whole,
+        true => Ending::Open,
+        false if above.is_empty() || name.contains(' ') || name.starts_with(|first: char| !first.is_lowercase()) => {
+            Ending::Whole
+        }
+        false if line.rsplit_once('}').is_some_and(|(_, value)| value.trim().parse::<f64>().is_ok()) => Ending::Whole,
+        false => Ending::Cut(0),
+    }
 }
 
 /// Pinot writes 0 for an offset that it does not know, and computes the lag from that.

@@ -52,7 +52,7 @@ pub fn read(document: &Document) -> Option<RetryLog> {
         line_end = start + line.len();
         let Some((_, is_fatal)) = SIGNS.iter().find(|(sign, _)| line.contains(sign)) else { continue };
         // Pinot's layout is `time LEVEL [logger] [thread] message`.
-        let head = line.strip_suffix(log::parse(line).message).unwrap_or_default();
+        let head = line.trim_end().strip_suffix(log::parse(line).message).unwrap_or_default();
         let thread = head.rsplit_once('[').and_then(|(_, rest)| rest.split(']').next()).unwrap_or_default();
         let (place, episode) = episodes.entry(thread).or_default();
         if line.contains("retrying 1/") || line.contains("(count=1)") || episode.has_given_up && !is_fatal {

@@ -27,7 +27,7 @@ pub fn json_lines(text: &str, first: Json) -> Option<(usize, Damages)> {
             (last, end, has_gap) = (line, offset_in(text, line), false);
         } else {
             // Half a row. A lone bracket is more likely the start of another output.
-            if line.starts_with(opener) && line.len() > 1 && !has_gap {
+            if line.starts_with(opener) && (line.len() > 1 || offset_in(text, line) + 1 == text.len()) && !has_gap {
                 damages.add(Damage::EndCut);
             }
             break;

@@ -15,8 +15,8 @@ pub enum Token<'a> {
     Scalar(Cow<'a, str>),
     Comment,
     Elision,
-    /// Half a string, which has been stepped over.
-    Cut,
+    /// Half a string, which has been stepped over, and its whole lines as a string if it has any.
+    Cut(Option<String>),
     /// Not JSON. Nothing has been stepped over.
     Junk,
     /// The end of the text, or a backtick.
@@ -88,7 +88,7 @@ impl<'a> Lexer<'a> {
             if !ahead.space().contains("\n ") || !ahead.rest().starts_with(['\'', '"']) {
                 break;
             }
-            let (Token::String(more), length) = string::read(&mut ahead) else { return Token::Cut };
+            let (Token::String(more), length) = string::read(&mut ahead) else { return Token::Cut(None) };
             ahead.at += length;
             if ahead.peek() == Some(b':') {
                 break;

@@ -124,7 +124,11 @@ impl Repairer<'_> {
         match self.lexer.token() {
             Token::End => return false,
             Token::Comment => self.lexer.damages.add(Damage::Remark),
-            Token::Cut => self.lose(Damage::EndCut),
+            Token::Cut(lines) => {
+                // A cell may hold a table or a tree. Half a message or a stack trace would mislead.
+                lines.into_iter().filter(|_| !in_object).for_each(|lines| self.value(&lines, at));
+                self.lose(Damage::EndCut);
+            }
             Token::Elision => self.lose(Damage::Elision),
             Token::Comma => self.comma(at),
             Token::Colon if self.stage == Stage::AfterKey => {

@@ -22,7 +22,9 @@ pub fn read<'a>(lexer: &mut Lexer<'a>) -> (Token<'a>, usize) {
     let start = quote.len_utf8();
     let Some((end, length)) = find_end(rest, quote) else {
         let line = first_line(rest);
-        return (Token::Cut, line.find("```").unwrap_or(line.len()));
+        let length = line.find("```").unwrap_or(line.len());
+        let body = escape::unescape(&line[start..length]);
+        return (Token::Cut(body.rfind('\n').map(|feed| json::quote(&body[..=feed]))), length);
     };
     let mut body = Cow::Borrowed(&rest[start..end]);
     if body.contains('\n') {

@@ -28,7 +28,7 @@ pub fn separator(text: &str, stops_at_gap: bool) -> Option<(u8, usize)> {
 }
 
 /// How often `separator` stands between cells: not in quotes or brackets, and not as an indent or a statement's end.
-fn count(line: &str, separator: u8) -> usize {
+pub fn count(line: &str, separator: u8) -> usize {
     let line = line.trim();
     if separator == b'|' {
         return line.replace("||", "").matches(BARS).count();

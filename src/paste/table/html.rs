@@ -42,6 +42,12 @@ pub fn rows(sink: &mut Sink, start: usize) {
     prose(sink, &text[table_end.unwrap_or(text.len())..]);
 }
 
+/// Whether the last row is left open, or the table if it has a tag of its own.
+pub fn is_cut(table: &str) -> bool {
+    let end = if Tag::at(table).is_some_and(|tag| tag.is_any("table")) { "table" } else { "table tr" };
+    tags(table, 0).last().is_none_or(|(_, tag)| !tag.is_closing || !tag.is_any(end))
+}
+
 fn prose<'a>(sink: &mut Sink<'a, '_>, text: &'a str) {
     for line in text.lines() {
         sink.cells.push(Cow::Borrowed(line.trim()));

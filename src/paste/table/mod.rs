@@ -2,11 +2,15 @@
 
 mod delimited;
 mod dialect;
+mod ending;
 mod html;
 mod json;
+mod number;
 mod values;
 
 pub(super) use delimited::quoted;
+pub(crate) use ending::up_to_cut;
+pub(crate) use number::amount;
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
@@ -46,6 +50,14 @@ pub fn rows<'a>(
         Kind::Text => delimited::rows(&mut sink),
     }
     Ok(())
+}
+
+/// Whether a header's `cell` is `name`, also as a spreadsheet or a web page would restyle it: `Max Size` is `max_size`.
+pub(crate) fn is_titled(cell: &str, name: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = u8> {
+        text.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase())
+    }
+    letters(cell).eq(letters(name))
 }
 
 /// Gathers the cells of one row at a time, in one list that is used again.

@@ -17,10 +17,16 @@ pub fn read(document: &Document, notes: &mut Vec<String>) -> Result<Option<Druid
         return Ok(None);
     }
     let mut finder = Finder::default();
+    let (mut document, mut note) = (*document, None);
     if document.kind == Kind::Text {
+        let pasted = document;
+        (document, note) = pasted.up_to_cut(&text::last_row);
         text::add(&mut finder.plan, document.text);
-        if finder.plan.operators.is_empty() {
-            table::rows(document, &mut |row| {
+        if finder.plan.operators.is_empty() && note.is_none() {
+            // A row that is cut off may still hold its whole `PLAN` cell.
+            let (whole, cut) = table::up_to_cut(&pasted);
+            (document, note) = (Document { text: pasted.text, ..whole }, cut.filter(|_| whole.is_partial));
+            table::rows(&document, &mut |row| {
                 row.cells.iter().for_each(|cell| finder.cell(cell));
                 ControlFlow::Continue(())
             })?;
@@ -44,10 +50,13 @@ pub fn read(document: &Document, notes: &mut Vec<String>) -> Result<Option<Druid
         };
         return damage.map(refuse).map_or(Ok(None), Err);
     }
+    notes.extend(note);
     if document.is_partial {
+        let has_half_filter = document.kind != Kind::Text && forget_half_filter(&mut plan, document.text);
         for operator in &mut plan.operators {
             if let super::Role::Query(query) = &mut operator.role {
                 query.is_fragment = true;
+                query.filter_period.take_if(|_| has_half_filter);
             }
         }
     }
@@ -58,6 +67,19 @@ pub fn read(document: &Document, notes: &mut Vec<String>) -> Result<Option<Druid
         plan.facts.push(("resources".to_owned(), format::list(&resources, 20)));
     }
     Ok(Some(plan))
+}
+
+/// A filter that `text` ends in would pass for one without a value or a bound. Only its name is kept.
+fn forget_half_filter(plan: &mut DruidPlan, text: &str) -> bool {
+    const LAST_KEYS: [&str; 6] = ["value", "matchValue", "upperOpen", "extractionFn", "pattern", "expression"];
+    let last_typed = text.rsplit_once("\"type\"").map_or("", |(_, rest)| rest.trim_start_matches([':', ' ', '"']));
+    let filter = plan.operators.iter_mut().rfind(|operator| matches!(operator.role, super::Role::Filter { .. }));
+    let half = filter.filter(|filter| {
+        last_typed.starts_with(&filter.name)
+            && last_typed.trim_end_matches(['}', ']']).find('}').is_none()
+            && !LAST_KEYS.iter().any(|key| last_typed.contains(&format!("\"{key}\"")))
+    });
+    half.map(|half| half.subject.clear()).is_some()
 }
 
 fn may_be_in(document: &Document) -> bool {

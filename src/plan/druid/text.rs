@@ -2,6 +2,7 @@
 
 use super::flat::{self, Value};
 use super::{DruidPlan, Role, native};
+use crate::paste::ending::{Ending, is_unclosed};
 use crate::paste::json::Cursor;
 
 /// Adds the rows of `text` that are operators.
@@ -39,6 +40,11 @@ pub fn operator(line: &str) -> Option<(&str, &str)> {
     let is_druids = name.starts_with("Bindable") || (name.starts_with("Druid") && name.ends_with("Rel"));
     (is_druids && name.bytes().all(|byte| byte.is_ascii_alphabetic()))
         .then(|| (name, rest.strip_suffix(')').unwrap_or(rest)))
+}
+
+pub fn last_row(line: &str, above: &str) -> Ending {
+    let is_row = operator(line).is_some() || (operator(above).is_some() && line.starts_with(' '));
+    if is_row && (!line.trim_end().ends_with("])") || is_unclosed(line)) { Ending::Cut(0) } else { Ending::Whole }
 }
 
 fn is_plain_scan(query: Value) -> bool {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::shape::Shapes;
 use super::{Entry, Field, Reply, Source, Store, Values};
+use crate::keys;
 
 /// Older brokers count requests from 1, so a small id names different queries on other brokers and after a restart.
 const SMALLEST_UNIQUE_ID: i64 = 1 << 32;
@@ -106,6 +107,13 @@ impl Queries {
         &self.store.entries[query.entry as usize]
     }
 
+    /// The entries in the order they were pasted, without those that repeat another.
+    pub(crate) fn distinct_entries(&self) -> Vec<u32> {
+        let mut entries = self.members.clone();
+        entries.sort_unstable();
+        entries
+    }
+
     pub fn values(&self, query: &Query) -> Values {
         self.store.values(self.entry(query))
     }
@@ -138,13 +146,26 @@ fn owners(store: &Store) -> (Vec<(u32, u32)>, usize) {
     for lines in order.chunk_by(|left, right| entry(*left).request_id == entry(*right).request_id) {
         brokers.clear();
         brokers.extend(lines.iter().filter(|line| entry(**line).source == Source::Broker));
-        repeats += brokers.len();
+        let pasted = brokers.len();
         brokers.dedup_by(|left, right| is_repeat(store, entry(*left), entry(*right)));
-        repeats -= brokers.len();
+        repeats += pasted - brokers.len();
+        // Two servers can log the same line, so theirs are only thinned out as far as the broker's were.
+        let copies = pasted / brokers.len().max(1);
+        let mut seen: foldhash::HashMap<_, usize> = Default::default();
         owners.extend(brokers.iter().map(|broker| (*broker, *broker)));
         let mut orphan: Option<u32> = None;
         for &line in lines.iter().filter(|line| entry(**line).source == Source::Server) {
             let server = entry(line);
+            if copies > 1 {
+                let likeness = (
+                    server.at,
+                    server.table,
+                    keys::hash(store.values(server).iter().map(|(_, number)| number).collect::<Vec<_>>()),
+                );
+                if *seen.entry(likeness).and_modify(|earlier| *earlier += 1).or_default() % copies != 0 {
+                    continue;
+                }
+            }
             let next = brokers.partition_point(|broker| entry(*broker).at < server.at);
             let nearby = brokers[next.saturating_sub(2)..brokers.len().min(next + 2)].iter().copied();
             let broker = nearby.filter(|broker| is_same_query(store, entry(*broker), server));

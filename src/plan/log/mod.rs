@@ -24,7 +24,7 @@ pub use store::{Entry, Reply, Source, Store, Values};
 use crate::finding::Assessment;
 use crate::paste::{Claim, Document, ReadError, Reader};
 use crate::pinot::table_config::TableConfig;
-use crate::{Finding, format};
+use crate::{Finding, format, keys};
 
 /// The value of the option `plan.query` that shows the log.
 pub const PAGE: &str = "log";
@@ -33,28 +33,39 @@ pub const PAGE: &str = "log";
 #[derive(Default)]
 pub struct Log {
     store: Rc<Store>,
+    /// What each text that was read is, by its fingerprint.
+    labels: foldhash::HashMap<u64, &'static str>,
     queries: OnceCell<Rc<Queries>>,
     findings: OnceCell<Vec<Finding>>,
 }
 
 impl Reader for Log {
-    fn read(&mut self, document: &Document, _notes: &mut Vec<String>) -> Result<Claim, ReadError> {
+    fn read(&mut self, document: &Document, notes: &mut Vec<String>) -> Result<Claim, ReadError> {
         // A table config pasted later can change the findings.
         self.findings = OnceCell::new();
         if !reader::may_hold_lines(document) {
             return Ok(None);
         }
+        let fingerprint = keys::hash(document.text.trim_ascii());
+        if let Some(label) = self.labels.get(&fingerprint) {
+            notes.push("The same log was given more than once; it counts once.".to_owned());
+            return Ok(Some((*label).to_owned()));
+        }
         self.queries = OnceCell::new();
+        let (document, note) = document.up_to_cut(&reader::last_line);
         let store = Rc::make_mut(&mut self.store);
         let first = store.entries.len();
         reader::read(store, document.text);
         let has = |source| store.entries[first..].iter().any(|entry| entry.source == source);
-        Ok(match (has(Source::Broker), has(Source::Server)) {
-            (true, true) => Some("broker and server log".to_owned()),
-            (true, false) => Some("broker log".to_owned()),
-            (false, true) => Some("server log".to_owned()),
-            (false, false) => None,
-        })
+        let label = match (has(Source::Broker), has(Source::Server)) {
+            (true, true) => "broker and server log",
+            (true, false) => "broker log",
+            (false, true) => "server log",
+            (false, false) => return Ok(None),
+        };
+        notes.extend(note);
+        self.labels.insert(fingerprint, label);
+        Ok(Some(label.to_owned()))
     }
 }
 
@@ -88,7 +99,7 @@ impl Log {
                 "broker line",
                 "cut off before `query=`. The figures up to the cut were read, and the last of them may be cut short",
             ),
-            (self.queries().repeats as u64, "broker line", "pasted twice, and counted once in the log's summary"),
+            (self.queries().repeats as u64, "broker line", "pasted twice, and counted once"),
         ];
         counted.into_iter().filter(|(count, ..)| *count > 0).map(|(count, noun, what)| {
             format!("{} {} {what}.", format::plural(count, noun), if count == 1 { "was" } else { "were" })

@@ -5,6 +5,7 @@ use memchr::memmem::{self, Finder};
 use super::line::{self, Line};
 use super::pairs::Keys;
 use super::{Source, Store};
+use crate::paste::ending::Ending;
 use crate::paste::{Document, Kind, log};
 
 pub const REQUEST: &str = "requestId=";
@@ -14,6 +15,16 @@ pub const DROPPED: &str = " logs were dropped";
 /// A log may open with any amount of start-up messages, so text is searched to its end.
 pub fn may_hold_lines(document: &Document) -> bool {
     document.kind == Kind::Text && memmem::find(document.text.as_bytes(), REQUEST.as_bytes()).is_some()
+}
+
+/// A broker's figures end at `query=`, and a server's go at least up to the scheduler or the CPU time.
+pub fn last_line(line: &str, above: &str) -> Ending {
+    match line.find(REQUEST) {
+        Some(_) if [",query=", ",sched=", ",threadCpu"].iter().any(|key| line.contains(key)) => Ending::Open,
+        Some(_) if ["=0", "/0", "=false", "=true"].iter().any(|end| line.ends_with(end)) => Ending::Cut(line.len()),
+        Some(_) => Ending::Cut(line.rfind([',', ';']).unwrap_or(0)),
+        None => log::last_line(line, above),
+    }
 }
 
 pub fn read(store: &mut Store, mut text: &str) {

@@ -76,7 +76,7 @@ impl Column {
 }
 
 /// The operator that `row` starts with, if it is written as one.
-fn name(row: &str) -> Option<&str> {
+pub fn name(row: &str) -> Option<&str> {
     let end = row.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(row.len());
     let (name, rest) = row.split_at(end);
     let is_operator = match rest.strip_prefix('(') {

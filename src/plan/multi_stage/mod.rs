@@ -2,6 +2,7 @@
 
 mod calcite_json;
 mod calcite_text;
+pub(crate) mod ending;
 pub mod findings;
 mod marks;
 mod segments;

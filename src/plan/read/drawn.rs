@@ -28,7 +28,7 @@ pub fn read(document: &Document, found: &mut Found) {
 }
 
 /// The column at which a line's operator starts, and the operator.
-fn node(line: &str) -> Option<(usize, &str)> {
+pub fn node(line: &str) -> Option<(usize, &str)> {
     let (column, text) = tree::split_drawing(line);
     let text = tree::split_remark(text).0.trim_end_matches(['"', ',', '|', '`', ' ']).trim_start_matches('"');
     (is_operator(text) && grid::from_line(line).is_none()).then_some((column, text))

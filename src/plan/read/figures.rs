@@ -2,25 +2,43 @@
 
 use std::ops::ControlFlow;
 
-use super::Found;
+use super::{Found, mentions};
+use crate::paste::ending::Ending;
 use crate::paste::{Document, ReadError, offset_in, table};
 use crate::plan::exception::Exception;
 use crate::plan::statistics::{FIELDS, telling_fields};
-use crate::plan::{Response, Statistics};
+use crate::plan::{Response, Statistics, Value};
 
 pub fn read(document: &Document, found: &mut Found) -> Result<(), ReadError> {
-    let mut sets = in_tables(document)?;
+    let (mut whole, mut note) = table::up_to_cut(document);
+    let mut sets = in_tables(&whole)?;
     if sets.is_empty() {
-        sets = in_prose(document.text);
+        (whole, note) = document.up_to_cut(&last_line);
+        sets = in_prose(whole.text);
     }
     sets.retain(|(_, figures)| figures.fields().any(|(key, _)| telling_fields().contains(&key)));
-    sets.extend(errors(document.text));
+    sets.extend(errors(whole.text));
+    found.notes.extend(note.filter(|_| !sets.is_empty()));
     for (offset, figures) in sets {
-        let mut response = Response::new(document);
+        let mut response = Response::new(&whole);
         response.statistics = figures;
         found.responses.push((offset, response));
     }
     Ok(())
+}
+
+/// Nothing ends a number or an error's message but what follows it.
+fn last_line(line: &str, above: &str) -> Ending {
+    let mut words = line.rsplit(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let last = words.next().unwrap_or_default();
+    let has_field = |line| mentions(line, &FIELDS);
+    if has_field(above) && words.next().is_none() && FIELDS.iter().any(|field| field.starts_with(last)) {
+        return Ending::Cut(0);
+    }
+    let ends_in_value = line.trim_end_matches(',').ends_with(|last: char| last.is_ascii_digit())
+        && (last != "0" || line.ends_with(",0"));
+    let is_error = [line, above].iter().any(|line| mentions(line, &["errorCode", "Error Code"]));
+    if is_error || (ends_in_value && has_field(line)) { Ending::Open } else { Ending::Whole }
 }
 
 /// Each row under a header of field names.
@@ -32,12 +50,20 @@ fn in_tables(document: &Document) -> Result<Vec<(usize, Statistics)>, ReadError>
             [line] => line.split_whitespace().collect(),
             cells => cells.iter().map(|cell| cell.trim()).collect(),
         };
-        let has_number = cells.iter().any(|cell| cell.parse::<u64>().is_ok());
-        if !has_number && cells.iter().filter(|cell| FIELDS.contains(cell)).count() >= 2 {
-            header = cells.into_iter().map(str::to_owned).collect();
+        let has_number = cells
+            .iter()
+            .any(|cell| cell.starts_with(|first: char| first.is_ascii_digit()) && table::amount(cell).is_some());
+        let field = |cell: &str| FIELDS.into_iter().find(|field| table::is_titled(cell, field));
+        if !has_number && cells.iter().filter_map(|cell| field(cell)).count() >= 2 {
+            header = cells.into_iter().map(|cell| field(cell).unwrap_or(cell).to_owned()).collect();
         } else if has_number && cells.len() == header.len() {
             let mut figures = Statistics::default();
-            header.iter().zip(cells).for_each(|(key, cell)| figures.set_written(key, cell));
+            for (key, cell) in header.iter().zip(cells) {
+                match table::amount(cell).filter(|_| cell.parse::<u64>().is_err() && !key.ends_with("Id")) {
+                    Some(count) => figures.set(key.clone(), Value::Count(count as u64)),
+                    None => figures.set_written(key, cell),
+                }
+            }
             sets.push((row.offset, figures));
         }
         ControlFlow::Continue(())

@@ -3,6 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::{Found, assemble, is_known_operator, is_operator};
+use crate::format;
+use crate::paste::json::Json;
 use crate::paste::{Document, ReadError, table};
 use crate::plan::Response;
 use crate::plan::single_stage::Row;
@@ -12,9 +14,9 @@ const COLUMNS: [&str; 3] = ["Operator", "Operator_Id", "Parent_Id"];
 pub fn read(document: &Document, found: &mut Found) -> Result<(), ReadError> {
     let mut tables: Vec<(usize, Vec<Row>)> = Vec::new();
     let mut columns = None;
-    let mut has_broker_row = false;
+    let (mut has_broker_row, mut skipped) = (false, 0_usize);
     table::rows(document, &mut |written| {
-        let place = |name: &str| written.cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
+        let place = |name: &str| written.cells.iter().position(|cell| table::is_titled(cell, name));
         if let [Some(text), Some(id), Some(parent)] = COLUMNS.map(place) {
             columns = Some(([text, id, parent], written.cells.len()));
         } else if let Some(row) = from_cells(written, columns).or_else(|| from_line(written.raw)) {
@@ -24,9 +26,19 @@ pub fn read(document: &Document, found: &mut Found) -> Result<(), ReadError> {
             }
             has_broker_row |= row.is_broker_row();
             tables.last_mut().into_iter().for_each(|(_, rows)| rows.push(row.clone()));
+        } else if let Some((operator, ids)) = cells_of(written, columns) {
+            let has_ids = ids.iter().all(|id| parse_id(id).is_some());
+            skipped += usize::from(is_known_operator(operator) && !ids.contains(&"") || (has_ids && columns.is_some()));
         }
         ControlFlow::Continue(())
     })?;
+    if tables.is_empty() && columns.is_some() && found.responses.is_empty() {
+        return Err(ReadError::new(0, "this plan's table has no row with an operator and its two ids")
+            .with_hint("Copy the whole result of EXPLAIN PLAN FOR, or the console's Json view."));
+    }
+    if skipped > 0 && !tables.is_empty() {
+        found.notes.push(format!("Skipped {} of the plan that could not be read.", format::plural(skipped, "row")));
+    }
     for (offset, rows) in tables {
         if rows.iter().any(|row| is_known_operator(&row.text)) {
             let mut response = Response::new(document);
@@ -38,18 +50,21 @@ pub fn read(document: &Document, found: &mut Found) -> Result<(), ReadError> {
 }
 
 /// `columns` holds the places of the three columns in the header, and the header's width.
-fn from_cells(written: &table::Row, columns: Option<([usize; 3], usize)>) -> Option<Row> {
+fn cells_of<'a>(written: &'a table::Row, columns: Option<([usize; 3], usize)>) -> Option<(&'a str, [&'a str; 2])> {
     let ([text, id, parent], _) =
         columns.or(Some(([0, 1, 2], 3))).filter(|(_, width)| *width == written.cells.len())?;
-    let number = |at: usize| parse_id(&written.cells[at]);
-    let text = written.cells[text].trim();
-    is_operator(text).then(|| Some(Row { text: text.to_owned(), id: number(id)?, parent: number(parent)? }))?
+    Some((written.cells[text].trim(), [id, parent].map(|at| &*written.cells[at])))
 }
 
-/// Data frames and spreadsheets write `3` as `3.0`.
+fn from_cells(written: &table::Row, columns: Option<([usize; 3], usize)>) -> Option<Row> {
+    let (text, [id, parent]) = cells_of(written, columns).filter(|(text, _)| is_operator(text))?;
+    Some(Row { text: text.to_owned(), id: parse_id(id)?, parent: parse_id(parent)? })
+}
+
+/// Data frames and spreadsheets write `3` as `3.0` or `3E+00`, and web pages have a minus sign of their own.
 fn parse_id(cell: &str) -> Option<i32> {
-    let (whole, fraction) = cell.trim().split_once('.').unwrap_or((cell.trim(), ""));
-    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+    let spelled = || Json { text: &cell.trim().replace('−', "-"), offset: 0 }.as_i64()?.try_into().ok();
+    cell.parse().ok().or_else(spelled)
 }
 
 /// An operator may hold the table's own separator, so the two ids are taken from the right.

@@ -2,6 +2,7 @@
 
 pub(crate) mod broker;
 mod drawn;
+mod ending;
 mod figures;
 mod grid;
 mod multi_stage;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 
 use super::single_stage::{PlanSet, Row, Scrambled};
 use super::{Model, Response, glossary, sql, statistics};
+use crate::paste::ending::CUT;
 use crate::paste::{Claim, Document, Kind, ReadError};
 use crate::pinot::table_config;
 
@@ -39,6 +41,8 @@ pub fn document(model: &mut Model, document: &Document, notes: &mut Vec<String>)
         Kind::Json | Kind::JsonLines => read_json(document, &mut found)?,
         Kind::Text => read_text(document, &mut found)?,
     }
+    #[cfg(feature = "diagnostics")]
+    multi_stage::mark_cut_statistics(document, &mut found);
     #[cfg(feature = "diagnostics")]
     if found.responses.is_empty() {
         others::read(model, document, &mut found)?;
@@ -74,9 +78,15 @@ fn read_json(document: &Document, found: &mut Found) -> Result<(), ReadError> {
 
 fn read_text(document: &Document, found: &mut Found) -> Result<(), ReadError> {
     multi_stage::bare_plans(document, found)?;
-    if mentions_operator(document.text) {
-        grid::read(document, found)?;
-        drawn::read(document, found);
+    if mentions_operator(document.text) || mentions(document.prefix(), &["Parent_Id"]) {
+        let ((whole, note), known) = (document.up_to_cut(&ending::last_row), found.responses.len());
+        grid::read(&whole, found)?;
+        drawn::read(&whole, found);
+        if let Some((_, last)) = found.responses[known..].last_mut() {
+            let has_gap = last.plan.as_ref().is_some_and(ending::has_gap);
+            last.is_partial |= has_gap;
+            found.notes.extend(if has_gap { Some(CUT.to_owned()) } else { note });
+        }
     }
     // The figures and the SQL in a query log belong to its entries.
     if found.responses.is_empty() && mentions(document.text, &["requestId="]) {
@@ -84,7 +94,7 @@ fn read_text(document: &Document, found: &mut Found) -> Result<(), ReadError> {
     }
     if mentions(
         document.text,
-        &["numDocsScanned", "numEntriesScanned", "numSe", "timeUsedMs", "Reached", "rrorCode", "rror Code"],
+        &["sScanned", "s Scanned", "SSCANNED", "sscanned", "numSe", "timeUsedMs", "Reached", "rrorCode", "rror Code"],
     ) {
         figures::read(document, found)?;
     }

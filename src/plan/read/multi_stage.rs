@@ -6,9 +6,10 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use super::{Found, mentions};
+use crate::paste::ending::CUT;
 use crate::paste::json::{Cursor, Json};
 use crate::paste::{Document, Kind, ReadError, table};
-use crate::plan::multi_stage::Explain;
+use crate::plan::multi_stage::{Explain, ending};
 use crate::plan::{Engine, Response};
 
 /// Reads a subtree of `stageStats` that was pasted without its response, and tells whether the document is one.
@@ -32,9 +33,11 @@ pub fn bare_plans(document: &Document, found: &mut Found) -> Result<(), ReadErro
         }
         return Ok(());
     }
+    let (document, note) = &document.up_to_cut(&ending::last_row);
     let is_text = document.kind == Kind::Text || Explain::is_json(document.text);
     let plans = if is_text { Explain::read_all(document.text)? } else { Vec::new() };
     let in_cells = plans.is_empty() && mentions(document.prefix(), &["Execution Plan", "MAIL_RECEIVE", "relOp"]);
+    found.notes.extend(note.clone().filter(|_| !plans.is_empty()));
     let mut from = 0;
     for explain in plans {
         // Placed by its first row, so that SQL above it is taken for its own.
@@ -107,6 +110,9 @@ fn adopt(mut explain: Explain, response: &mut Response, notes: &mut Vec<String>)
     if explain.leaves().iter().flat_map(|leaf| &leaf.plans).any(|plan| !plan.is_counted) {
         notes.push("This multi-stage plan prints no segment counts; they are lower bounds, from `maxDocs`.".to_owned());
     }
+    if explain.has_gap() && !std::mem::replace(&mut response.is_partial, true) {
+        notes.push(CUT.to_owned());
+    }
     let rows: Vec<String> = explain.operators.iter().map(|row| format!("{}:{}", row.depth, row.text)).collect();
     response.identify(&rows.concat());
     (response.engine, response.explain) = (Engine::MultiStage, Some(explain));
@@ -140,5 +146,17 @@ pub fn stage_stats(stats: Json, response: &mut Response, notes: &mut Vec<String>
             response.statistics.set(key.to_owned(), crate::plan::Value::Flag(true));
         }
         response.stages = Some(stages.into());
+    }
+}
+
+/// Tells the stage statistics that a partial document ends in that they are cut off.
+#[cfg(feature = "diagnostics")]
+pub fn mark_cut_statistics(document: &Document, found: &mut Found) {
+    let last = found.responses.last_mut().filter(|_| document.is_partial);
+    let Some(stages) = last.and_then(|(_, response)| std::rc::Rc::get_mut(response.stages.as_mut()?)) else { return };
+    let root = Json { text: document.text, offset: 0 };
+    if root.get("stageStats").is_none_or(|stats| document.is_cut_before(&root.text[stats.offset + stats.text.len()..]))
+    {
+        stages.mark_cut();
     }
 }

@@ -29,5 +29,7 @@ pub fn read(model: &mut Model, document: &Document, found: &mut Found) -> Result
 /// Whether `document` is a cell or an argument of the plan that was just read from lines.
 pub fn repeats_druid_lines(model: &Model, document: &Document) -> bool {
     let (paste, lines) = &model.druid_lines;
-    document.kind == Kind::Json && *paste == document.paste && lines.contains(document.text)
+    // Repair closes JSON that was cut off.
+    let pasted = if document.is_partial { document.text.trim_end_matches(['}', ']']) } else { document.text };
+    document.kind == Kind::Json && *paste == document.paste && lines.contains(pasted)
 }

@@ -69,6 +69,22 @@ impl Stages {
         Some(stages)
     }
 
+    /// The paste ends in the last operator: what that lacks is not zero, and those above it may have further inputs.
+    pub(crate) fn mark_cut(&mut self) {
+        let Some(last) = self.operators.len().checked_sub(1).filter(|_| !self.is_flat) else { return };
+        let cut = &mut self.operators[last];
+        (cut.rows, cut.time) = (cut.number("emittedRows"), cut.number("executionTimeMs"));
+        let timeless = cut.time.is_none().then(|| [Some(last), self.outline.parent(last)]).unwrap_or_default();
+        for at in std::iter::successors(Some(last), |at| self.outline.parent(*at)) {
+            let operator = &mut self.operators[at];
+            let has_many_inputs =
+                ["JOIN", "UNION", "INTERSECT", "MINUS"].iter().any(|kind| operator.name.contains(kind));
+            if has_many_inputs || timeless.contains(&Some(at)) {
+                operator.self_time = operator.number("selfExecutionTimeMs");
+            }
+        }
+    }
+
     /// The operator whose workers each worked longest. Waiting never counts.
     pub fn bottleneck(&self) -> Option<usize> {
         let work = |at: usize| self.operators[at].work().unwrap_or(0.0);

@@ -12,20 +12,25 @@ use crate::routing::inputs::{InstancePartitions, Lineage, PastedState, Slot, Tab
 pub fn is_table_view(mut cursor: Cursor) -> bool {
     let mut look = || -> Result<bool, ReadError> {
         cursor.enter_object()?;
-        while cursor.next_key()?.is_some_and(|key| TableType::from_key(&key).is_some()) {
+        let mut has_sides = false;
+        while let Some(key) = cursor.next_key()? {
+            if TableType::from_key(&key).is_none() {
+                return Ok(false);
+            }
+            has_sides = true;
             if cursor.peek() != Some(b'n') {
                 return Ok(state_maps::detect(cursor.clone()) != Some(false));
             }
             cursor.value()?;
         }
-        Ok(false)
+        Ok(has_sides)
     };
     look().unwrap_or(false)
 }
 
 /// `GET /tables/{table}/idealstate` and `/externalview`.
 pub fn read_table_view(reading: &mut Reading, cursor: &mut Cursor) -> Result<Label, ReadError> {
-    let mut label = None;
+    let (mut label, start) = (None, cursor.offset());
     cursor.enter_object()?;
     while let Some(key) = cursor.next_key()? {
         let kind = TableType::from_key(&key);
@@ -35,6 +40,13 @@ pub fn read_table_view(reading: &mut Reading, cursor: &mut Cursor) -> Result<Lab
         } else {
             cursor.value()?;
         }
+    }
+    // In a list, other tables' answers may follow.
+    if label.is_none() && start == 0 && cursor.peek().is_none() {
+        let message = "this ideal state or external view has neither an OFFLINE nor a REALTIME side: the table has no \
+                       side of the `tableType` that was asked for, or no external view yet";
+        let hint = "Ask for both sides, and check that the table is enabled:\ncurl -s \"$CONTROLLER/tables/$TABLE/idealstate\"";
+        return Err(ReadError::new(start, message).with_hint(hint));
     }
     Ok(label)
 }

@@ -105,8 +105,7 @@ impl<'a> Reading<'a> {
 
     /// A state with what the document's surroundings say about it. `rest` is the text after its maps.
     fn state(&self, mut maps: Builder, table: TableId, rest: &str) -> PastedState {
-        // Repair closes what was cut off, so only closing brackets follow the map that was cut.
-        if self.document.is_partial && rest.bytes().all(|byte| b"}] \r\n\t".contains(&byte)) {
+        if self.document.is_cut_before(rest) {
             maps.drop_cut_segment();
         }
         let assignment = maps.finish();

@@ -56,7 +56,8 @@ pub fn detect(mut cursor: Cursor) -> Option<bool> {
             }
             cursor.enter_object()?;
             if let Some(server) = cursor.next_key()? {
-                let state = State::parse(&cursor.string()?);
+                let is_null = cursor.peek() == Some(b'n');
+                let state = if is_null { State::Other } else { State::parse(&cursor.string()?) };
                 // Other documents have an ERROR or OFFLINE too, under keys such as `status` and `tableType`.
                 let key = server.to_ascii_lowercase();
                 let is_field = ["state", "status", "type", "level", "view"].iter().any(|word| key.ends_with(word));

@@ -1,0 +1,82 @@
+//! Text that ends without a line break. A selection often does, and so does a cut; only the format tells them apart.
+
+use super::Document;
+use super::repair::{Damage, Damages};
+use crate::format;
+
+pub const CUT: &str = "The text is cut off; it was read as far as it is whole, and the rest is unknown.";
+const OPEN: &str = "The paste ends without a line break, so it may be cut off in `";
+
+/// What a format says about the last line.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    /// It is finished, or is no part of the data.
+    #[default]
+    Whole,
+    /// It could be finished, but so could a longer one. It is read as it stands.
+    Open,
+    /// It is unfinished. This many of its bytes are still read.
+    Cut(usize),
+}
+
+impl Ending {
+    /// How `document` ends, by the notes of the reader that claimed it.
+    pub fn of(document: &Document, notes: &[String]) -> Ending {
+        match () {
+            () if document.is_partial || notes.iter().any(|note| note == CUT) => Ending::Cut(0),
+            () if notes.iter().any(|note| note.starts_with(OPEN)) => Ending::Open,
+            () => Ending::Whole,
+        }
+    }
+
+    /// What to tell about `text`, which ends this way.
+    pub fn note(self, text: &str) -> Option<String> {
+        match self {
+            Ending::Whole => None,
+            Ending::Open => {
+                let last = text.trim_ascii_end().rsplit([' ', '\t', '\n', ',', '`']).find(|word| !word.is_empty());
+                Some(format!("{OPEN}{}`.", format::clip(last.unwrap_or_default(), 80)))
+            }
+            Ending::Cut(_) => Some(CUT.to_owned()),
+        }
+    }
+}
+
+/// Whether a note of the paste layer says that the end may be missing.
+pub fn tells_of_cut(note: &str) -> bool {
+    Damages::default().with(Damage::EndCut).with(Damage::OpenFence).notes().any(|own| own == note)
+}
+
+/// The last line of `text` and the line above it, unless a line break follows it.
+pub fn open_line(text: &str) -> Option<(&str, &str)> {
+    let start = |text: &str| memchr::memrchr(b'\n', text.as_bytes()).map_or(0, |feed| feed + 1);
+    let (before, line) = text.split_at(start(text));
+    let before = before.strip_suffix('\n').unwrap_or(before);
+    (!line.trim_ascii().is_empty() && !line.ends_with('\r')).then(|| (line, before[start(before)..].trim_ascii_end()))
+}
+
+/// Whether `text` opens more round brackets than it closes.
+pub fn is_unclosed(text: &str) -> bool {
+    text.matches('(').count() > text.matches(')').count()
+}
+
+impl<'a> Document<'a> {
+    /// Whether the JSON value before `rest` may have been cut. Repair closes it, so only closing brackets follow.
+    #[allow(dead_code, reason = "only some views ask")]
+    pub(crate) fn is_cut_before(&self, rest: &str) -> bool {
+        self.is_partial && rest.bytes().all(|byte| b"}] \r\n\t".contains(&byte))
+    }
+
+    /// The document without what `judge` calls unfinished, given the last line and the one above it. The note is for
+    /// a reader that goes on to claim the document.
+    pub(crate) fn up_to_cut(&self, judge: &dyn Fn(&str, &str) -> Ending) -> (Document<'a>, Option<String>) {
+        let Some((line, above)) = open_line(self.text).filter(|_| self.kind == super::Kind::Text) else {
+            return (*self, None);
+        };
+        let (ending, mut document) = (judge(line, above), *self);
+        if let Ending::Cut(kept) = ending {
+            (document.text, document.is_partial) = (&self.text[..self.text.len() - line.len() + kept], true);
+        }
+        (document, ending.note(self.text))
+    }
+}
