@@ -23,6 +23,15 @@ test("when it says ready, every section and picture is drawn", async ({ app }) =
   expect(atOnce).toEqual(later);
 });
 
+test("pictures follow their width, also after another screen", async ({ app, page }) => {
+  await app.pick(RUN);
+  await app.section("Operator times").getByRole("row").nth(2).click();
+  await app.settled();
+  await page.setViewportSize({ width: 500, height: 900 });
+  const overflow = () => app.element.locator(".picture").evaluate((box) => box.scrollWidth - box.clientWidth);
+  await expect.poll(overflow).toBe(0);
+});
+
 test("an operator's facts reach its panel and the search", async ({ app }) => {
   const rows = ["BROKER_REDUCE(limit:10)", "SELECT(selectList:a)", "FILTER_RANGE_INDEX(indexLookUp:range_index)"];
   const text = rows.map((row, depth) => "  ".repeat(depth) + row).join("\n");

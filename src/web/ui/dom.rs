@@ -32,10 +32,10 @@ pub fn size_of(app: App, element: NodeRef<Div>) -> RwSignal<(f32, f32)> {
     }
 
     let size = RwSignal::new((0.0, 0.0));
-    let mut is_watched = false;
+    let is_laid_out = RwSignal::new(false);
+    effect(move || set_if_changed(is_laid_out, is_laid_out.get_untracked() || !is_building(app)));
     effect(move || {
-        let Some(element) = element.get().filter(|_| !is_watched && !is_building(app)) else { return };
-        is_watched = true;
+        let Some(element) = element.get().filter(|_| is_laid_out.get()) else { return };
         let measured = element.clone();
         let measure = move || set_if_changed(size, (measured.client_width() as f32, measured.client_height() as f32));
         measure();
