@@ -57,8 +57,9 @@ impl Engine {
         Ok(parcel::pack(&mut self.screen))
     }
 
+    /// Empty for a view without input, which only asks its question.
     pub fn verdict(&self) -> String {
-        self.screen.page.verdict.clone()
+        if self.screen.views.contains(&self.screen.view) { self.screen.page.verdict.clone() } else { String::new() }
     }
 
     /// What each paste holds, in a few words.

@@ -9,7 +9,11 @@ test("pastes are numbered on after a refusal and a reload, and history says what
   await app.paste(PLAN);
   await app.paste("no cluster said this", "error");
   await app.click("Dismiss");
+  const verdict = await app.verdict.innerText();
+  await app.click("Balance");
+  await page.waitForTimeout(700);
   await app.click("History");
+  await expect(app.element.locator(".saved-case")).toContainText(verdict);
   await expect(app.element.locator(".saved-case")).toContainText("single-stage plan");
   await page.reload();
   await app.settled();

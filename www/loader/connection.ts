@@ -37,8 +37,9 @@ export class Connection {
       event.preventDefault();
       this.#crash(event.message || BLOCKED);
     };
-    this.#started = compiled(module).then((compiled) => this.#send("start", [compiled]));
-    this.#started.catch((error) => this.stop(error));
+    // The worker answers in order, so a call need not wait for the answer to `start`.
+    const fail = (error: Error) => this.stop(error);
+    this.#started = compiled(module).then((compiled) => void this.#send("start", [compiled]).catch(fail), fail);
   }
 
   async call<Name extends keyof Methods>(

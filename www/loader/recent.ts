@@ -39,7 +39,8 @@ export class RecentCases {
       if (pastes.reduce((size, paste) => size + paste.data.size, 0) > LARGEST_CASE) {
         return "This case is over 10 MB, so it is not kept.";
       }
-      const title = await this.#session.ask((worker) => worker.call("verdict", []));
+      const verdict = await this.#session.ask((worker) => worker.call("verdict", []));
+      const title = verdict || (this.#cases.find((saved) => saved.id === id)?.title ?? "Nothing to show yet");
       const contents = await this.#session.ask((worker) => worker.call("contents", []));
       const kept = await Promise.all(pastes.map((paste) => this.#strip(paste)));
       await store.put({ version: 1, id, savedAt: Date.now(), title, contents, pastes: kept, options });

@@ -16,7 +16,7 @@ export interface Engine {
   /** Reads the bytes pushed since `begin`, and tells whether all of them were understood. */
   add(name: string): boolean;
   screen(options: string[]): Uint8Array;
-  /** The verdict of the last screen. */
+  /** The verdict of the last screen, or nothing if its view has no input. */
   verdict(): string;
   /** What each of its pastes holds. */
   contents(): string[];
