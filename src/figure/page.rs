@@ -54,7 +54,7 @@ impl Page {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     pub title: String,
-    /// One sentence on how to read it.
+    /// How to read it. A last sentence that starts with "Click" or "Drag" is shown only in the page.
     pub caption: String,
     pub width: Width,
     /// Starts closed, and is left out of the terminal unless verbose. For raw fields.
@@ -77,6 +77,14 @@ impl Section {
 
     pub fn caption(self, caption: impl Into<String>) -> Section {
         Section { caption: caption.into(), ..self }
+    }
+
+    /// The caption for a terminal or a file, where nothing can be clicked.
+    #[cfg(feature = "export")]
+    pub(crate) fn still_caption(&self) -> &str {
+        let last = self.caption.rfind(". ").map_or(0, |end| end + 2);
+        let is_gesture = ["Click ", "Drag "].iter().any(|verb| self.caption[last..].starts_with(verb));
+        if is_gesture { self.caption[..last].trim_end() } else { &self.caption }
     }
 
     pub fn half(self) -> Section {

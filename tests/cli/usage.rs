@@ -107,3 +107,23 @@ fn completions_know_the_flags() {
         assert!(printed(&["completions", shell]).contains("fail-on"), "{shell}");
     }
 }
+
+#[test]
+fn neither_the_terminal_nor_a_report_asks_for_a_click() {
+    let samples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("www/samples");
+    let cluster = ["ideal", "external"].map(|name| samples.join(format!("routing/cluster/{name}.json")));
+    let report = crate::empty_folder("captions").join("report.html");
+    for (files, tab, caption) in [
+        (&cluster[..], "overview", "Each is routed by itself."),
+        (&cluster[..], "restart", "Checked for"),
+        (&[samples.join("plan/queries.log")][..], "", "The slowest first."),
+    ] {
+        let tab = format!("routing.tab={tab}");
+        let arguments: Vec<&str> = files.iter().map(|file| file.to_str().unwrap()).chain(["--set", &tab]).collect();
+        let terminal = printed(&arguments);
+        printed(&[&arguments[..], &["--html", report.to_str().unwrap()]].concat());
+        for text in [terminal, std::fs::read_to_string(&report).unwrap()] {
+            assert!(text.contains(caption) && !text.contains("Click ") && !text.contains("Drag "), "{caption}");
+        }
+    }
+}

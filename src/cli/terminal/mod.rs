@@ -89,7 +89,7 @@ impl Terminal {
 
     fn section(&mut self, section: &Section) {
         self.heading(&section.title);
-        self.prose(Line::blank(INDENT), DIM, &section.caption);
+        self.prose(Line::blank(INDENT), DIM, section.still_caption());
         let mut previous = None;
         for block in &section.blocks {
             if previous.is_some() && !matches!(block, Block::Controls(_)) {

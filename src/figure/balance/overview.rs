@@ -40,6 +40,7 @@ fn stats(scope: &Scope) -> Vec<Stat> {
     let score = match verdict.cost {
         CostState::Unknown => Stat::new("Score", format::UNKNOWN).detail("needs placement"),
         _ if survey.score.is_none() => Stat::new("Score", score_text(None)).detail("any placement costs the same"),
+        _ if verdict.is_partial => Stat::new("Score", score_text(survey.score)).detail("of the part that was pasted"),
         cost => {
             let paint = if cost == CostState::Balanced { Paint::Good } else { Paint::Warning };
             Stat::new("Score", score_text(survey.score)).detail("0 is ideal, 1 is random").paint(paint)
@@ -108,7 +109,7 @@ fn selection(scope: &Scope, datasource: Option<u32>) -> Option<Section> {
     let segments: Vec<u32> = replicas.map(|replica| replica.segment()).collect();
     let when = cell.map_or(String::new(), |(_, column)| format!(", {}", column.readable()));
     let caption = format!(
-        "{} on `{}`{when}. Choose one to see why it is there.",
+        "{} on `{}`{when}. Click one to see why it is there.",
         plural(segments.len(), "segment"),
         tier.servers[server].name
     );

@@ -57,7 +57,7 @@ fn finding(finding: &Finding) -> String {
 fn section(section: &Section) -> String {
     let (class, width) = if section.width == Width::Half { ("card half", HALF_WIDTH) } else { ("card", FULL_WIDTH) };
     let blocks = all(&section.blocks, |each| block(each, width));
-    let (title, caption) = (sentence(&section.title), paragraph("dim", &section.caption));
+    let (title, caption) = (sentence(&section.title), paragraph("dim", section.still_caption()));
     match section.is_collapsed {
         _ if blocks.is_empty() => String::new(),
         true => tag("details", class, &(tag("summary", "", &title) + &caption + &blocks)),

@@ -241,7 +241,7 @@ fn interruption(scenario: &Scenario) -> Section {
     let rows = RULES.iter().map(|rule| Row::new(rule.map(Cell::text).into())).collect();
     let table = Table::new("Stop or offload", vec![Column::text("Event"), Column::text("Result")], rows).ordered();
     Section::new("Stop or offload during init")
-        .caption("Choose one to see it in the timelines above.")
+        .caption("The one that is chosen shows in the timelines above.")
         .with(Block::Controls(controls))
         .with(Block::Table(table))
 }

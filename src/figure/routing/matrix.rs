@@ -94,11 +94,12 @@ pub fn section(scene: &Scene) -> Section {
         true => "A row is a stream partition.".to_owned(),
         false => "A row is a group: the segments on one set of servers.".to_owned(),
     };
-    caption += " A cell shows its worst replica. Click one to list the segments.";
+    caption += " A cell shows its worst replica.";
     if heatmap.rows.len() < rows {
         caption += &format!(" Shown are the {} worst off and largest of {}.", heatmap.rows.len(), format::count(rows));
     }
-    let mut section = Section::new(format!("Who holds what{}", scene.of_table())).caption(caption);
+    let mut section = Section::new(format!("Who holds what{}", scene.of_table()))
+        .caption(caption + " Click a cell to list its segments.");
     if has_partitions {
         let choices = vec![Choice::new("partitions", "Stream partitions"), Choice::new("groups", "Assignment groups")];
         let control = Control::choice(ROWS, "Rows", if by_partition { "partitions" } else { "groups" }, choices);

@@ -62,7 +62,7 @@ pub fn section(queries: &[&Query], all: &Group) -> Section {
     ];
     let per = format!("queries per {}", format::duration(width as f64));
     section
-        .caption("Drag across a chart to keep only that time. Times are as logged, or UTC where the log gives a zone.")
+        .caption("Times are as logged, or UTC where the log gives a zone. Drag across a chart to keep only that time.")
         .with(Block::Chart(latency))
         .with(Block::Chart(chart("Queries and errors over time", Axis::new(per, Unit::Number), counts)))
 }
