@@ -83,3 +83,24 @@ fn each_sample_shows_what_its_title_says() {
         assert_eq!(support::findings(&case)[0], format!("warning {expected}"));
     }
 }
+
+#[test]
+fn before_and_after_line_up() {
+    let mut case = Case::new();
+    case.add(
+        "tier",
+        std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/www/samples/balance/nearly-full.csv")).unwrap(),
+    )
+    .unwrap();
+    let page = page(&case, &Options::new().with("strategy", "diskNormalizedNewest").with("addServers", 1));
+    let [before, after] = heatmaps(&page)[..] else { panic!("two heatmaps") };
+    let frames = [before, after].map(|heatmap| segscope::figure::draw::heatmap(heatmap, 900.0));
+    let [left, right] = frames.map(|frame| (frame.x, frame.cell_width, frame.cell_height));
+    assert_eq!(left, right);
+    assert!(before.rows.iter().map(|row| &row.label).eq(after.rows.iter().map(|row| &row.label)));
+    assert!(before.rows.iter().any(|row| row.label.contains("% → ")), "{:?}", before.rows);
+
+    let added = before.rows.iter().position(|row| row.id == "added-1").unwrap();
+    let holds_any = |heatmap: &Heatmap| (0..heatmap.columns.len()).any(|column| !heatmap.value(added, column).is_nan());
+    assert_eq!([before, after].map(holds_any), [false, true]);
+}

@@ -108,10 +108,8 @@ impl<'a> Grid<'a> {
         order.truncate(MOST_ROWS);
         let heading = |(_, server): &(f64, usize)| {
             let server = &tier.servers[*server];
-            let (label, paint) = match server.fullness().filter(|share| *share >= NEARLY_FULL) {
-                Some(share) => (format!("{} ({} full)", server.name, Unit::Share.format(share)), Paint::Warning),
-                None => (server.name.clone(), Paint::Neutral),
-            };
+            let label = server_label(&server.name, server.fullness().as_slice());
+            let paint = if server.fullness() >= Some(NEARLY_FULL) { Paint::Warning } else { Paint::Neutral };
             let paint = if options.get(SERVER) == Some(&server.name) { Paint::Accent } else { paint };
             Heading { id: server.name.clone(), label, paint, action: None }
         };
@@ -133,6 +131,16 @@ impl<'a> Grid<'a> {
             ..Heatmap::default()
         }
     }
+}
+
+/// A server's name, with how full it is at each moment if it is nearly full at any.
+pub fn server_label(name: &str, fullness: &[f64]) -> String {
+    if fullness.iter().all(|share| *share < NEARLY_FULL) {
+        return name.to_owned();
+    }
+    let mut shares: Vec<String> = fullness.iter().map(|share| Unit::Share.format(*share)).collect();
+    shares.dedup();
+    format!("{name} ({} full)", shares.join(" → "))
 }
 
 /// The server and the stretch of time of the clicked cell.

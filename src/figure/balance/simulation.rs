@@ -2,13 +2,16 @@
 
 use std::rc::Rc;
 
-use super::grid::Grid;
+use super::grid::{Grid, server_label};
 use super::remedy::{self, RUN};
 use super::{Scope, TAB, score_text};
 use crate::balance::balancer::simulation::{Ending, Reason, Run, Simulation};
 use crate::balance::measure::Disks;
 use crate::balance::report::MoveReport;
-use crate::figure::{Axis, Block, Cell, Chart, Column, Control, Download, Paint, Row, Section, Series, Stat, Table};
+use crate::balance::tier::Tier;
+use crate::figure::{
+    Axis, Block, Cell, Chart, Column, Control, Download, Heading, Heatmap, Paint, Row, Section, Series, Stat, Table,
+};
 use crate::format::{self, Unit, plural};
 
 /// Up to this many replicas times servers, a simulation is about as quick as a click.
@@ -68,7 +71,7 @@ fn outcome(scope: &Scope, simulation: &Simulation) -> Section {
             (Paint::Neutral, format!("Stopped after {}, as asked.", plural(simulation.moves.len(), "move")))
         }
     };
-    let is_flawed = paint == Paint::Good && (is_uneven || simulation.stranded > 0);
+    let is_flawed = paint == Paint::Good && (is_uneven || simulation.stranded > 0 || tier.verdict().is_partial);
     let stats = vec![
         Stat::new("Score", score_text(after.survey().score)).detail(format!("was {}", score_text(tier.survey().score))),
         Stat::new("Disk use", Disks::describe(after.disks())).detail(format!("was {}", Disks::describe(tier.disks()))),
@@ -95,6 +98,8 @@ fn outcome(scope: &Scope, simulation: &Simulation) -> Section {
         plural(ties, "move")
     );
     remark(ties > 0, Paint::Neutral, flips);
+    let partial = "The paste holds only part of the placement, so Druid would move other segments and may not settle.";
+    remark(tier.verdict().is_partial, Paint::Warning, partial.to_owned());
     let is_rough = tier.survey().has_groups || tier.survey().unsized_replicas > 0;
     remark(
         is_rough,
@@ -134,7 +139,8 @@ fn charts(scope: &Scope, simulation: &Simulation) -> Vec<Section> {
 fn before_and_after(scope: &Scope, simulation: &Simulation) -> Option<Section> {
     let grid = Grid::new(scope).filter(|_| simulation.after.has_placement())?;
     let tiers = [("Before", scope.tier), ("After", &simulation.after)];
-    let heatmaps = tiers.map(|(title, tier)| grid.heatmap(title, tier, scope.options));
+    let mut heatmaps = tiers.map(|(title, tier)| grid.heatmap(title, tier, scope.options));
+    share_rows(&mut heatmaps, [scope.tier, &simulation.after]);
     let reach = heatmaps.iter().flat_map(|heatmap| &heatmap.values).fold(0.0, |most: f64, value| most.max(value.abs()));
     let section =
         Section::new("Before and after").caption(format!("{} Both share one scale.", grid.caption(scope.tier)));
@@ -144,6 +150,30 @@ fn before_and_after(scope: &Scope, simulation: &Simulation) -> Option<Section> {
         section.blocks.extend([Block::Text(heatmap.title.clone()), Block::Heatmap(heatmap)]);
     }
     Some(section)
+}
+
+/// Gives both heatmaps the same rows under the same labels, so that a server and a time are at one place in each.
+fn share_rows(heatmaps: &mut [Heatmap; 2], tiers: [&Tier; 2]) {
+    let mut seen = foldhash::HashSet::default();
+    let ids = heatmaps.iter().flat_map(|heatmap| &heatmap.rows).map(|row| row.id.clone());
+    let ids: Vec<String> = ids.filter(|id| seen.insert(id.clone())).collect();
+    let label = |id: &String| {
+        let shares = tiers.map(|tier| tier.servers[tier.server_named(id)?].fullness());
+        server_label(id, &shares.into_iter().flatten().collect::<Vec<_>>())
+    };
+    let labels: Vec<String> = ids.iter().map(label).collect();
+    for heatmap in heatmaps {
+        let (mut rows, mut values) = (Vec::new(), Vec::new());
+        for (id, label) in ids.iter().zip(&labels) {
+            let own = heatmap.rows.iter().position(|row| row.id == *id);
+            let paint = own.map_or(Paint::Neutral, |row| heatmap.rows[row].paint);
+            rows.push(Heading { id: id.clone(), label: label.clone(), paint, action: None });
+            values.extend(
+                (0..heatmap.columns.len()).map(|column| own.map_or(f64::NAN, |row| heatmap.value(row, column))),
+            );
+        }
+        (heatmap.rows, heatmap.values) = (rows, values);
+    }
 }
 
 fn moves(scope: &Scope, simulation: &Rc<Simulation>) -> Section {
