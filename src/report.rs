@@ -10,6 +10,10 @@ mod schema;
 /// The version of the report's shape. Keys are only ever added.
 pub const SCHEMA: u32 = 1;
 
+/// JavaScript numbers hold no larger integer.
+#[cfg(any(feature = "plan", feature = "balance"))]
+pub(crate) const LARGEST_EXACT: u64 = (1 << 53) - 1;
+
 /// Keys are camelCase, an unknown value is `null`, and 64-bit ids and offsets are decimal strings.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

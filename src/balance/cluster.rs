@@ -9,6 +9,7 @@ use super::cost::Chunk;
 use super::inventory::{Inventory, Listing, ServerFacts};
 use super::tier::{Replica, Server, System, Tier};
 use crate::format::plural;
+use crate::routing::server_names::natural_key;
 
 /// The tier of servers whose tier no paste gives.
 pub const UNKNOWN_TIER: &str = "unknown tier";
@@ -197,16 +198,4 @@ impl Draft {
             self.replicas.sort_unstable();
         }
     }
-}
-
-/// Sorts `hist-2` before `hist-10`.
-pub(crate) fn natural_key(name: &str) -> Vec<u8> {
-    let mut key = Vec::new();
-    for run in name.as_bytes().chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            key.extend([b'0', run.len().min(255) as u8]);
-        }
-        key.extend(run);
-    }
-    key
 }

@@ -114,6 +114,21 @@ impl Tier {
         segment.and_then(|segment| self.catalog.bytes(segment)).unwrap_or_else(|| *self.typical_bytes.get_or_init(mean))
     }
 
+    /// The segment that costs most where it is. Without a finite one, any.
+    pub(crate) fn dearest_segment(&self) -> Option<u32> {
+        let servers = self.survey().servers.iter().zip(&self.servers);
+        let holdings =
+            servers.flat_map(|(surveyed, server)| surveyed.holdings.iter().map(move |holding| (holding, server)));
+        let each = |holding: &super::measure::Holding| holding.cost / f64::from(holding.count);
+        let dearest = holdings.max_by(|left, right| each(left.0).total_cmp(&each(right.0)));
+        let replica = dearest.and_then(|(holding, server)| {
+            server.replicas.iter().find(|replica| self.chunks[replica.chunk()] == holding.chunk)
+        });
+        replica
+            .or_else(|| self.servers.iter().find_map(|server| server.replicas.first()))
+            .map(|replica| replica.segment())
+    }
+
     pub fn datasource_name(&self, datasource: u32) -> &str {
         self.catalog.datasources.name(datasource)
     }

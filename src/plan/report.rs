@@ -9,9 +9,7 @@ use super::funnel::Funnel;
 use super::single_stage::{Operator, Variant};
 use super::statistics::FIELDS;
 use super::{Engine, Query, Response, Value};
-
-/// JavaScript numbers hold no larger integer.
-const LARGEST_EXACT: u64 = (1 << 53) - 1;
+use crate::report::LARGEST_EXACT;
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -21,7 +21,7 @@ pub mod report;
 pub mod restart;
 pub mod segment_name;
 pub mod select;
-mod server_names;
+pub(crate) mod server_names;
 pub mod settings;
 pub mod sharing;
 pub mod side;

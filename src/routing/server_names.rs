@@ -16,15 +16,21 @@ pub fn short(servers: &Names) -> Vec<String> {
 
 /// The servers' indexes with `server-2` before `server-10`.
 pub fn natural_order(servers: &Names) -> Vec<u32> {
-    // A number sorts by its length first. The index at the end keeps equal keys apart.
-    let key = |(index, name): (usize, &str)| {
-        let runs = name.as_bytes().chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit());
-        let padded = runs
-            .map(|run| format!("{:0>1$}", String::from_utf8_lossy(run), if run[0].is_ascii_digit() { 12 } else { 0 }));
-        format!("{} {index}", padded.collect::<String>())
-    };
-    let keys: Vec<String> = servers.iter().enumerate().map(key).collect();
-    keys.iter().map(String::as_str).collect::<Names>().sorted_indexes()
+    let mut order: Vec<u32> = (0..servers.len() as u32).collect();
+    order.sort_by_cached_key(|server| natural_key(&servers[*server as usize]));
+    order
+}
+
+/// Sorts `hist-2` before `hist-10`.
+pub(crate) fn natural_key(name: &str) -> Vec<u8> {
+    let mut key = Vec::new();
+    for run in name.as_bytes().chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            key.extend([b'0', run.len().min(255) as u8]);
+        }
+        key.extend(run);
+    }
+    key
 }
 
 #[cfg(test)]

@@ -12,7 +12,10 @@ const FORMULA: &str = "balance.formula";
 
 pub fn sections(scope: &Scope) -> Vec<Section> {
     let tier = scope.tier;
-    let text = scope.segment().map_or_else(|| dearest_segment(tier), str::to_owned);
+    let text = scope.segment().map_or_else(
+        || tier.dearest_segment().map_or(String::new(), |segment| tier.catalog.id(segment)),
+        str::to_owned,
+    );
     let is_newest = scope
         .options
         .get(FORMULA)
@@ -191,20 +194,6 @@ fn all_segments(scope: &Scope) -> Table {
         let id = tier.catalog.id(server.replicas[ends[holder] - 1 - at].segment());
         Row::new(vec![Cell::code(&id), Cell::code(&server.name)]).action(open.clone().with(SEGMENT, id))
     })
-}
-
-/// Until the user picks one: the segment that costs most where it is.
-fn dearest_segment(tier: &Tier) -> String {
-    let holdings = tier.survey().servers.iter().zip(&tier.servers);
-    let holdings =
-        holdings.flat_map(|(surveyed, server)| surveyed.holdings.iter().map(move |holding| (holding, server)));
-    let each = |holding: &crate::balance::measure::Holding| holding.cost / f64::from(holding.count);
-    let dearest = holdings.max_by(|left, right| each(left.0).total_cmp(&each(right.0)));
-    let replica = dearest.and_then(|(holding, server)| {
-        server.replicas.iter().find(|replica| tier.chunks[replica.chunk()] == holding.chunk)
-    });
-    let any = || tier.servers.iter().find_map(|server| server.replicas.first());
-    replica.or_else(any).map_or(String::new(), |replica| tier.catalog.id(replica.segment()))
 }
 
 fn names(tier: &Tier, servers: &[usize]) -> String {

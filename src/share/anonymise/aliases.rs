@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::balance::cluster::natural_key;
 use crate::plan::findings::time_pruning::is_named_like_time;
 use crate::plan::single_stage::{Variant, order};
+use crate::routing::server_names::natural_key;
 
 /// Numeric literals are numbered from here, so that none looks like a real count or a column's position.
 const FIRST_NUMBER: usize = 1001;
