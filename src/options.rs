@@ -114,6 +114,14 @@ impl Options {
         self.get(key).map(|value| value.trim().parse().map_err(|_| refuse(value))).transpose()
     }
 
+    /// The severity of the gate `failOn`, if there is one and none of `found` reaches it. A paste that was cut off
+    /// raises no alarm by itself, but it must not pass a gate either.
+    #[cfg(any(feature = "diagnostics", feature = "routing"))]
+    pub(crate) fn open_gate(&self, found: &[crate::Finding]) -> Option<crate::Severity> {
+        let gate = if self.get("failOn")? == "error" { crate::Severity::Error } else { crate::Severity::Warning };
+        found.iter().all(|finding| finding.severity > gate).then_some(gate)
+    }
+
     /// A range chosen by dragging over a chart or heatmap, stored as `start..end`.
     pub fn range(&self, key: &str) -> Option<(f64, f64)> {
         let (start, end) = self.get(key)?.split_once("..")?;

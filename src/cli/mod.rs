@@ -163,6 +163,7 @@ impl Analysis {
             options = options.with(key, true);
         }
         options = self.interval.iter().fold(options, |options, seconds| options.with("interval", seconds));
+        options = self.fail_on.iter().fold(options, |options, gate| options.with("failOn", gate.key()));
         self.view.iter().fold(options, |options, view| options.with("view", view))
     }
 }

@@ -89,6 +89,8 @@ impl Model {
         let overview = self.overview(routing, options)?;
         assessment.findings.extend_from_slice(&overview.findings);
         assessment.notes.extend_from_slice(&overview.notes);
+        let gate = options.open_gate(&assessment.findings);
+        assessment.findings.extend(gate.and_then(|gate| findings::partial_lag::check(&overview.sources, gate)));
         Ok(())
     }
 

@@ -144,13 +144,19 @@ impl Model {
         assessment.notes.extend_from_slice(notes);
         // What a change fixed is the comparison's to tell, and must not trip `--fail-on`.
         #[cfg(feature = "diagnostics")]
-        let queries = match options.flag("compare").then(|| compare::Sides::choose(self, options)).flatten() {
+        let is_comparing = options.flag("compare") || options.get(findings::QUERY) == Some(compare::TAB);
+        #[cfg(feature = "diagnostics")]
+        let queries = match is_comparing.then(|| compare::Sides::choose(self, options)).flatten() {
             Some(sides) => std::slice::from_ref(sides.candidates[sides.after].query),
             None => queries,
         };
         findings::collect(queries, &mut assessment.findings);
         #[cfg(feature = "diagnostics")]
-        self.log.assess(&self.configs, assessment);
+        {
+            self.log.assess(&self.configs, assessment);
+            let gate = options.open_gate(&assessment.findings);
+            assessment.findings.extend(gate.and_then(|gate| findings::cut_off::check(queries, gate)));
+        }
         Ok(())
     }
 

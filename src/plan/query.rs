@@ -25,6 +25,8 @@ pub struct Query {
     pub configs: Vec<Rc<TableConfig>>,
     /// A verbose EXPLAIN of the same query was pasted too, and speaks for both.
     pub is_superseded: bool,
+    /// Its plans' segment counts are lower bounds, as in a multi-stage leaf for which Pinot printed none.
+    pub(super) has_lower_bounds: bool,
     findings: OnceCell<Vec<Finding>>,
     groups: OnceCell<Rc<[Group]>>,
 }
@@ -125,6 +127,19 @@ impl Query {
     /// Whether its run reports the flag `key` as true.
     pub fn flag(&self, key: &str) -> bool {
         self.run.as_ref().is_some_and(|run| run.statistics.flag(key) == Some(true))
+    }
+
+    /// Whether a cut may have taken part of its plan, or the signs of a loss.
+    pub(crate) fn is_cut_off(&self) -> bool {
+        self.explained.as_ref().is_some_and(|explained| explained.is_partial) || self.is_run_cut_off()
+    }
+
+    /// Whether its run's response ends before the figures that would tell of a loss.
+    pub(crate) fn is_run_cut_off(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| {
+            let lacks = |key| run.statistics.get(key).is_none();
+            run.is_partial && ["numServersResponded", "numGroupsLimitReached"].into_iter().any(lacks)
+        })
     }
 
     pub fn exceptions(&self) -> &[Exception] {

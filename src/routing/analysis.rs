@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use super::classes::Classes;
 use super::cluster::Cluster;
-use super::inputs::TableType;
+use super::inputs::{BrokerSelection, TableType};
 use super::prune;
 use super::rebuild::{Routing, ServerState};
 use super::select::{self, Selection};
 use super::settings::{Broker, Outage, Query};
 use super::sharing::Sharing;
+use super::side::Side;
 
 /// Every side's routing under one set of outages.
 pub struct Analysis {
@@ -92,6 +93,10 @@ impl Analysis {
         self.servers_with(|outage| outage != Outage::None)
     }
 
+    pub(crate) fn is_down(&self, server: usize) -> bool {
+        self.outages[server] != Outage::None
+    }
+
     /// What is served in `before` and no longer here.
     pub fn losses(&self, before: &Analysis) -> Vec<Loss> {
         let unserved = |routing: &Routing| routing.health.unavailable + routing.health.skipped;
@@ -126,6 +131,26 @@ impl Analysis {
         select::select(&self.routings[side], &self.broker, &query)
     }
 
+    /// The first request id below `limit` whose picks are those of a broker's own routing table.
+    pub(crate) fn request_behind(
+        &self,
+        side: usize,
+        query: &Query,
+        pasted: &BrokerSelection,
+        limit: u64,
+    ) -> Option<u64> {
+        let Side { segments, servers, .. } = &*self.cluster.sides[side];
+        let mut server_of = vec![None; segments.len()];
+        for (server, sent) in &pasted.servers {
+            sent.iter().filter_map(|name| segments.find(name)).for_each(|at| server_of[at] = servers.find(server));
+        }
+        let sent: usize = pasted.servers.iter().map(|(_, sent)| sent.len()).sum();
+        (0..limit).find(|request_id| {
+            let picks = self.select(side, &Query { request_id: Some(*request_id), ..query.clone() }).picks;
+            picks.iter().filter(|pick| server_of[pick.segment as usize] == Some(pick.server as usize)).count() == sent
+        })
+    }
+
     /// For each of the cluster's servers.
     pub fn stop_checks(&self) -> Vec<StopCheck> {
         let mut checks = vec![StopCheck::default(); self.cluster.servers.len()];
@@ -157,10 +182,11 @@ impl Analysis {
         sides.iter().map(|side| self.cluster.sides[*side].label.clone()).collect()
     }
 
-    /// Unknown for a server in no pasted table, and for one that looks safe while a state is cut off.
+    /// Unknown for a server in no pasted table, and for one that looks safe while a state is cut off or a table's
+    /// replica groups are unknown.
     pub fn is_safe_to_stop(&self, check: &StopCheck) -> Option<bool> {
-        let is_partial = || self.cluster.sides.iter().any(|side| side.is_partial());
-        (!check.sides.is_empty()).then(|| check.is_safe()).filter(|is_safe| !is_safe || !is_partial())
+        let is_proven = |is_safe: &bool| !is_safe || self.doubt(check.sides.iter().copied()).is_none();
+        (!check.sides.is_empty()).then(|| check.is_safe()).filter(is_proven)
     }
 }
 

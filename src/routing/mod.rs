@@ -5,6 +5,7 @@ pub mod assignment;
 mod assumptions;
 pub mod classes;
 pub mod cluster;
+pub(crate) mod doubt;
 pub mod explain;
 mod findings;
 pub mod inputs;
@@ -141,6 +142,8 @@ impl Model {
             assessment.findings.extend_from_slice(&cache.assessment.findings);
             assessment.notes.extend_from_slice(&cache.assessment.notes);
         }
+        let gate = options.open_gate(&assessment.findings);
+        assessment.findings.extend(gate.and_then(|gate| findings::partial_state::check(&pasted, gate)));
         Ok(())
     }
 

@@ -114,7 +114,7 @@ pub struct MaintenanceReport {
 pub struct StopReport {
     pub name: String,
     pub is_down: bool,
-    /// Unknown for a server that is in none of the pasted tables.
+    /// Unknown for a server that is in none of the pasted tables, or where they cannot prove a stop safe.
     pub is_safe_to_stop: Option<bool>,
     pub segments_lost: usize,
     pub tables: Vec<String>,

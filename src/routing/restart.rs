@@ -31,14 +31,16 @@ struct Limits {
 }
 
 impl RestartPlan {
-    /// Servers that the what-if has down stay down, and are not part of the plan.
+    /// Servers that the what-if has down stay down, and are not part of the plan. There are no batches unless the pastes
+    /// can prove them safe, which a cut-off state cannot.
     pub fn of(analysis: &Analysis, min_replicas: usize) -> RestartPlan {
         let mut limits = Limits { needed_by: vec![Vec::new(); analysis.outages.len()], ..Limits::default() };
         for (side, routing) in analysis.routings.iter().enumerate() {
             limits.add_side(routing, side, &analysis.cluster.server_of[side], min_replicas);
         }
         let mut is_free = vec![false; analysis.outages.len()];
-        for server in analysis.cluster.server_of.iter().flatten() {
+        let is_provable = analysis.any_doubt().is_none();
+        for server in analysis.cluster.server_of.iter().flatten().filter(|_| is_provable) {
             is_free[*server] = limits.needed_by[*server].is_empty() && analysis.outages[*server] == Outage::None;
         }
         let packer = Packer::new(limits.sets.lists, &is_free);

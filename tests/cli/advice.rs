@@ -14,6 +14,7 @@ const ROUTES: &[&str] = &[
     "GET $CONTROLLER/tables/*/schema",
     "GET $CONTROLLER/tables/*/idealstate",
     "GET $CONTROLLER/tables/*/externalview",
+    "GET $CONTROLLER/tables/*/instancePartitions",
     "GET $CONTROLLER/tables/*/pauseStatus",
     "GET $CONTROLLER/tables/*/consumingSegmentsInfo",
     "PUT $CONTROLLER/tables/*/state state! type!",

@@ -130,3 +130,37 @@ fn the_compare_tab_offers_every_side() {
     assert!(page.verdict.contains("(1.24 s to 69 ms)"), "{}", page.verdict);
     assert!(page.blocks().any(|block| matches!(block, Block::Table(table) if table.is_ordered && table.len == 13)));
 }
+
+#[test]
+fn the_compare_tab_lists_only_what_the_later_side_still_has() {
+    let case = case(&["runs/join-big-side-hashed", "runs/join-sides-swapped"]);
+    let ids = |tab: &str| -> Vec<String> {
+        let findings = case.screen(&Options::new().with("plan.query", tab)).unwrap().findings;
+        findings.into_iter().map(|finding| finding.id).collect()
+    };
+    assert_eq!(ids("0"), ["join-build-side"]);
+    assert_eq!(ids("compare"), [""; 0]);
+}
+
+#[test]
+fn lower_bounds_are_never_given_as_counts() {
+    let case = case(&["mse/explain-servers-uniform", "mse/explain-servers-alternatives"]);
+    let screen = case.screen(&comparing()).unwrap();
+    let drift = screen.findings.iter().find(|finding| finding.id == "index-not-loaded").unwrap();
+    assert!(drift.title.contains("missing from at least 3 segments"), "{}", drift.title);
+    assert_eq!(drift.evidence.matches("in at least 3 segments").count(), 2, "{}", drift.evidence);
+
+    let bars =
+        screen.page.blocks().find_map(|block| if let Block::Bars(bars) = block { Some(&bars.bars) } else { None });
+    assert!(bars.unwrap().iter().all(|bar| bar.value.starts_with("≥ ") || bar.value == "no segments"));
+    assert!(compare(&case).caveats.iter().any(|caveat| caveat.contains("lower bounds")));
+}
+
+#[test]
+fn a_finding_that_was_only_silenced_is_not_blamed_on_the_change() {
+    let files =
+        ["before.explain", "before.run", "after.explain", "after.run"].map(|name| format!("runs/lookup-{name}"));
+    let comparison = compare(&case(&files.each_ref().map(String::as_str)));
+    assert_eq!(comparison.findings_new[0].id, "bloom-filter-candidate");
+    assert!(comparison.caveats.iter().any(|caveat| caveat.contains("`rider_id` need not come from the change")));
+}

@@ -628,7 +628,7 @@ export type Standing = "holds" | "canLoad" | "noRoom";
 export interface StopReport {
   name: string;
   isDown: boolean;
-  /** Unknown for a server that is in none of the pasted tables. */
+  /** Unknown for a server that is in none of the pasted tables, or where they cannot prove a stop safe. */
   isSafeToStop: boolean | null;
   segmentsLost: number;
   tables: string[];

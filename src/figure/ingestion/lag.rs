@@ -6,6 +6,7 @@ use super::{grid, partitions};
 use crate::figure::{Axis, Block, Choice, Control, Lane, Lanes, Page, Paint, Section, Span, Stat};
 use crate::format::{self, Unit};
 use crate::ingestion::flow::CatchUp;
+use crate::ingestion::snapshot::Producer;
 use crate::ingestion::source::{Partition, Source, State};
 use crate::ingestion::{Overview, Part, RetryLog};
 use crate::{Finding, Options, Severity, View};
@@ -44,6 +45,11 @@ pub fn page(overview: &Rc<Overview>, options: &Options, findings: &[Finding], ha
                 .with(Block::Stats(totals(&shown)))
                 .with(Block::Table(partitions::table(&shown))),
         );
+        let hides_stopped = |source: &Source| source.has(Producer::ConsumingInfo) && !source.has(Producer::Placement);
+        if worst.is_none() && shown.iter().any(|(source, _)| hides_stopped(source)) {
+            let caveat = "Pinot leaves a partition out of this output once all its replicas are OFFLINE. Add the ideal state to rule that out.";
+            sections[0].blocks.push(Block::Callout(Paint::Neutral, caveat.to_owned()));
+        }
         sections.extend(grid::section(&shown));
         sections.push(partitions::detail(overview.at(selected), has_routing));
     }
@@ -52,7 +58,9 @@ pub fn page(overview: &Rc<Overview>, options: &Options, findings: &[Finding], ha
         verdict: verdict(&shown),
         tone: match worst {
             Some(finding) => finding.severity.into(),
-            None if shown.selected.is_some() && shown.iter().all(|(_, partition)| partition.state == State::Ok) => {
+            None if shown.selected.is_some()
+                && shown.iter().all(|(source, partition)| partition.state == State::Ok && !source.is_partial) =>
+            {
                 Paint::Good
             }
             None => Paint::Neutral,
@@ -127,8 +135,14 @@ fn verdict(shown: &Shown) -> String {
     let notable: Vec<String> = by_state[..State::Ok as usize].iter().filter_map(clause).collect();
     let all = format::plural(shown.ranks.len(), "partition");
     match by_state[State::Unmeasured as usize].len() {
+        _ if notable.is_empty() && shown.iter().any(|(source, _)| source.is_partial) => {
+            format!("Nothing is stuck or behind in the {all} pasted; there may be more.")
+        }
         _ if notable.is_empty() => format!("Nothing is stuck or behind in {all}."),
         unmeasured if unmeasured == shown.ranks.len() => format!("These pastes give no lag for the {all}."),
+        _ if shown.ranks.len() > 1 && by_state.iter().any(|alike| alike.len() == shown.ranks.len()) => {
+            format!("All {all} are {}.", phrase(shown.overview.at(shown.ranks[0]).1.state))
+        }
         _ => format!("Of {all}, {}.", format::list(&notable, 5)),
     }
 }

@@ -7,11 +7,13 @@ use crate::figure::{
 };
 use crate::format::{self, UNKNOWN, Unit, number, percent, plural};
 use crate::plan::Model;
+use crate::plan::compare::TAB;
 use crate::plan::compare::{
     AFTER, BEFORE, Change, Comparison, Operator, OperatorPair, PartKind, PartPair, Share, Sides, Statistic,
     nothing_to_compare,
 };
 use crate::plan::findings::QUERY;
+use crate::plan::multi_stage::Explain;
 use crate::plan::stages::mean_time;
 use crate::{Error, Options, Severity};
 
@@ -25,9 +27,6 @@ const HEADLINES: [(&str, &str); 4] = [
 
 /// The most segment plans that get bars. The aligned table lists all.
 const MOST_SHARES: usize = 10;
-
-/// The value of `plan.query` that opens the comparison.
-const TAB: &str = "compare";
 
 /// Adds the tab to a query's page, and shows the comparison in its place if that is chosen.
 ///
@@ -53,8 +52,10 @@ pub fn offer(page: &mut Page, model: &Model, options: &Options) -> Result<(), Er
     page.controls.retain(|control| control.key == QUERY);
     page.controls.push(Control::choice(BEFORE, "Before", sides.before, choices()).also(Options::new().with(AFTER, "")));
     page.controls.push(Control::choice(AFTER, "After", sides.after, choices()));
+    let are_bounds = [sides.before, sides.after]
+        .map(|at| sides.candidates[at].query.explain().is_some_and(Explain::has_lower_bounds));
     (page.verdict, page.tone, page.sections) = match sides.compare().map(Rc::new) {
-        Ok(comparison) => (comparison.summary.clone(), tone(&comparison), sections(&comparison)),
+        Ok(comparison) => (comparison.summary.clone(), tone(&comparison), sections(&comparison, are_bounds)),
         Err(_) => (
             "These two cannot be compared: choose two plans of one engine, or two runs.".into(),
             Paint::Neutral,
@@ -74,7 +75,8 @@ fn tone(comparison: &Comparison) -> Paint {
     }
 }
 
-fn sections(comparison: &Rc<Comparison>) -> Vec<Section> {
+/// `are_bounds`: for each side, whether its segment counts are only lower bounds.
+fn sections(comparison: &Rc<Comparison>, are_bounds: [bool; 2]) -> Vec<Section> {
     let mut overview =
         Section::new("Before and after").caption(format!("From `{}` to `{}`.", comparison.before, comparison.after));
     let tiles: Vec<Stat> =
@@ -82,7 +84,10 @@ fn sections(comparison: &Rc<Comparison>) -> Vec<Section> {
     overview.blocks.extend((!tiles.is_empty()).then_some(Block::Stats(tiles)));
     overview.blocks.extend(comparison.caveats.iter().map(|caveat| Block::Callout(Paint::Neutral, caveat.clone())));
     overview.blocks.extend(findings(comparison));
-    [Some(overview), shares(comparison), operators(comparison), statistics(comparison)].into_iter().flatten().collect()
+    [Some(overview), shares(comparison, are_bounds), operators(comparison, are_bounds), statistics(comparison)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn tile(statistic: &Statistic, label: &str) -> Stat {
@@ -104,12 +109,12 @@ fn findings(comparison: &Comparison) -> impl Iterator<Item = Block> {
     })
 }
 
-fn shares(comparison: &Comparison) -> Option<Section> {
+fn shares(comparison: &Comparison, are_bounds: [bool; 2]) -> Option<Section> {
     let plans = comparison.parts.iter().filter(|part| part.before.or(part.after).is_some()).take(MOST_SHARES);
     let bars = plans.flat_map(|part| {
         [("before", part.before, Paint::Muted), ("after", part.after, Paint::Accent)].map(|(when, share, paint)| Bar {
             label: format!("{} · {when}", format::clip(telling_name(part, when == "before"), 32)),
-            value: share_text(share),
+            value: share_text(share, are_bounds[usize::from(when == "after")]),
             parts: vec![(share.map_or(0.0, |share| share.share as f32), paint)],
             action: None,
         })
@@ -133,13 +138,15 @@ fn telling_name(part: &PartPair, is_before: bool) -> &str {
     operator.map_or("", |operator| &operator.name)
 }
 
-fn share_text(share: Option<Share>) -> String {
-    share.map_or("no segments".to_owned(), |share| {
-        format!("{} ({})", plural(share.segments, "segment"), percent(share.share))
-    })
+fn share_text(share: Option<Share>, is_bound: bool) -> String {
+    match share {
+        None => "no segments".to_owned(),
+        Some(share) if is_bound => format!("≥ {}", plural(share.segments, "segment")),
+        Some(share) => format!("{} ({})", plural(share.segments, "segment"), percent(share.share)),
+    }
 }
 
-fn operators(comparison: &Rc<Comparison>) -> Option<Section> {
+fn operators(comparison: &Rc<Comparison>, are_bounds: [bool; 2]) -> Option<Section> {
     // Each line is an operator of a part, or the part's heading.
     let mut lines: Vec<(usize, Option<usize>)> = Vec::new();
     for (at, part) in comparison.parts.iter().enumerate() {
@@ -152,7 +159,8 @@ fn operators(comparison: &Rc<Comparison>) -> Option<Section> {
     let (comparison, width) = (Rc::clone(comparison), columns.len());
     let table = Table::lazy("Operators, aligned", columns, lines.len(), move |line| {
         let part = &comparison.parts[lines[line].0];
-        let mut cells = lines[line].1.map_or_else(|| heading(part), |at| operator_cells(&part.operators[at]));
+        let mut cells =
+            lines[line].1.map_or_else(|| heading(part, are_bounds), |at| operator_cells(&part.operators[at]));
         cells.resize(width, Cell::default());
         Row::new(cells)
     });
@@ -160,13 +168,17 @@ fn operators(comparison: &Rc<Comparison>) -> Option<Section> {
     (table.len > 0).then(|| Section::new("Operators").caption(caption).with(Block::Table(table.ordered())))
 }
 
-fn heading(part: &PartPair) -> Vec<Cell> {
-    let text = |share| match part.kind {
-        PartKind::Segments if part.before.or(part.after).is_some() => format!("Plan of {}", share_text(share)),
+fn heading(part: &PartPair, are_bounds: [bool; 2]) -> Vec<Cell> {
+    let text = |share, is_bound| match part.kind {
+        PartKind::Segments if part.before.or(part.after).is_some() => {
+            format!("Plan of {}", share_text(share, is_bound))
+        }
         PartKind::Run => "Run".to_owned(),
         _ => "Plan".to_owned(),
     };
-    [String::new(), text(part.before), text(part.after)].map(|text| Cell::text(text).paint(Paint::Accent)).to_vec()
+    [String::new(), text(part.before, are_bounds[0]), text(part.after, are_bounds[1])]
+        .map(|text| Cell::text(text).paint(Paint::Accent))
+        .to_vec()
 }
 
 fn operator_cells(pair: &OperatorPair) -> Vec<Cell> {

@@ -77,6 +77,7 @@ fn query_page(query: &Query, queries: &[Query], options: &Options) -> Page {
 fn tone(query: &Query) -> Paint {
     match query.findings().first().map(|worst| Paint::from(worst.severity)) {
         Some(paint @ (Paint::Error | Paint::Warning)) => paint,
+        _ if query.is_cut_off() => Paint::Neutral,
         _ if query.outcome().is_some_and(|figures| figures.exceptions.is_some()) => Paint::Good,
         _ => Paint::Neutral,
     }

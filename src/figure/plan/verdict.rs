@@ -44,11 +44,8 @@ fn run(query: &Query) -> Option<String> {
 
 /// We never say that a result is complete, only that Pinot reported no loss.
 fn losses(query: &Query) -> Option<String> {
-    let run = query.run.as_ref()?;
-    let figures = &run.statistics;
-    let is_untold =
-        run.is_partial && ["numServersResponded", "numGroupsLimitReached"].iter().any(|key| figures.get(key).is_none());
-    let has_doubt = is_untold || figures.has_failures() || figures.flag("groupsTrimmed") == Some(true);
+    let figures = &query.run.as_ref()?.statistics;
+    let has_doubt = query.is_run_cut_off() || figures.has_failures() || figures.flag("groupsTrimmed") == Some(true);
     (figures.exceptions.is_some() && !has_doubt).then(|| "Pinot reported no loss.".to_owned())
 }
 
@@ -81,6 +78,10 @@ fn method(query: &Query, plan: &PlanSet) -> Option<String> {
     let place = match (plan.segments_where(test), query.segments()) {
         (Some(segments), Some(whole)) if segments < whole => {
             format!(" in {} of {}", format::count(segments), format::plural(whole, "segment"))
+        }
+        // Without Pinot's counters, there is no telling whether other segments were planned.
+        (Some(segments), _) if query.hidden_segments().is_none() => {
+            format!(" in the {} shown", format::plural(segments, "segment"))
         }
         (Some(1), _) => " in the one segment".to_owned(),
         (Some(segments), _) => format!(" in all {}", format::plural(segments, "segment")),

@@ -137,21 +137,8 @@ pub fn broker_selection(pasted: &BrokerSelection) -> Section {
 
 /// Which request id gives the broker's selection.
 fn comparison(scene: &Scene, pasted: &BrokerSelection) -> Option<String> {
-    let side = Some(&scene.routing.side).filter(|side| side.segments.len() <= MOST_SEGMENTS_TRIED)?;
-    let mut server_of = vec![None; side.segments.len()];
-    for (server, segments) in &pasted.servers {
-        segments
-            .iter()
-            .filter_map(|name| side.segments.find(name))
-            .for_each(|at| server_of[at] = side.servers.find(server));
-    }
-    let query = Query::read(scene.options).ok()?;
-    let is_match = |request_id: &u64| {
-        let picks = scene.pasted.select(scene.side, &Query { request_id: Some(*request_id), ..query.clone() }).picks;
-        let agree = picks.iter().filter(|pick| server_of[pick.segment as usize] == Some(pick.server as usize));
-        agree.count() == pasted.servers.iter().map(|(_, segments)| segments.len()).sum::<usize>()
-    };
-    Some(match (0..REQUESTS_TRIED).find(is_match) {
+    let query = Query::read(scene.options).ok().filter(|_| scene.routing.side.segments.len() <= MOST_SEGMENTS_TRIED)?;
+    Some(match scene.pasted.request_behind(scene.side, &query, pasted, REQUESTS_TRIED) {
         Some(request_id) => format!("Request id {request_id} makes the same pick for each of these segments."),
         None => "No request id makes these picks. The query may have been pruned, or the broker may use another selector or adaptive selection.".to_owned(),
     })

@@ -21,7 +21,10 @@ pub fn sections(scene: &Scene) -> Result<Vec<Section>, Error> {
             format::names(now.cluster.sides.iter().map(|side| &side.label), 4)
         ))
         .with(Block::Controls(vec![control]))
-        .with(headline(&plan, keep));
+        .with(match now.any_doubt() {
+            Some(doubt) => Block::Callout(Paint::Warning, format!("No batch can be shown to be safe: {}.", doubt.reason(now))),
+            None => headline(&plan, keep),
+        });
     let full_names = |batch: &[usize]| batch.iter().map(|server| &now.cluster.servers[*server]).collect::<Vec<_>>();
     let row = |(index, batch): (usize, &Vec<usize>)| {
         let names: Vec<&str> = batch.iter().map(|server| now.cluster.short_names[*server].as_str()).collect();

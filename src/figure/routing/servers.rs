@@ -5,6 +5,7 @@ use crate::Options;
 use crate::figure::{Block, Cell, Choice, Column, Control, Paint, Row, Section, Table};
 use crate::format::{self, Unit};
 use crate::routing::analysis::{Analysis, StopCheck};
+use crate::routing::doubt::Doubt;
 use crate::routing::keys::{self, CRASHED, DOWN};
 use crate::routing::settings::Outage;
 
@@ -93,8 +94,11 @@ fn answer(now: &Analysis, server: usize, check: &StopCheck) -> Cell {
     match () {
         () if now.outages[server] != Outage::None => Cell::text("already down").paint(Paint::Muted),
         () if check.sides.is_empty() => Cell::text("in no pasted table").paint(Paint::Muted),
-        () if now.is_safe_to_stop(check).is_none() => Cell::text("unknown: a state is partial").paint(Paint::Unknown),
-        () if check.is_safe() => Cell::text("safe").paint(Paint::Good),
+        () if check.is_safe() => match now.doubt(check.sides.iter().copied()) {
+            Some(Doubt::PartialState(_)) => Cell::text("unknown: a state is partial").paint(Paint::Unknown),
+            Some(Doubt::NoInstancePartitions(_)) => Cell::text("unknown: no instance partitions").paint(Paint::Unknown),
+            None => Cell::text("safe").paint(Paint::Good),
+        },
         () if check.sole == 0 => Cell::text(format!("not safe: queries fail{}", place())).paint(Paint::Error),
         () => Cell::text(format!("not safe: {} lost{}", format::plural(check.sole, "segment"), place()))
             .paint(Paint::Error),

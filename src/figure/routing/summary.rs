@@ -15,6 +15,8 @@ pub fn verdict(scene: &Scene, findings: &[Finding]) -> (String, Paint) {
     let so_far = match () {
         () if is_any(Side::is_partial) => " in the part that was pasted",
         () if is_any(|side| side.external.is_none()) => " if the ideal state holds",
+        // Helix drops a segment from the external view when no live server has it.
+        () if is_any(|side| side.ideal.is_none()) => " as far as the external view shows",
         () => "",
     };
     let down = now.down();
@@ -22,6 +24,17 @@ pub fn verdict(scene: &Scene, findings: &[Finding]) -> (String, Paint) {
         let names: Vec<&str> = down.iter().map(|server| now.cluster.short_names[*server].as_str()).collect();
         let (down, losses) = (format::list(&names, 3), now.losses(&scene.pasted));
         let on_last = total(|health| health.on_last_replica);
+        let unchecked = now.unchecked_down();
+        if losses.is_empty()
+            && let Some(doubt) = now.doubt_about_down()
+        {
+            return (format!("Not known to be safe with {down} down: {}.", doubt.reason(now)), Paint::Error);
+        } else if losses.is_empty()
+            && let Some(server) = unchecked.first()
+        {
+            let server = &now.cluster.short_names[*server];
+            return (format!("Not known to be safe: {server} is in no pasted table."), Paint::Warning);
+        }
         return match (losses.iter().map(|loss| loss.segments).sum::<usize>(), losses.is_empty()) {
             (0, true) if on_last == 0 => (format!("Safe: nothing is lost with {down} down{so_far}."), Paint::Good),
             (0, true) => {
@@ -45,10 +58,18 @@ pub fn verdict(scene: &Scene, findings: &[Finding]) -> (String, Paint) {
     let stopping = match (used.clone().filter(|check| !check.is_safe()).count(), used.count()) {
         (_, 0) => String::new(),
         (0, _) if is_any(Side::is_partial) => " Whether a server can be stopped depends on the rest.".to_owned(),
+        (0, _) if now.any_doubt().is_some() => {
+            " Whether a server can be stopped depends on the instance partitions.".to_owned()
+        }
         (0, _) => " Any one server can be stopped.".to_owned(),
         (needed, used) if needed == used => " No server can be stopped safely.".to_owned(),
         (needed, used) => {
-            format!(" {} of {} cannot be stopped safely.", format::count(needed), format::plural(used, "server"))
+            let at_least = if now.any_doubt().is_some() { " At least" } else { "" };
+            format!(
+                "{at_least} {} of {} cannot be stopped safely.",
+                format::count(needed),
+                format::plural(used, "server")
+            )
         }
     };
     let worst = findings.iter().find(|finding| finding.view == View::Routing).map(|finding| finding.severity);

@@ -8,6 +8,7 @@ mod no_consumer;
 mod no_consuming_segment;
 mod offsets_expired;
 mod old_consuming_segment;
+pub(super) mod partial_lag;
 mod partition_behind;
 mod partition_stalled;
 mod partition_starved;
@@ -38,7 +39,7 @@ macro_rules! checks {
         const CHECKS: &[Check] = &[$($module::check),*];
 
         pub fn rules() -> Vec<Rule> {
-            vec![consumer_gave_up::RULE, $($module::RULE),*]
+            vec![consumer_gave_up::RULE, partial_lag::RULE, $($module::RULE),*]
         }
     };
 }
@@ -81,5 +82,6 @@ pub fn check(sources: &[Source], log: Option<&RetryLog>, notes: &mut Vec<String>
         }
         findings.append(&mut found);
     }
+
     findings
 }

@@ -10,6 +10,8 @@ use crate::{Error, Options};
 pub const BEFORE: &str = "compare.before";
 pub const AFTER: &str = "compare.after";
 
+/// The value of `plan.query` that opens the comparison.
+pub(crate) const TAB: &str = "compare";
 /// Each is looked up among all queries.
 const MOST_REPEATS: usize = 32;
 

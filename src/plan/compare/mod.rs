@@ -8,6 +8,7 @@ mod summary;
 
 use serde::Serialize;
 
+pub(crate) use choice::TAB;
 pub use choice::{AFTER, BEFORE, Sides, nothing_to_compare};
 pub use parts::{Change, OperatorPair, PartPair, Share};
 use side::Side;
@@ -79,9 +80,10 @@ impl Comparison {
         };
         comparison.sort_findings(&before.findings, &after.findings);
         // What the later side does not show may still be so.
-        if after.has_failed_outright() || after.hidden_segments > before.hidden_segments {
+        if after.has_failed_outright() || after.is_partial || after.hidden_segments > before.hidden_segments {
             comparison.findings_fixed.clear();
         }
+        comparison.caveats.extend(comparison.uncovered());
         comparison.identical = comparison.parts.iter().all(PartPair::is_identical)
             && comparison.statistics.iter().all(|statistic| statistic.before == statistic.after)
             && comparison.findings_fixed.len() + comparison.findings_new.len() == 0;
@@ -93,10 +95,20 @@ impl Comparison {
         self.statistics.iter().find(|statistic| statistic.name == name)
     }
 
+    /// A column gets one finding, so mending the worst can bring out a lesser one that was there all along.
+    fn uncovered(&self) -> Option<String> {
+        let was_silenced = |name: &&str| self.findings_fixed.iter().any(|fixed| subject(&fixed.title) == Some(name));
+        let lesser = self.findings_new.iter().filter(|new| new.after == Some(Severity::Info));
+        let name =
+            lesser.filter_map(|new| subject(&new.title)).find(was_silenced).filter(|_| self.operators_changed > 0)?;
+        Some(format!(
+            "The new info on `{name}` need not come from the change: the finding that was fixed kept it silent."
+        ))
+    }
+
     fn sort_findings(&mut self, before: &[Finding], after: &[Finding]) {
-        // Titles hold figures that change from run to run. The first name in one is its column or table.
         fn identity(finding: &Finding) -> (&str, Option<&str>) {
-            (&finding.id, finding.title.split('`').nth(1))
+            (&finding.id, subject(&finding.title))
         }
         let change = |finding: &Finding, before, after| FindingChange {
             id: finding.id.clone(),
@@ -113,6 +125,11 @@ impl Comparison {
         }
         self.findings_fixed = unmatched.iter().map(|finding| change(finding, Some(finding.severity), None)).collect();
     }
+}
+
+/// Titles hold figures that change from run to run. The first name in one is its column or table.
+fn subject(title: &str) -> Option<&str> {
+    title.split('`').nth(1)
 }
 
 fn statistics(before: &Side, after: &Side) -> Vec<Statistic> {

@@ -15,6 +15,10 @@ pub struct Side {
     pub parts: Vec<Part>,
     /// Segments whose plan the EXPLAIN left out.
     pub hidden_segments: u64,
+    /// Its plans' segment counts are lower bounds.
+    pub has_lower_bounds: bool,
+    /// A response was cut off or shortened.
+    pub is_partial: bool,
     /// The tables under each join, left first.
     pub joins: Vec<[String; 2]>,
     /// Empty unless the query was run.
@@ -80,6 +84,8 @@ impl Side {
         let hidden_segments = query.hidden_segments().unwrap_or(0);
         let mut side =
             Side { label: label.to_owned(), hidden_segments, findings: query.findings().to_vec(), ..Side::default() };
+        side.has_lower_bounds = query.explain().is_some_and(Explain::has_lower_bounds);
+        side.is_partial = query.is_cut_off();
         side.add_single_stage(query);
         query.explain().into_iter().for_each(|explain| side.add_explain(explain));
         query.stages().into_iter().for_each(|stages| side.add_stages(stages));

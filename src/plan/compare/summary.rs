@@ -102,6 +102,14 @@ pub fn caveats(before: &Side, after: &Side) -> Vec<String> {
         if side.findings.iter().any(|finding| finding.severity == Severity::Error) {
             caveats.push(format!("The {name} query failed or lost rows, so its figures are for part of the work."));
         }
+        if side.is_partial {
+            caveats.push(format!("The {name} response was cut off, so what it lacks may still be there."));
+        }
+        if side.has_lower_bounds {
+            caveats.push(format!(
+                "The {name} EXPLAIN prints no segment counts, so its counts are lower bounds and its shares rough."
+            ));
+        }
         if side.hidden_segments > 0 {
             let hidden = plural(side.hidden_segments, "segment");
             caveats

@@ -84,8 +84,10 @@ pub fn code(text: &str) -> String {
     format::code(&format::clip(text, 90))
 }
 
-pub fn segments(count: Option<u64>) -> String {
-    count.map_or("the segments of this plan".to_owned(), |count| format::plural(count, "segment"))
+/// A count of segments that comes from the query's plans.
+pub fn segments(query: &Query, count: Option<u64>) -> String {
+    let bound = if query.has_lower_bounds { "at least " } else { "" };
+    count.map_or("the segments of this plan".to_owned(), |count| bound.to_owned() + &format::plural(count, "segment"))
 }
 
 /// Rows that come with an error are worse than none, since they look like an answer.

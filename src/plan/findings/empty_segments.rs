@@ -45,12 +45,11 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         found.remove(at);
         fix += " The segments that do hold the value are scanned; `invertedIndexColumns` would spare that.";
     }
-    let title = format!(
-        "{} of {} are opened only to find no such {}",
-        format::count(empty),
-        format::plural(planned, "segment"),
-        code(column)
-    );
+    let opened = match query.has_lower_bounds {
+        true => format!("At least {}", format::plural(empty, "segment")),
+        false => format!("{} of {}", format::count(empty), format::plural(planned, "segment")),
+    };
+    let title = format!("{opened} are opened only to find no such {}", code(column));
     let finding = RULE
         .finding(Severity::Info, title)
         .evidence(

@@ -31,7 +31,7 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     if wanted != Some(Index::Inverted) && scan.may_be_only_consuming(query) {
         return Advice::Withhold;
     }
-    let (column, lacking) = (code(scan.column()), segments(scan.segments));
+    let (column, lacking) = (code(scan.column()), segments(query, scan.segments));
     let index = match wanted {
         Some(index @ (Index::Fst | Index::H3)) => format!("{} index", index.key().to_ascii_uppercase()),
         Some(index) => format!("{} index", index.key()),
@@ -39,7 +39,7 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     };
     let mut evidence = format!("{} is scanned in {lacking}", code(scan.predicate.text));
     if let Some((name, indexed)) = scan.indexed {
-        evidence += &format!(", but uses `{name}` in {}", segments(indexed));
+        evidence += &format!(", but uses `{name}` in {}", segments(query, indexed));
     }
     let (title, fix) = match (is_configured, query.configs.is_empty()) {
         (true, _) => (

@@ -3,6 +3,8 @@
 
 mod advice;
 mod columns;
+#[cfg(feature = "diagnostics")]
+pub(super) mod cut_off;
 mod empty_segments;
 mod equality_scan;
 mod expression_filter;
@@ -133,7 +135,7 @@ pub fn rules() -> Vec<Rule> {
         #[cfg(feature = "diagnostics")]
         &super::stages::findings::RULES,
         #[cfg(feature = "diagnostics")]
-        &[super::trace::planning::RULE],
+        &[super::trace::planning::RULE, cut_off::RULE],
         #[cfg(feature = "diagnostics")]
         &super::druid::findings::RULES,
         #[cfg(feature = "diagnostics")]

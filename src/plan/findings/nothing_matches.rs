@@ -35,8 +35,10 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         return;
     }
     let Some(plan) = query.plan() else { return };
-    let all =
-        query.segments().map_or("every segment".to_owned(), |all| format!("all {}", format::plural(all, "segment")));
+    let all = query
+        .segments()
+        .filter(|_| !query.has_lower_bounds)
+        .map_or("every segment".to_owned(), |all| format!("all {}", format::plural(all, "segment")));
     let evidence = match plan.variants.iter().any(|variant| variant.is_empty()) {
         _ if plan.is_broker_only() => "`BROKER_EVALUATE`: the filter is always false, the broker pruned every segment by time or partition, or the query reads no table.".to_owned(),
         true => format!("In {all} the filter is `FILTER_EMPTY` or the segment was pruned: the value does not occur."),

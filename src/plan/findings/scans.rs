@@ -211,7 +211,7 @@ impl<'a> Scan<'a> {
             Reach::UnderOr => " It is under an OR, so no other filter narrows it.",
         };
         let (text, name) = (code(self.predicate.text), self.operator.name());
-        format!("{text} is a `{name}` in {}.{reach}{}", advice::segments(self.segments), self.cost(query))
+        format!("{text} is a `{name}` in {}.{reach}{}", advice::segments(query, self.segments), self.cost(query))
     }
 
     /// A sentence on what the run measured, after a space; or nothing.

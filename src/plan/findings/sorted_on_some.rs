@@ -33,12 +33,12 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     let finding = RULE
         .finding(
             scan.severity(query),
-            format!("{column} is sorted in some segments and scanned in {}", segments(scan.segments)),
+            format!("{column} is sorted in some segments and scanned in {}", segments(query, scan.segments)),
         )
         .evidence(format!(
             "{} uses the sorted index in {}. That index follows from the order of a segment's rows.{}",
             code(scan.predicate.text),
-            segments(sorted),
+            segments(query, sorted),
             scan.cost(query),
         ))
         .fix(format!("{sorting} Or add the {} index, which serves unsorted segments too.", index.key()));

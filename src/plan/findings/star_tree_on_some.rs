@@ -34,10 +34,10 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
         return;
     }
     let finding = RULE
-        .finding(Severity::Warning, format!("The star-tree is missing from {}: reload", segments(lacking)))
+        .finding(Severity::Warning, format!("The star-tree is missing from {}: reload", segments(query, lacking)))
         .evidence(format!(
             "`{STAR_TREE}` answers for {}; the others filter and aggregate raw rows.",
-            segments(plan.segments_where(&has_star_tree))
+            segments(query, plan.segments_where(&has_star_tree))
         ));
     let finding = match query.config().is_some_and(|config| config.builds_star_trees_on_reload) {
         true => finding.fix("Reload the table: `enableDynamicStarTreeCreation` is on already."),

@@ -23,7 +23,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let reason = row.setting("fallbackReason").map(|reason| format!(" Its `fallbackReason` is {}.", code(reason)));
     let finding = RULE
         .finding(if is_small { Severity::Info } else { Severity::Warning }, format!("{} is searched by brute force", code(column)))
-        .evidence(format!("`{OPERATOR}` compares every vector in {}.{}", segments(scanning), reason.unwrap_or_default()))
+        .evidence(format!("`{OPERATOR}` compares every vector in {}.{}", segments(query, scanning), reason.unwrap_or_default()))
         .fix("Unless exact neighbours are wanted, give the column a `vector` index with its dimension and distance function, and reload.")
         .snippet("Table config", field_config(column, r#""encodingType": "RAW", "indexes": {"vector": {"vectorIndexType": "HNSW", "vectorDimension": DIMENSION, "vectorDistanceFunction": "COSINE", "version": 1}}"#));
     found.push(highlight(reload_snippet(finding, query), &[OPERATOR]));

@@ -33,7 +33,19 @@ pub struct SegmentPlan {
     pub is_counted: bool,
 }
 
+impl Leaf {
+    pub(crate) fn has_lower_bounds(&self) -> bool {
+        self.plans.iter().any(|plan| !plan.is_counted)
+    }
+}
+
 impl Explain {
+    /// Whether some count of segments is only a lower bound.
+    #[cfg(feature = "diagnostics")]
+    pub(crate) fn has_lower_bounds(&self) -> bool {
+        self.leaves().iter().any(Leaf::has_lower_bounds)
+    }
+
     pub fn leaves(&self) -> Vec<Leaf> {
         let shapes = self.outline.shapes(&|at| self.operators[at].likeness());
         let mut leaves: Vec<Leaf> = Vec::new();

@@ -34,6 +34,12 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
     };
     let may_be_new =
         table.analysis.broker.as_of.is_none() && affected.classes.iter().any(|class| is_possibly_new(routing, class));
+    let mend = match table.has_errors(&affected) {
+        true => format!(
+            "For a replica in ERROR, mend the cause that `GET /debug/tables` shows, then reset it with {RESET}. Bring back or enable any other server named."
+        ),
+        false => "Bring back or enable the servers named.".to_owned(),
+    };
     let title = format!(
         "{} unavailable in `{}`, of {}",
         subject(affected.segments, "segment", "is", "are"),
@@ -49,8 +55,7 @@ pub(super) fn check(table: &Table) -> Option<Finding> {
             table.reported_cause(&affected)
         ))
         .fix(format!(
-            "Bring back or enable the servers named. For a replica in ERROR, mend the cause that `GET /debug/tables` shows, \
-             then reset it with {RESET}. Pinot does not move replicas by itself.{}",
+            "{mend} Pinot does not move replicas by itself.{}",
             if may_be_new { " A segment pushed in the last five minutes may still be loading." } else { "" }
         ))
         .focus(keys::TAB, "segments")

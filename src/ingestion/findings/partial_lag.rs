@@ -1,0 +1,29 @@
+//! A cut-off list of lags that would otherwise pass a gate.
+
+use crate::finding::Rule;
+use crate::ingestion::snapshot::Producer;
+use crate::ingestion::source::Source;
+use crate::{Finding, Severity, View, format};
+
+pub const RULE: Rule = Rule {
+    id: "partial-lag",
+    view: View::Ingestion,
+    rank: 36,
+    fires: "Only under a gate (`--fail-on`), and at its severity: `consumingSegmentsInfo`, a consumer group's \
+            table or a supervisor's status was cut off or shortened, so a stuck partition in the rest would not show.",
+    silent: "Another finding fails the gate already; or the paste is of metrics or of one server, which never \
+             claim to be whole.",
+};
+
+pub fn check(sources: &[Source], gate: Severity) -> Option<Finding> {
+    let lists_all = [Producer::ConsumingInfo, Producer::GroupTable, Producer::Supervisor];
+    let source = sources.iter().find(|source| source.is_partial && lists_all.iter().any(|list| source.has(*list)))?;
+    let finding = RULE
+        .finding(gate, format!("Only part of the lag of `{}` was pasted", source.label))
+        .evidence(format!(
+            "{} could be read. Nothing is known of the rest.",
+            format::plural(source.partitions.len(), "partition")
+        ))
+        .fix("Save the whole output to a file, which nothing cuts short, and use that.");
+    Some(finding)
+}
