@@ -89,3 +89,17 @@ fn states_are_called_guessed_only_when_no_error_tells_them_apart() {
     assert!(is_called_guessed("healthy-balanced"));
     assert!(!is_called_guessed("strict-one-bad-replica"));
 }
+
+#[test]
+fn the_verdict_names_the_servers_in_the_way_and_stands_beside_a_click() {
+    let case = table("s1: A, B; s2: C", "s1: A, B; s2: C");
+    let callouts = |page: &Page| -> Vec<String> {
+        let words = |block: &Block| if let Block::Callout(_, words) = block { Some(words.clone()) } else { None };
+        page.blocks().filter_map(words).collect()
+    };
+    let before = page(&case, &Options::new());
+    assert_eq!(before.verdict, "All 2 segments are served. 1 of 3 servers cannot be stopped safely: C.");
+    assert!(callouts(&before).is_empty());
+    let after = page(&case, &table_in(&before, "Servers").row(0).action.unwrap());
+    assert_eq!(callouts(&after), ["Not safe: 1 segment would be unavailable with C down."]);
+}

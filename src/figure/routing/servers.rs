@@ -15,7 +15,8 @@ pub fn section(scene: &Scene) -> Section {
     let (now, staying) = (scene.now.clone(), scene.staying());
     let outage = if scene.options.get(MODE) == Some("crash") { Outage::Crashed } else { Outage::Stopped };
     let modes = vec![Choice::new("stop", "Graceful stop"), Choice::new("crash", "Crash")];
-    let mode = Control::choice(MODE, "A click is a", if outage == Outage::Crashed { "crash" } else { "stop" }, modes);
+    let mode =
+        Control::choice(MODE, "Servers go down by", if outage == Outage::Crashed { "crash" } else { "stop" }, modes);
     let checks = now.stop_checks();
     // Those in the way come first, in an order that clicks do not change.
     let needed_before: Vec<bool> = scene.pasted.stop_checks().iter().map(|check| !check.is_safe()).collect();
@@ -41,10 +42,16 @@ pub fn section(scene: &Scene) -> Section {
             .selected(now.outages[server] != Outage::None)
     });
     let pasted = format::plural(scene.now.routings.len(), "pasted table");
-    Section::new("May I stop this server?")
+    let mut section = Section::new("May I stop this server?")
         .caption(format!("Checked for {pasted}; a server may hold others. Click servers to take them down together, and again to bring them back."))
         .with(Block::Controls(vec![mode]))
-        .with(Block::Table(table))
+        .with(Block::Table(table));
+    // The verdict is often out of sight from here. Below the table, its copy moves no row from under the pointer.
+    if [DOWN, CRASHED].iter().any(|key| scene.options.get(key).is_some()) && !scene.now.down().is_empty() {
+        let (verdict, tone) = super::summary::verdict(scene, &[]);
+        section.blocks.push(Block::Callout(tone, verdict));
+    }
+    section
 }
 
 /// The button that ends a what-if.
@@ -79,7 +86,7 @@ fn state(now: &Analysis, server: usize, check: &StopCheck) -> Cell {
         _ if check.segments == 0 => ("no segments".to_owned(), Paint::Muted),
         _ if check.up == 0 => ("no segment is up".to_owned(), Paint::Error),
         _ if check.up < check.segments => {
-            (format!("{} not up", format::count(check.segments - check.up)), Paint::Warning)
+            (format!("{} not up", format::plural(check.segments - check.up, "segment")), Paint::Warning)
         }
         _ => ("up".to_owned(), Paint::Neutral),
     };

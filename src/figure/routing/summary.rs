@@ -65,10 +65,14 @@ pub fn verdict(scene: &Scene, findings: &[Finding]) -> (String, Paint) {
         (needed, used) if needed == used => " No server can be stopped safely.".to_owned(),
         (needed, used) => {
             let at_least = if now.any_doubt().is_some() { " At least" } else { "" };
+            let in_order = now.cluster.natural_order.iter().map(|server| *server as usize);
+            let names =
+                in_order.filter(|server| !checks[*server].is_safe()).map(|server| &now.cluster.short_names[server]);
             format!(
-                "{at_least} {} of {} cannot be stopped safely.",
+                "{at_least} {} of {} cannot be stopped safely: {}.",
                 format::count(needed),
-                format::plural(used, "server")
+                format::plural(used, "server"),
+                format::list(&names.collect::<Vec<_>>(), 3)
             )
         }
     };
@@ -117,7 +121,7 @@ pub fn figures(scene: &Scene) -> Section {
     };
     Section::new(&routing.side.label).with(Block::Stats(vec![
         Stat::new("Segments", format::count(routing.side.segments.len())).detail(if apart.is_empty() {
-            "all routed".to_owned()
+            "none new or OFFLINE".to_owned()
         } else {
             apart
         }),
