@@ -89,3 +89,12 @@ fn every_sample_shows_what_its_title_says() {
         assert_eq!(case.screen(&Options::new()).unwrap().findings[0].id, id);
     }
 }
+
+#[test]
+fn without_any_lag_the_verdict_leads_with_what_was_found() {
+    let case = support::case(&["pastes/idealstate-znode-stuck-partitions.txt"]);
+    assert_eq!(
+        page(&case, &Options::open(View::Ingestion)).verdict,
+        "Partitions 0 and 2 of `doorEvents` have not committed a segment for 4 days. These pastes give no lag for the 3 partitions."
+    );
+}

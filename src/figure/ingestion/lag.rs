@@ -55,7 +55,7 @@ pub fn page(overview: &Rc<Overview>, options: &Options, findings: &[Finding], ha
     }
     sections.extend(overview.log.as_deref().map(log_section));
     Page {
-        verdict: verdict(&shown),
+        verdict: verdict(&shown, worst.filter(|_| source.or(server).is_none())),
         tone: match worst {
             Some(finding) => finding.severity.into(),
             None if shown.selected.is_some()
@@ -112,7 +112,8 @@ fn is_on(partition: &Partition, server: &str) -> bool {
     partition.replicas.iter().any(|replica| replica.consumer.as_deref() == Some(server))
 }
 
-fn verdict(shown: &Shown) -> String {
+/// `worst` is the finding to lead with where the partitions' states tell nothing.
+fn verdict(shown: &Shown, worst: Option<&Finding>) -> String {
     if shown.ranks.is_empty() {
         return match &shown.overview.log {
             Some(log) if log.has_given_up => {
@@ -139,7 +140,10 @@ fn verdict(shown: &Shown) -> String {
             format!("Nothing is stuck or behind in the {all} pasted; there may be more.")
         }
         _ if notable.is_empty() => format!("Nothing is stuck or behind in {all}."),
-        unmeasured if unmeasured == shown.ranks.len() => format!("These pastes give no lag for the {all}."),
+        unmeasured if unmeasured == shown.ranks.len() => {
+            let lead = worst.map(|worst| format!("{}. ", worst.title)).unwrap_or_default();
+            format!("{lead}These pastes give no lag for the {all}.")
+        }
         _ if shown.ranks.len() > 1 && by_state.iter().any(|alike| alike.len() == shown.ranks.len()) => {
             format!("All {all} are {}.", phrase(shown.overview.at(shown.ranks[0]).1.state))
         }

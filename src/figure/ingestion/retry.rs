@@ -14,7 +14,7 @@ const CURVE_POINTS: i64 = 128;
 pub fn page(options: &Options) -> Result<Page, Error> {
     let report = RetryReport::new(options)?;
     let RetryReport { scenario, before, after, .. } = &report;
-    let caveat = "A model, not a measurement. It covers one unbroken failure to construct the Kafka client, as when no bootstrap name resolves; a dead broker with working DNS passes init. What apache/pinot#19370 does is taken from its description.";
+    let caveat = "A model, not a measurement. It covers one unbroken failure to construct the Kafka client, as when no bootstrap name resolves; a dead broker with working DNS passes init. #19370 is a pull request to Pinot that moves this work to a thread with longer retries; what it does is taken from its description.";
     let mut sections = vec![
         Section::new("The outage")
             .with(Block::Callout(Paint::Neutral, caveat.to_owned()))
@@ -149,9 +149,9 @@ fn survival(RetryReport { scenario, before, after, exposure }: &RetryReport) -> 
     };
     let stat = |label, outcome: &Outcome| {
         let detail = format!(
-            "of {}, any lost {}, all {}",
-            format::plural(scenario.replicas, "replica"),
+            "{} to lose any of {}, {} to lose all",
             chance(outcome.any_replica_lost),
+            format::plural(scenario.replicas, "replica"),
             chance(outcome.all_replicas_lost)
         );
         Stat::new(label, chance(outcome.survival)).detail(detail).paint(if outcome.survival < 0.5 {
