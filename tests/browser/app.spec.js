@@ -1,7 +1,9 @@
 // The main job in the built app: paste, read, mend, add up.
 
+import { readFileSync } from "node:fs";
+import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, fixtureText, test } from "./support.js";
+import { dist, expect, fixtureText, test } from "./support.js";
 
 const SSE = "captures/pinot-plans/sse";
 const rowsOf = (name) => JSON.parse(fixtureText(name)).resultTable.rows;
@@ -41,6 +43,12 @@ test("a pasted response is drawn, operator by operator, with the small module al
   await expect(app.box).toHaveValue("");
   await page.waitForTimeout(600);
   expect(requested.filter((url) => url.includes("full"))).toEqual([]);
+});
+
+test("what shows a plan weighs at most 350 KB gzipped", () => {
+  const weight = (name) => gzipSync(readFileSync(path.join(dist, name)), { level: 9 }).length;
+  test.skip(weight("segscope-core.wasm") > 1e6, "an unoptimised build");
+  expect(weight("index.html") + weight("segscope.js") + weight("segscope-core.wasm")).toBeLessThanOrEqual(350_000);
 });
 
 test("a paste lands from anywhere on the page, and text put in the box is read at once", async ({ app, page }) => {
