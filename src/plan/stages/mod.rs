@@ -74,7 +74,7 @@ impl Stages {
         let Some(last) = self.operators.len().checked_sub(1).filter(|_| !self.is_flat) else { return };
         let cut = &mut self.operators[last];
         (cut.rows, cut.time) = (cut.number("emittedRows"), cut.number("executionTimeMs"));
-        let timeless = cut.time.is_none().then(|| [Some(last), self.outline.parent(last)]).unwrap_or_default();
+        let timeless = if cut.time.is_none() { [Some(last), self.outline.parent(last)] } else { [None; 2] };
         for at in std::iter::successors(Some(last), |at| self.outline.parent(*at)) {
             let operator = &mut self.operators[at];
             let has_many_inputs =
