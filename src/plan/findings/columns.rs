@@ -39,7 +39,7 @@ pub fn check(query: &Query, found: &mut Vec<Finding>) {
     let first_of = |rules: &[Rule], scan| {
         rules.iter().map(|rule| rule(query, scan)).find(|advice| !matches!(advice, Advice::Pass))
     };
-    let scans = Scan::all(plan);
+    let scans = Scan::all(plan, query);
     let (under_or, alone): (Vec<&Scan>, Vec<&Scan>) = scans.iter().partition(|scan| {
         scan.reach == Reach::UnderOr && scan.plain_indexes().next().is_some() && first_of(drift, scan).is_none()
     });

@@ -22,8 +22,7 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     let wanted = if uses_range_index { Some(Index::Range) } else { scan.wanted_index() };
     let is_configured = wanted.is_some_and(|index| {
         let needs_dictionary = matches!(index, Index::Inverted | Index::Fst);
-        query.config().is_some_and(|config| config.has_index(index, scan.column()))
-            && !(needs_dictionary && scan.is_raw(query))
+        scan.is_configured_with(index) && !(needs_dictionary && scan.is_raw(query))
     });
     if scan.indexed.is_none() && !is_configured {
         return Advice::Pass;

@@ -1,5 +1,7 @@
 //! The columns that a query's plans scan, each with what the other plans do for it.
 
+use std::rc::Rc;
+
 use super::advice::{self, FEW_DOCS, MANY_ENTRIES, code, measured};
 use super::hidden_plans;
 use crate::keys::Places;
@@ -37,6 +39,8 @@ pub struct Scan<'a> {
     /// Another scan of the query reads whole segments, and so explains the measured cost.
     has_wider_rival: bool,
     last_variant: usize,
+    /// The indexes of the table config, by [`index_key`].
+    configured: Rc<Places>,
 }
 
 /// The segments that have something, each variant counted once.
@@ -62,7 +66,12 @@ impl<'a> Tally<'a> {
 
 impl<'a> Scan<'a> {
     /// Those that read whole segments first.
-    pub fn all(plan: &'a PlanSet) -> Vec<Scan<'a>> {
+    pub fn all(plan: &'a PlanSet, query: &Query) -> Vec<Scan<'a>> {
+        let mut configured = Places::default();
+        for (index, column) in query.config().iter().flat_map(|config| &config.indexes) {
+            configured.place(index_key(*index, column).as_str());
+        }
+        let configured = Rc::new(configured);
         // Index lookups by predicate and whether by sorted order; every test by its subject.
         let (mut lookups, mut tested) = (Tally::default(), Tally::default());
         for (index, variant) in plan.variants.iter().enumerate() {
@@ -94,6 +103,7 @@ impl<'a> Scan<'a> {
                     tests: [is_equality(predicate.kind), predicate.kind == "RANGE"],
                     has_wider_rival: false,
                     last_variant: index,
+                    configured: configured.clone(),
                 };
                 let place = places.place(predicate.subject);
                 match scans.get_mut(place) {
@@ -173,6 +183,10 @@ impl<'a> Scan<'a> {
             .map(|(index, _)| index)
     }
 
+    pub fn is_configured_with(&self, index: Index) -> bool {
+        self.configured.get(index_key(index, self.column()).as_str()).is_some()
+    }
+
     pub fn is_raw(&self, query: &Query) -> bool {
         query.config().is_some_and(|config| config.raw_columns.iter().any(|raw| raw == self.column()))
     }
@@ -239,6 +253,10 @@ impl<'a> Scan<'a> {
         let wanted: Vec<_> = self.plain_indexes().map(|index| (index, self.subject())).collect();
         if wanted.is_empty() { finding } else { finding.snippet("Table config", advice::index_config(query, &wanted)) }
     }
+}
+
+fn index_key(index: Index, column: &str) -> String {
+    format!("{} {}", index.key(), column.to_ascii_lowercase())
 }
 
 fn is_equality(kind: &str) -> bool {

@@ -17,8 +17,8 @@ pub const RULE: Rule = Rule {
 
 pub fn check(query: &Query, scan: &Scan) -> Advice {
     let mut sort_keys = query.configs.iter().flat_map(|config| config.columns_with(Index::Sorted));
-    let has_other_key = scan.is_beside_sorted_column || sort_keys.any(|key| key != scan.subject());
-    let Some((sorted, index)) = scan.sorted.zip(scan.wanted_index()).filter(|_| !has_other_key) else {
+    let mut has_other_key = || scan.is_beside_sorted_column || sort_keys.any(|key| key != scan.subject());
+    let Some((sorted, index)) = scan.sorted.zip(scan.wanted_index()).filter(|_| !has_other_key()) else {
         return Advice::Pass;
     };
     if scan.may_be_only_consuming(query) {
