@@ -18,6 +18,10 @@ use coordinator::State;
 pub const MOST_RUNS: u32 = 100_000;
 /// Without a limit on runs, a simulation stops after weighing about this many servers: some seconds of work.
 const DEFAULT_EFFORT: u64 = 40_000_000;
+/// With a limit, it may take this many times as much, and weigh every server for every replica [`MOST_PASSES`] times.
+/// `diskNormalized` can move segments back and forth for ever, and a link can set any limit.
+const ASKED_EFFORT_FACTOR: u64 = 10;
+const MOST_PASSES: u64 = 100;
 
 /// What to try.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -104,10 +108,17 @@ impl Reason {
 
 impl Simulation {
     pub fn run(tier: &Tier, cluster_replicas: usize, scenario: &Scenario) -> Simulation {
+        Simulation::run_within(tier, cluster_replicas, scenario, DEFAULT_EFFORT)
+    }
+
+    fn run_within(tier: &Tier, cluster_replicas: usize, scenario: &Scenario, usual_effort: u64) -> Simulation {
         let mut state = State::new(tier, cluster_replicas, scenario);
         let mut runs = vec![state.observe(0, 0)];
         let most_runs = scenario.most_runs.unwrap_or(MOST_RUNS).min(MOST_RUNS) as usize;
         let is_bounded = scenario.most_runs.is_some() || scenario.most_moves.is_some();
+        let pass = tier.replica_count() as u64 * (tier.servers.len() as u64 + u64::from(scenario.added));
+        let most_effort =
+            if is_bounded { ASKED_EFFORT_FACTOR * usual_effort + MOST_PASSES * pass } else { usual_effort };
         let ending = loop {
             if state.is_out_of_moves() {
                 break Ending::MoveLimit;
@@ -115,7 +126,7 @@ impl Simulation {
             if let Some(ending) = state.standstill() {
                 break ending;
             }
-            if runs.len() > most_runs || (!is_bounded && state.effort > DEFAULT_EFFORT) {
+            if runs.len() > most_runs || state.effort > most_effort {
                 break Ending::RunLimit;
             }
             runs.push(state.run(runs.len() as u32));
@@ -134,5 +145,26 @@ impl Simulation {
     /// `None` if the paste has no sizes.
     pub fn bytes_moved(&self, tier: &Tier) -> Option<f64> {
         tier.disks().map(|_| self.moves.iter().fold(0.0, |sum, made| sum + tier.bytes_of(Some(made.segment))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tier_that_never_settles_stops_whatever_the_limit_on_moves() {
+        let id = "t_2020-01-01T00:00:00.000Z_2020-01-02T00:00:00.000Z_v";
+        let rows =
+            ["a", "a", "b"].iter().zip(1..).map(|(on, at)| format!("S,t,{id}_{at},10,0\nR,{on},{id}_{at},1,0\n"));
+        let paste =
+            format!("kind,server,item,n,max_size\nH,a,hot,10,1000\nH,b,hot,1,1000\n{}", String::from_iter(rows));
+        let mut case = crate::Case::new();
+        case.add("paste", paste).unwrap();
+        let scenario =
+            Scenario { strategy: Strategy::DiskNormalized, most_moves: Some(usize::MAX), ..Scenario::default() };
+        let simulation = Simulation::run_within(&case.balance.druid().tiers[0], 3, &scenario, 1000);
+        assert_eq!(simulation.ending, Ending::RunLimit);
+        assert!((10..1000).contains(&simulation.run_count()), "{} runs", simulation.run_count());
     }
 }
