@@ -60,4 +60,8 @@ fn what_cannot_be_done_is_an_error() {
     assert!(anonymise(&pasted(&["just words"]), &Options::new()).is_err());
     let deep = format!(r#"{{"numDocsScanned":1,"stats":{}1{}}}"#, r#"{"stats":"#.repeat(400), "}".repeat(400));
     assert!(anonymise(&pasted(&[&deep]), &Options::new()).unwrap_err().message.contains("nested"));
+    let rels: Vec<_> = (0..2100).map(|id| serde_json::json!({"id": id.to_string(), "relOp": "LogicalSort"})).collect();
+    let (columns, plan) = (["SQL", "PLAN"], serde_json::json!({"rels": rels}).to_string());
+    let response = serde_json::json!({"resultTable": {"dataSchema": {"columnNames": columns}, "rows": [["", plan]]}});
+    assert!(anonymise(&pasted(&[&response.to_string()]), &Options::new()).unwrap_err().message.contains("2,000 deep"));
 }

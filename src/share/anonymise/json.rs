@@ -101,7 +101,8 @@ impl Aliases {
                 }
                 "rows" | "records" if value.is_array() => {
                     let is_servers = facts.has("server");
-                    let Some((columns, rows)) = self.result_table(object, *value, is_servers) else { continue };
+                    let Some(table) = self.result_table(object, *value, is_servers) else { continue };
+                    let (columns, rows) = table?;
                     open("dataSchema", out);
                     *out += columns;
                     open("rows", out);

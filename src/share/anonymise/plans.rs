@@ -11,6 +11,12 @@ use crate::plan::read::{self, broker};
 use crate::plan::single_stage::{Operator, PlanSet, order};
 use crate::plan::{Model, Response, Value, sql};
 
+/// A plan is written as indented text, whose size grows with the square of its depth.
+const DEEPEST_PLAN: usize = 2000;
+
+/// A result's `dataSchema` and `rows`.
+type Rows = (&'static str, String);
+
 const COLUMNS: &str = r#"{"columnNames":["Operator","Operator_Id","Parent_Id"]}"#;
 /// The attributes of a multi-stage operator that hold positions, counts and the planner's words, but no data.
 const STRUCTURE: &str = "group groups distribution collation distKeys exchangeStrategy relExchangeType joinType aggType \
@@ -61,7 +67,7 @@ impl Aliases {
         if let Some(plan) = &response.plan {
             members.push(format!(r#""resultTable":{{"dataSchema":{COLUMNS},"rows":{}}}"#, self.plan_rows(plan)));
         } else if let Some(explain) = &response.explain {
-            let (plan, sql) = (self.explain(explain), response.sql.as_deref());
+            let (plan, sql) = (self.explain(explain)?, response.sql.as_deref());
             let Some(sql) = sql.map(|sql| quote(&self.expression(sql, Dialect::Sql))) else { return Ok(plan) };
             members.push(format!(r#""columns":["SQL","PLAN"],"rows":[[{sql},{}]]"#, quote(&plan)));
         }
@@ -88,7 +94,7 @@ impl Aliases {
     }
 
     /// The `rows` of a result if they are a plan, with the columns to go with them. `is_servers`: they are one server's.
-    pub fn result_table(&mut self, table: Json, rows: Json, is_servers: bool) -> Option<(&'static str, String)> {
+    pub fn result_table(&mut self, table: Json, rows: Json, is_servers: bool) -> Option<Result<Rows, Error>> {
         let names = table.at(&["dataSchema", "columnNames"]).or(table.get("columns"));
         let names: Vec<_> = names.into_iter().flat_map(Json::items).map(Json::to_text).collect();
         if names.iter().any(|name| name.starts_with("PLAN")) {
@@ -99,8 +105,8 @@ impl Aliases {
             let mut others = cells.iter().enumerate().filter(|(at, _)| Some(*at) != sql);
             let explain = others.find_map(|(_, cell)| Explain::read(cell).ok()?)?;
             let sql = sql.map(|at| self.expression(&cells[at], Dialect::Sql)).unwrap_or_default();
-            let row = format!("[[{},{}]]", quote(&sql), quote(&self.explain(&explain)));
-            return Some((r#"{"columnNames":["SQL","PLAN"]}"#, row));
+            let row = |plan: String| format!("[[{},{}]]", quote(&sql), quote(&plan));
+            return Some(self.explain(&explain).map(|plan| (r#"{"columnNames":["SQL","PLAN"]}"#, row(plan))));
         }
         if names.first().is_some_and(|first| !first.eq_ignore_ascii_case("Operator")) {
             return None;
@@ -109,7 +115,7 @@ impl Aliases {
         rows.iter().any(|row| read::is_known_operator(&row.text)).then_some(())?;
         let notes = &mut Vec::new();
         let plan = if is_servers { PlanSet::from_server("", rows, notes) } else { PlanSet::from_rows(rows, notes) };
-        Some((COLUMNS, self.plan_rows(&plan.ok()?)))
+        Some(Ok((COLUMNS, self.plan_rows(&plan.ok()?))))
     }
 
     fn plan_rows(&mut self, plan: &PlanSet) -> String {
@@ -145,9 +151,12 @@ impl Aliases {
         name + &self.expression(body, Dialect::Plan)
     }
 
-    fn explain(&mut self, explain: &Explain) -> String {
+    fn explain(&mut self, explain: &Explain) -> Result<String, Error> {
+        if explain.operators.iter().any(|operator| operator.depth as usize > DEEPEST_PLAN) {
+            return Err(Error::new("a multi-stage plan that is nested more than 2,000 deep cannot be anonymised"));
+        }
         let mut text = match &explain.operators[..] {
-            [only] if only.text == "EMPTY" => return only.text.clone(),
+            [only] if only.text == "EMPTY" => return Ok(only.text.clone()),
             [first, ..] if first.worker.is_some() => String::new(),
             _ => "Execution Plan\n".to_owned(),
         };
@@ -156,7 +165,7 @@ impl Aliases {
                 if operator.worker.is_some() { self.worker_row(&operator.text) } else { self.calcite_row(operator) };
             text += &format!("{}{row}\n", "  ".repeat(operator.depth as usize));
         }
-        text
+        Ok(text)
     }
 
     /// `[1]@host:port|[0] MAIL_SEND(HASH_DISTRIBUTED)->{[0]@host:port|[0]}` or `… TABLE SCAN (table) null`.
