@@ -114,7 +114,7 @@ impl Unpacked {
         if let Some(to_unit) = utf16_order(sample) {
             let units = || bytes.as_chunks().0.iter().map(|pair| to_unit(*pair));
             let chars = || char::decode_utf16(units()).map(|char| char.unwrap_or(char::REPLACEMENT_CHARACTER));
-            return collect(&mut |sink| chars().filter(|char| *char != '\u{FEFF}').for_each(sink));
+            return collect(&mut |sink| chars().filter(|char| *char != '\u{FEFF}').all(sink));
         }
         let controls = sample.iter().filter(|byte| matches!(byte, 0..=6 | 14..=26 | 28..=31)).count();
         if controls > 2 && controls * 20 > sample.len() {
@@ -149,24 +149,29 @@ fn utf16_order(sample: &[u8]) -> Option<ByteOrder> {
 }
 
 /// Takes what is UTF-8 as such, and every other byte as Windows-1252.
-fn mixed_chars(bytes: &[u8], sink: &mut dyn FnMut(char)) {
-    for chunk in bytes.utf8_chunks() {
-        chunk.valid().chars().for_each(&mut *sink);
-        for byte in chunk.invalid() {
-            sink(WINDOWS_1252.chars().nth(usize::from(byte.wrapping_sub(0x80))).unwrap_or(char::from(*byte)));
-        }
-    }
+fn mixed_chars(bytes: &[u8], sink: &mut dyn FnMut(char) -> bool) -> bool {
+    let decode =
+        |byte: &u8| WINDOWS_1252.chars().nth(usize::from(byte.wrapping_sub(0x80))).unwrap_or(char::from(*byte));
+    bytes
+        .utf8_chunks()
+        .all(|chunk| chunk.valid().chars().all(&mut *sink) && chunk.invalid().iter().map(decode).all(&mut *sink))
 }
 
-/// Gives each character of a text to a callback.
-type Characters<'a> = dyn FnMut(&mut dyn FnMut(char)) + 'a;
+/// Gives each character of a text to a callback, for as long as that wants more.
+type Characters<'a> = dyn FnMut(&mut dyn FnMut(char) -> bool) -> bool + 'a;
 
 /// Runs `chars` twice, because text can grow past the limit by being decoded.
 fn collect(chars: &mut Characters) -> Result<Cow<'static, str>, Error> {
     let mut size = 0;
-    chars(&mut |char| size += char.len_utf8());
+    chars(&mut |char| {
+        size += char.len_utf8();
+        size <= MAX_BYTES
+    });
     within_limit(size)?;
     let mut text = String::with_capacity(size);
-    chars(&mut |char| text.push(char));
+    chars(&mut |char| {
+        text.push(char);
+        true
+    });
     Ok(Cow::Owned(text))
 }

@@ -7,6 +7,7 @@ mod support;
 mod advice;
 mod exports;
 mod gates;
+mod limits;
 mod partial;
 mod usage;
 
