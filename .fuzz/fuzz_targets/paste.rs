@@ -1,14 +1,9 @@
-//! Any bytes are read or refused, and what is read can be reported and drawn in every view.
+//! Any bytes are read or refused, and what is read can be reported, drawn, exported and shared.
 #![no_main]
 
-use segscope::{Case, Options, View};
+use segscope::Options;
+use segscope_fuzz::{exercise, mutate, pastes};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut case = Case::new();
-    if case.add("paste", bytes).is_ok() {
-        case.report(&Options::new()).expect("without options there is no wrong option");
-        for view in View::ALL.into_iter().filter(|view| case.has_input_for(*view)) {
-            case.screen(&Options::open(view)).expect("a view with input can be drawn");
-        }
-    }
-});
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| exercise(pastes(bytes), &Options::new()));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| { mutate(data, size, most, seed) });
