@@ -169,6 +169,10 @@ impl<'a, 'o> Offering<'a, 'o> {
             return;
         }
         self.reading.has_unread_parts = true;
+        // What is left of a row or an output may be too little to tell what it was.
+        if scope.damages.has(Damage::EndCut) && !scope.is_quiet {
+            self.damages.add(Damage::EndCut);
+        }
         match damage.filter(|_| self.claims == 0 && !scope.is_quiet) {
             Some(error) => self.skip(Scope { locate: &|offset| offset, ..scope }, Skip::Damaged, error),
             None => self.skip(

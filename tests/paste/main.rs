@@ -5,6 +5,8 @@ mod support;
 
 #[cfg(feature = "views")]
 mod any_bytes;
+#[cfg(feature = "views")]
+mod cuts;
 mod decoding;
 mod errors;
 mod finding;

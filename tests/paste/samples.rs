@@ -17,7 +17,6 @@ pub struct Sample {
     pub is_json: bool,
 }
 
-#[derive(Clone)]
 pub struct Outcome {
     /// The report without its notes and its list of pastes.
     pub facts: Value,
@@ -25,12 +24,12 @@ pub struct Outcome {
     pub verdicts: Vec<(Paint, String)>,
 }
 
-/// The fixtures and the page's samples that are read by themselves, each content once.
+/// The fixtures and the page's samples that are read by themselves, each content once, the smallest first.
 pub static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     let names = [".", "../../www/samples"].into_iter().flat_map(|folder| support::list(folder, ""));
     let names = names.filter(|name| !name.ends_with(".md") && !name.ends_with(".sql"));
     let mut texts: Vec<(String, String)> = names.map(|name| (support::text(&name), name)).collect();
-    texts.sort();
+    texts.sort_by(|left, right| (left.0.len(), left).cmp(&(right.0.len(), right)));
     texts.dedup_by(|later, first| later.0 == first.0);
     let samples = in_parallel(&texts, |(text, name)| {
         let is_json = serde_json::from_str::<Value>(text).is_ok();

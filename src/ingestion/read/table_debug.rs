@@ -29,6 +29,12 @@ fn readings(debug: &TableDebug, is_partial: bool) -> Vec<Reading> {
     let streamed = debug.replicas.iter().filter(|replica| StreamName::parse(&replica.segment).is_some());
     let mut readings: Vec<Reading> = streamed.map(|replica| Reading { may_be_replaced, ..reading(replica) }).collect();
 
+    // The paste may end in this replica, before its external state and its segment's other rows.
+    let cut = debug.replicas.last().filter(|last| is_partial && StreamName::parse(&last.segment).is_some());
+    if let Some(last) = readings.last_mut().filter(|_| cut.is_some_and(|cut| cut.external_view.is_none())) {
+        last.state = ReplicaState::Unknown;
+    }
+
     // Verbosity 0 has a row for each server in trouble and for each that does not host the segment. The rest host it.
     let is_verbose = debug.replicas.iter().any(|replica| {
         replica.error.is_none()
@@ -37,7 +43,8 @@ fn readings(debug: &TableDebug, is_partial: bool) -> Vec<Reading> {
     });
     let servers = debug.server_count.filter(|_| !is_verbose).unwrap_or(0);
     for (segment, rows) in debug.rows_by_segment.iter().filter(|(segment, _)| StreamName::parse(segment).is_some()) {
-        let unlisted = servers.saturating_sub(*rows).min(MOST_UNLISTED);
+        let is_cut = cut.is_some_and(|cut| cut.segment == *segment);
+        let unlisted = if is_cut { 0 } else { servers.saturating_sub(*rows).min(MOST_UNLISTED) };
         readings.extend((0..unlisted).map(|_| Reading::of_segment(segment, None, ReplicaState::Untroubled)));
     }
     readings
