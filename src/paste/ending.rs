@@ -62,7 +62,6 @@ pub fn is_unclosed(text: &str) -> bool {
 
 impl<'a> Document<'a> {
     /// Whether the JSON value before `rest` may have been cut. Repair closes it, so only closing brackets follow.
-    #[allow(dead_code, reason = "only some views ask")]
     pub(crate) fn is_cut_before(&self, rest: &str) -> bool {
         self.is_partial && rest.bytes().all(|byte| b"}] \r\n\t".contains(&byte))
     }

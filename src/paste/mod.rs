@@ -4,6 +4,7 @@ mod clean;
 pub(crate) mod decode;
 mod document;
 mod edited;
+#[cfg_attr(not(feature = "views"), allow(dead_code, reason = "each view uses its own part"))]
 pub(crate) mod ending;
 mod escape;
 mod find;
@@ -14,6 +15,7 @@ mod offering;
 mod rejoin;
 mod repair;
 mod skipped;
+#[cfg_attr(not(feature = "views"), allow(dead_code, unused_imports, reason = "each view uses its own part"))]
 pub mod table;
 pub mod tree;
 mod unwrap;

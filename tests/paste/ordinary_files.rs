@@ -152,3 +152,20 @@ fn a_last_value_that_could_be_whole_is_read_and_quoted() {
     assert!(open["ingestion"]["partitions"][0]["lagRecords"] == 1_250_000 && has_note(&open, "`1.25e+06`"));
     assert_eq!(report(&[&format!("```\n{}```", metrics.trim_end())])["notes"], report(&[&metrics])["notes"]);
 }
+
+#[test]
+fn log_lines_that_are_trimmed_alike_are_whole() {
+    let line = |id| format!("Processed requestId={id},table=t_OFFLINE,totalExecMs=9,totalTimeMs=209");
+    assert_eq!(report(&[&[2, 4].map(line).join("\n")])["queries"][1]["timeUsedMs"], 209);
+}
+
+#[test]
+fn wrapped_rows_of_a_placement_are_pointed_out() {
+    let wrapped = crate::hard_wrapped(&format("placement.csv"), 66);
+    assert!(has_note(&report(&[&wrapped]), "Cells are missing from"));
+}
+
+#[test]
+fn the_last_row_of_json_is_no_drawn_plan() {
+    assert!(Case::new().add("paste", r#"FILTER_FULL_SCAN(operator:EQ,predicate:a = '1')",8,6]]}"#).is_err());
+}

@@ -122,6 +122,7 @@ struct Rows {
     /// The servers of joined rows, which repeat them.
     described: foldhash::HashSet<u32>,
     unreadable_numbers: usize,
+    short_rows: usize,
 }
 
 impl Rows {
@@ -140,6 +141,10 @@ impl Rows {
     }
 
     fn finish(self, intake: &mut Intake) -> Option<&'static str> {
+        if self.short_rows > 0 {
+            let rows = crate::format::plural(self.short_rows, "row");
+            intake.notes.push(format!("Cells are missing from {rows} of the Druid output. If a terminal wrapped it, save it to a file instead."));
+        }
         if self.unreadable_numbers > 0 {
             let cells = crate::format::plural(self.unreadable_numbers, "size");
             intake.notes.push(format!("Could not read {cells} as a number of bytes: taken as unknown."));
@@ -229,6 +234,7 @@ impl Rows {
             }
         }
         self.unreadable_numbers += unreadable.get();
+        self.short_rows += usize::from(cells.len() < layout.width);
         self.label = Some(match layout.shape {
             Shape::Servers => self.label.unwrap_or("Druid servers"),
             Shape::Segments => self.label.unwrap_or("Druid segments"),

@@ -17,10 +17,14 @@ pub fn may_hold_lines(document: &Document) -> bool {
     document.kind == Kind::Text && memmem::find(document.text.as_bytes(), REQUEST.as_bytes()).is_some()
 }
 
-/// A broker's figures end at `query=`, and a server's go at least up to the scheduler or the CPU time.
+/// A broker's figures end at `query=`, and a server's go at least up to the scheduler or the CPU time,
+/// unless someone has trimmed the lines alike.
 pub fn last_line(line: &str, above: &str) -> Ending {
+    let reaches_end = |line: &str| [",query=", ",sched=", ",threadCpu"].iter().any(|key| line.contains(key));
+    let is_trimmed =
+        above.contains(REQUEST) && !reaches_end(above) && line.matches('=').count() >= above.matches('=').count();
     match line.find(REQUEST) {
-        Some(_) if [",query=", ",sched=", ",threadCpu"].iter().any(|key| line.contains(key)) => Ending::Open,
+        Some(_) if reaches_end(line) || is_trimmed => Ending::Open,
         Some(_) if ["=0", "/0", "=false", "=true"].iter().any(|end| line.ends_with(end)) => Ending::Cut(line.len()),
         Some(_) => Ending::Cut(line.rfind([',', ';']).unwrap_or(0)),
         None => log::last_line(line, above),

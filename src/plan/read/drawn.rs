@@ -31,7 +31,8 @@ pub fn read(document: &Document, found: &mut Found) {
 pub fn node(line: &str) -> Option<(usize, &str)> {
     let (column, text) = tree::split_drawing(line);
     let text = tree::split_remark(text).0.trim_end_matches(['"', ',', '|', '`', ' ']).trim_start_matches('"');
-    (is_operator(text) && grid::from_line(line).is_none()).then_some((column, text))
+    // A brace ends what is left of JSON whose start is cut off.
+    (is_operator(text) && !text.ends_with('}') && grid::from_line(line).is_none()).then_some((column, text))
 }
 
 fn finish(mut tree: Vec<(usize, &str)>, offset: usize, document: &Document, found: &mut Found) {
