@@ -27,3 +27,19 @@ test("pastes are numbered on after a refusal and a reload, and history says what
   await app.paste(STATE);
   await expect(app.element.locator(".chip-name")).toHaveText(["Paste 1"]);
 });
+
+test("going back twice without waiting loses no step", async ({ app, page }) => {
+  const chips = app.element.locator(".chip");
+  await app.paste(STATE);
+  await app.paste(PLAN);
+  await expect(chips).toHaveCount(2);
+  await page.evaluate(() => {
+    addEventListener("popstate", () => history.back(), { once: true });
+    history.back();
+  });
+  await app.settled("empty");
+  await page.goForward();
+  await expect(chips).toHaveCount(1);
+  await page.goForward();
+  await expect(chips).toHaveCount(2);
+});

@@ -230,8 +230,8 @@ export class Controller implements Host {
     if (this.#signal.aborted) return;
     const turn = this.#turn;
     if (this.session.isSettled) this.ui.idle();
-    await this.ui.show(screen);
     this.#navigation?.record();
+    await this.ui.show(screen);
     if (refusals.length > 0) {
       this.#unread = refusals.map((refusal) => refusal.paste);
       await showRefusals(this.ui, refusals, this.isReadOnly());

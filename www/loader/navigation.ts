@@ -51,8 +51,10 @@ export class Navigation {
     this.#entry = { ...this.#entry, caseId: id };
   }
 
-  /** Records the screen that was just drawn. */
+  /** Records the screen that is about to be drawn. */
   record() {
+    // The browser has moved on again, and this screen belongs to the entry that it left.
+    if (this.#isArriving && !this.#session.isSettled) return;
     const now = this.#session.shown;
     const before = this.#steps.get(this.#entry.step);
     const hasNewPastes = before?.pastes !== now.pastes && !isSameList(before?.pastes ?? [], now.pastes);

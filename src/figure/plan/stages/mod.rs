@@ -49,7 +49,9 @@ pub fn sections(stages: &Rc<Stages>, options: &Options) -> Vec<Section> {
         let caption = "Wall time includes waiting for other stages. Pinot 1.2 and later report each operator.";
         return vec![tree, Section::new("Time by stage").caption(caption).with(Block::Bars(bars(stages))), table];
     }
-    let mut sections = vec![tree.caption("Rows flow up, wider edges carry more, and a bar is an operator's own work.")];
+    let caption = "Rows flow up, and wider edges carry more. A bar is an operator's own work: orange from a tenth of all \
+                   work, red from half.";
+    let mut sections = vec![tree.caption(caption)];
     if stages.bottleneck().is_some() {
         let caption = "Per worker. Stages run at the same time, so their times do not add up to the query's.";
         sections.push(Section::new("Time by stage").caption(caption).with(Block::Bars(bars(stages))));
