@@ -6,6 +6,7 @@ use super::{Backlog, Policy, Workload, live_inflow};
 use crate::ingestion::Overview;
 use crate::ingestion::setting::{MOST_SECONDS, bounded, millis, one_of, to_millis};
 use crate::ingestion::source::{Partition, Source};
+use crate::routing::order::shared_prefix;
 use crate::{Error, Options, format};
 
 /// Each as a name and a value of the option `backlog`.
@@ -77,8 +78,13 @@ impl Setup {
     }
 
     fn start_from(&mut self, overview: &Overview, worker: &str, assumed_rate: f64, is_capacity_given: bool) {
-        let mut own: Vec<_> =
-            overview.partitions().filter(|(source, partition)| worker_of(source, partition) == Some(worker)).collect();
+        // Servers' names share long beginnings, which `==` compares a byte at a time in wasm.
+        let is_worker =
+            |name: &str| name.len() == worker.len() && shared_prefix(name.as_bytes(), worker.as_bytes()) == name.len();
+        let mut own: Vec<_> = overview
+            .partitions()
+            .filter(|(source, partition)| worker_of(source, partition).is_some_and(is_worker))
+            .collect();
         // A builder goes through its partitions in order.
         own.sort_by_cached_key(|(_, partition)| partition.number());
         let has_many_sources = own.iter().any(|(source, _)| source.id != own[0].0.id);

@@ -21,7 +21,9 @@ pub fn paint(parent: &Element, before: &[Shape], shapes: &[Shape]) {
         let old = next.take();
         next = old.as_ref().and_then(Element::next_element_sibling);
         if let Some((element, known)) = old.as_ref().zip(before.get(index).filter(|known| is_same_kind(known, shape))) {
-            update(element, Some(known), shape, is_tab_stop);
+            if !known.looks_like(shape) {
+                update(element, Some(known), shape, is_tab_stop);
+            }
             continue;
         }
         let Some(element) = create(index, shape, is_tab_stop) else { continue };

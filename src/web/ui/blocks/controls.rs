@@ -26,7 +26,9 @@ pub fn follow_the_screen(app: App) {
         let reset = move || {
             dom::for_each_match(&frame, ".control input:not(:focus)", &mut |field| {
                 let field: HtmlInputElement = field.unchecked_into();
-                field.set_value(&field.default_value());
+                if field.value() != field.default_value() {
+                    field.set_value(&field.default_value());
+                }
             });
         };
         // A task later, the new defaults are in the DOM. Replacing a timeout cancels it.
