@@ -97,6 +97,10 @@ impl Case {
                 Err(error) => refusal = refusal.or(Some(error)),
             }
         }
+        #[cfg(feature = "diagnostics")]
+        if claim.is_none() {
+            refusal = refusal.or_else(|| crate::guide::header::refusal(document));
+        }
         refusal.filter(|_| claim.is_none()).map_or(Ok(claim), Err)
     }
 

@@ -117,3 +117,19 @@ fn outputs_are_found_inside_unknown_envelopes() {
         assert_eq!(read(text).unwrap().contents, ["rows"], "{text}");
     }
 }
+
+#[test]
+fn a_known_table_is_refused_with_what_it_lacks() {
+    for (text, cause) in [
+        ("Operator_Id,Parent_Id\n1,0\n", "this plan lacks `Operator`"),
+        ("RESOURCES\tATTRIBUTES\nx\ty\n", "this Druid plan lacks `PLAN`"),
+        ("PLAN,RESOURCES,ATTRIBUTES\n", "this Druid plan has a header but no row"),
+        ("timeUsedMs\tnumDocsScanned\tnumSegmentsQueried\n", "this table of statistics has a header but no row"),
+        ("server_type,tier,curr_size,max_size\nhistorical,hot,1,2\n", "this list of servers lacks `server`"),
+        ("tier,datasource,start,segments\nhot,a,2024-01-01,2\n", "this placement lacks `server` and `end`"),
+    ] {
+        assert_eq!(segscope::Case::new().add("table", text).unwrap_err().message, cause);
+    }
+    let hint = segscope::Case::new().add("table", "PLAN,RESOURCES\n").unwrap_err().hint.unwrap();
+    assert!(hint.ends_with("\nEXPLAIN PLAN FOR SELECT …"), "{hint}");
+}
