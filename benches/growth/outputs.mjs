@@ -437,6 +437,15 @@ const ROUTING = [
     }),
   },
   {
+    name: "Broker's routing tables, many",
+    usual: 1000,
+    flags: "--set routing.tab=query",
+    make: (count) => ({
+      ...states(count, 6),
+      routed: lines(count, (at) => json({ orders_OFFLINE: { [server(at % 6)]: [segment(at)] } })),
+    }),
+  },
+  {
     name: "Segments by server, and statuses",
     usual: 2000,
     make: (count) => ({

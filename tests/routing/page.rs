@@ -103,3 +103,16 @@ fn the_verdict_names_the_servers_in_the_way_and_stands_beside_a_click() {
     let after = page(&case, &table_in(&before, "Servers").row(0).action.unwrap());
     assert_eq!(callouts(&after), ["Not safe: 1 segment would be unavailable with C down."]);
 }
+
+#[test]
+fn a_thousand_routing_tables_give_a_few_pictures_and_one_table() {
+    let answers: Vec<String> = (0..1_000).map(|at| format!(r#"{{"t_OFFLINE": {{"Server_{at}": ["s1"]}}}}"#)).collect();
+    let mut with_states = table("s1: A, B", "s1: A, B");
+    with_states.add("routed", answers.join("\n").into_bytes()).unwrap();
+    for case in [named(&[("routed", &answers.join("\n"))]), with_states] {
+        let page = page(&case, &options(&[("routing.tab", "query")]));
+        assert_eq!(page.sections.iter().filter(|section| section.title.contains("own selection")).count(), 6);
+        let earlier = texts(table_in(&page, "The broker's earlier selections"), 3);
+        assert_eq!((earlier.len(), earlier[993].as_str()), (994, "Server_993"));
+    }
+}

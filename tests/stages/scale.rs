@@ -1,7 +1,7 @@
 use segscope::{Case, Options};
 
 use crate::synthetic::{deep_run, wide_plan, wide_run};
-use crate::{capture, nodes, report, support};
+use crate::{capture, nodes, page, report, support};
 
 #[test]
 fn two_thousand_levels_are_read_and_drawn() {
@@ -57,4 +57,14 @@ fn a_paste_cut_anywhere_is_read_or_refused() {
         }
         assert!(drawn > 20, "{drawn} of {}", &text[..40]);
     }
+}
+
+#[test]
+fn bars_say_when_they_leave_stages_out() {
+    let caption = |branches| {
+        let page = page(&support::pasted(&[&wide_run(branches, "archive")]), &Options::new());
+        page.sections.into_iter().find(|section| section.title == "Time by stage").unwrap().caption
+    };
+    assert!(caption(99).ends_with("Shows 24 of 100 stages, the busiest."), "{}", caption(99));
+    assert!(!caption(3).contains("Shows"));
 }

@@ -110,8 +110,10 @@ fn findings(comparison: &Comparison) -> impl Iterator<Item = Block> {
 }
 
 fn shares(comparison: &Comparison, are_bounds: [bool; 2]) -> Option<Section> {
-    let plans = comparison.parts.iter().filter(|part| part.before.or(part.after).is_some()).take(MOST_SHARES);
-    let bars = plans.flat_map(|part| {
+    let plans = comparison.parts.iter().filter(|part| part.before.or(part.after).is_some());
+    let caption =
+        "How many segments run each plan.".to_owned() + &super::left_out(MOST_SHARES, plans.clone().count(), "plans");
+    let bars = plans.take(MOST_SHARES).flat_map(|part| {
         [("before", part.before, Paint::Muted), ("after", part.after, Paint::Accent)].map(|(when, share, paint)| Bar {
             label: format!("{} · {when}", format::clip(telling_name(part, when == "before"), 32)),
             value: share_text(share, are_bounds[usize::from(when == "after")]),
@@ -124,8 +126,7 @@ fn shares(comparison: &Comparison, are_bounds: [bool; 2]) -> Option<Section> {
         legend: vec![Key::new(Paint::Muted, "before"), Key::new(Paint::Accent, "after")],
         marker: None,
     };
-    (!bars.bars.is_empty())
-        .then(|| Section::new("Segment shares").caption("How many segments run each plan.").with(Block::Bars(bars)))
+    (!bars.bars.is_empty()).then(|| Section::new("Segment shares").caption(caption).with(Block::Bars(bars)))
 }
 
 /// A segment plan goes by the operator that changed, else by its last one, which is its filter.

@@ -87,3 +87,9 @@ fn tone(query: &Query) -> Paint {
 fn fresh_picture() -> Options {
     Options::new().with(HIGHLIGHT, "").with(plans::VARIANT, "")
 }
+
+/// What a caption adds when only `most` of `all` are drawn.
+#[cfg(feature = "diagnostics")]
+fn left_out(most: usize, all: usize, which: &str) -> String {
+    if all > most { format!(" Shows {most} of {} {which}.", crate::format::count(all)) } else { String::new() }
+}

@@ -15,7 +15,8 @@ pub fn verdict(trace: &Trace) -> String {
 }
 
 pub fn sections(trace: &Trace) -> Vec<Section> {
-    let caption = "A server prunes segments, plans the rest, then runs them on worker threads.";
+    let caption = "A server prunes segments, plans the rest, then runs them on worker threads.".to_owned()
+        + &super::left_out(MOST_BARS, trace.servers.len(), "servers, the slowest");
     let phases = Section::new("Trace by server").caption(caption).with(Block::Bars(bars(trace)));
     let caption = "Whole milliseconds, summed over calls and threads. Self time leaves out the operators called, judging by their order.";
     vec![phases, Section::new("Trace by operator").caption(caption).with(Block::Table(operators(trace)))]

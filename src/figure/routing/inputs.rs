@@ -158,9 +158,6 @@ pub fn without_states(model: &Model, analysis: &Analysis) -> Page {
     let tables = tables.map(|(title, columns, rows)| {
         Section::new(title).with(Block::Table(Table::new(title, columns.map(Column::text).to_vec(), rows)))
     });
-    page.sections.splice(
-        ..0,
-        tables.chain(model.inputs().selections.iter().map(|pasted| super::query::broker_selection(pasted))),
-    );
+    page.sections.splice(..0, tables.chain(super::query::broker_selections(&model.inputs().selections, &|_| None)));
     page
 }

@@ -1,5 +1,7 @@
 //! The servers that one query is sent to.
 
+use std::rc::Rc;
+
 use super::Scene;
 use super::load::{Share, shares};
 use crate::figure::{Block, Cell, Column, Control, Paint, Row, Section, Table};
@@ -13,19 +15,15 @@ use crate::{Error, time};
 const REQUESTS_TRIED: u64 = 12;
 /// Above this the trying would be felt.
 const MOST_SEGMENTS_TRIED: usize = 20_000;
+/// How many of a broker's own routing tables get a picture. A table lists the earlier ones.
+const MOST_SELECTIONS_DRAWN: usize = 6;
 
 pub fn sections(scene: &Scene) -> Result<Vec<Section>, Error> {
     let selection = scene.now.select(scene.side, &Query::read(scene.options)?);
     let mut summary = summary(scene, &selection);
     summary.blocks.insert(0, Block::Controls(controls(scene)));
     let mut sections = vec![summary, list(scene, selection)];
-    sections.extend(scene.routing.side.selections.iter().map(|pasted| {
-        let section = broker_selection(pasted);
-        match comparison(scene, pasted) {
-            Some(text) => section.with(Block::Text(text)),
-            None => section,
-        }
-    }));
+    sections.extend(broker_selections(&scene.routing.side.selections, &|pasted| comparison(scene, pasted)));
     Ok(sections)
 }
 
@@ -121,7 +119,43 @@ fn list(scene: &Scene, selection: Selection) -> Section {
     })))
 }
 
-pub fn broker_selection(pasted: &BrokerSelection) -> Section {
+pub(super) fn broker_selections(
+    all: &[Rc<BrokerSelection>],
+    remark: &dyn Fn(&BrokerSelection) -> Option<String>,
+) -> Vec<Section> {
+    let (earlier, latest) = all.split_at(all.len().saturating_sub(MOST_SELECTIONS_DRAWN));
+    let drawn = latest.iter().map(|pasted| {
+        let mut section = broker_selection(pasted);
+        section.blocks.extend(remark(pasted).map(Block::Text));
+        section
+    });
+    drawn.chain((!earlier.is_empty()).then(|| earlier_selections(earlier.to_vec()))).collect()
+}
+
+fn earlier_selections(selections: Vec<Rc<BrokerSelection>>) -> Section {
+    let title = "The broker's earlier selections";
+    let caption = format!("{} more, with a row for each server.", format::count(selections.len()));
+    let servers = selections.iter().enumerate();
+    let places: Vec<_> = servers.flat_map(|(at, pasted)| (0..pasted.servers.len()).map(move |row| (at, row))).collect();
+    let mut columns = vec![Column::number("Selection")];
+    columns.extend(["Paste", "Table", "Server"].map(Column::text));
+    columns.push(Column::number("Segments"));
+    let table = Table::lazy(title, columns, places.len(), move |index| {
+        let (at, row) = places[index];
+        let (pasted, (server, segments)) = (&selections[at], &selections[at].servers[row]);
+        let [number, segments] = [at + 1, segments.len()].map(|count| Cell::number(count as f64, Unit::Number));
+        Row::new(vec![
+            number,
+            Cell::text(&pasted.source),
+            Cell::code(pasted.table.label()),
+            Cell::code(server),
+            segments,
+        ])
+    });
+    Section::new(title).caption(caption).with(Block::Table(table))
+}
+
+fn broker_selection(pasted: &BrokerSelection) -> Section {
     let share = |(server, segments): &(String, crate::routing::lists::Names)| Share {
         server: server.clone(),
         before: segments.len() as f64,

@@ -13,6 +13,7 @@ use crate::figure::{Section, Width};
 /// A section takes three steps: its blocks are opened, then built, and then its pictures are fitted to their room.
 const STEPS: usize = 3;
 const BUILD: usize = 2;
+const MOST_CHILDREN: usize = (1 << 20) - 1;
 pub const ALL_DRAWN: usize = STEPS << 20;
 
 pub fn has_steps(app: App) -> bool {
@@ -36,7 +37,7 @@ pub fn is_building(app: App) -> bool {
 
 pub fn sections(app: App) -> AnyView {
     let count = move || app.screen.read().parcels.len().min((app.step.get() + STEPS - BUILD) / STEPS);
-    div("sections", vec![indexed(0, Arc::new(count), Arc::new(move |index| section(app, index)))])
+    div("sections", vec![indexed(0, MOST_CHILDREN, Arc::new(count), Arc::new(move |index| section(app, index)))])
 }
 
 fn section(app: App, index: usize) -> AnyView {
@@ -58,7 +59,7 @@ fn section(app: App, index: usize) -> AnyView {
         paragraph("caption", &if is_shown() { read(|section| section.caption.clone()) } else { String::new() })
     });
     let count = move || app.screen.read().parcels.get(index).filter(|_| is_shown()).map_or(0, Vec::len);
-    let blocks = indexed(0, Arc::new(count), Arc::new(move |block| blocks::block(app, index, block)));
+    let blocks = indexed(0, MOST_CHILDREN, Arc::new(count), Arc::new(move |block| blocks::block(app, index, block)));
     view! {
         <div class="section" role="group" aria-label=move || read(|section| section.title.replace('`', ""))
             class:is-half=move || has(|section| section.width == Width::Half)>{vec![head, caption, blocks]}</div>
@@ -66,14 +67,18 @@ fn section(app: App, index: usize) -> AnyView {
     .into_any()
 }
 
-/// One child for each index from `first` and below `count`. A child is drawn once, and reads the screen for itself.
+/// One child for each of the `span` indexes from `first` that is below `count`. A child is drawn once, and reads the
+/// screen for itself. The rest come in two halves, so that the nesting stays shallow however many there are.
 /// Leptos's `For` would add 5 KB to the core module, for keys that never move.
-fn indexed(first: usize, count: Arc<dyn Fn() -> usize + Send + Sync>, child: Arc<Child>) -> AnyView {
+fn indexed(first: usize, span: usize, count: Arc<dyn Fn() -> usize + Send + Sync>, child: Arc<Child>) -> AnyView {
     let counted = count.clone();
-    let exists = derived(Box::new(move || if first < counted() { "yes" } else { "" }.to_owned()));
+    let exists = derived(Box::new(move || if span > 0 && first < counted() { "yes" } else { "" }.to_owned()));
     live(move || match exists.read().is_empty() {
         true => nothing(),
-        false => untrack(|| vec![child(first), indexed(first + 1, count.clone(), child.clone())]).into_any(),
+        false => {
+            let half = |start| indexed(start, span / 2, count.clone(), child.clone());
+            untrack(|| vec![child(first), half(first + 1), half(first + 1 + span / 2)]).into_any()
+        }
     })
 }
 

@@ -47,22 +47,23 @@ pub fn sections(stages: &Rc<Stages>, options: &Options) -> Vec<Section> {
     let table = Section::new("Operator times").with(Block::Table(table::table(stages, &marks)));
     if stages.is_flat {
         let caption = "Wall time includes waiting for other stages. Pinot 1.2 and later report each operator.";
-        return vec![tree, Section::new("Time by stage").caption(caption).with(Block::Bars(bars(stages))), table];
+        return vec![tree, time_by_stage(stages, caption), table];
     }
     let caption = "Rows flow up, and wider edges carry more. A bar is an operator's own work: orange from a tenth of all \
                    work, red from half.";
     let mut sections = vec![tree.caption(caption)];
     if stages.bottleneck().is_some() {
         let caption = "Per worker. Stages run at the same time, so their times do not add up to the query's.";
-        sections.push(Section::new("Time by stage").caption(caption).with(Block::Bars(bars(stages))));
+        sections.push(time_by_stage(stages, caption));
         sections.push(flame::section(stages, &marks));
     }
     sections.push(table.caption("Work and waiting are means per worker, so skew among workers does not show."));
     sections
 }
 
-fn bars(stages: &Stages) -> Bars {
+fn time_by_stage(stages: &Stages, caption: &str) -> Section {
     let mut listed = stages.stages();
+    let caption = caption.to_owned() + &super::left_out(MOST_BARS, listed.len(), "stages, the busiest");
     if stages.is_flat {
         listed.iter_mut().for_each(|stage| stage.work = stages.operators[stage.root].time);
     }
@@ -97,5 +98,9 @@ fn bars(stages: &Stages) -> Bars {
         true => Vec::new(),
         false => vec![Key::new(Paint::Accent, "work"), Key::new(Paint::Muted, "waiting for another stage")],
     };
-    Bars { bars: bars.collect(), legend, marker: None }
+    Section::new("Time by stage").caption(caption).with(Block::Bars(Bars {
+        bars: bars.collect(),
+        legend,
+        marker: None,
+    }))
 }
