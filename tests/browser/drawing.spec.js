@@ -71,3 +71,19 @@ test("a click whose answer is a new section brings it into view", async ({ app }
   await app.element.getByRole("table", { name: "Queries", exact: true }).getByText("2.41 s").click();
   await expect(app.section("Request 611233697000000064").getByRole("heading").first()).toBeInViewport();
 });
+
+test("a long outline has a row for all that is in view, wherever it is scrolled to", async ({ app }) => {
+  const rows = Array.from({ length: 350 }, (_, at) => `  FILTER_FULL_SCAN(operator:EQ,predicate:c${at} = '1')`);
+  await app.paste(["BROKER_REDUCE(limit:10)", " FILTER_AND", ...rows].join("\n"));
+  const outline = app.element.getByRole("tree");
+  for (const top of [0, 25, 26 * 104 + 25, 26 * 109 + 25, 1e6]) {
+    await outline.evaluate((outline, top) => outline.scrollTo(0, top), top);
+    const isCovered = () =>
+      outline.evaluate((outline) => {
+        const drawn = [...outline.querySelectorAll("[role=treeitem]")].map((row) => row.offsetTop);
+        const bottom = Math.min(outline.scrollTop + 520, outline.scrollHeight);
+        return drawn.length < 100 && drawn[0] <= outline.scrollTop && drawn.at(-1) + 26 >= bottom;
+      });
+    await expect.poll(isCovered).toBe(true);
+  }
+});

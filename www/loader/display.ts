@@ -1,5 +1,5 @@
 import { instantiated } from "./modules";
-import { nextTask } from "./task";
+import { afterOtherTasks } from "./task";
 import type { Exports, Ui } from "./wasm";
 
 const PROGRESS_DELAY_MS = 250;
@@ -34,9 +34,9 @@ export class Display {
   /** Draws new sections in steps. Each step and each layout has a task of its own, so the page never freezes. */
   async #draw() {
     while (this.#ui?.hasSteps()) {
-      await nextTask();
+      await afterOtherTasks();
       this.#frame.getBoundingClientRect();
-      await nextTask();
+      await afterOtherTasks();
       this.#ui?.advance();
     }
   }

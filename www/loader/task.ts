@@ -6,3 +6,8 @@ export function nextTask(): Promise<void> {
     port1.onmessage = () => resolve(port1.close());
   });
 }
+
+/** Also waits for what falls due during this task, such as the page's timers: one message would overtake those. */
+export function afterOtherTasks(): Promise<void> {
+  return nextTask().then(nextTask);
+}

@@ -16,6 +16,7 @@ pub const RULE: Rule = Rule {
 /// The hidden segments that the response's counters do not show to have an empty or match-all filter.
 pub fn unaccounted(query: &Query) -> u64 {
     let (Some(plan), Some(explained)) = (query.plan(), &query.explained) else { return 0 };
+    let Some(all @ 1..) = query.hidden_segments() else { return 0 };
     let hidden = |key, method| {
         let shown = plan.segments_where(&|variant| variant.uses(method)).unwrap_or(0);
         explained.statistics.count(key).unwrap_or(0).saturating_sub(shown)
@@ -25,7 +26,7 @@ pub fn unaccounted(query: &Query) -> u64 {
         plan.variants.iter().flat_map(|variant| &variant.operators).any(|row| row.name().ends_with("_FILTERED"));
     let trivial = hidden("explainPlanNumEmptyFilterSegments", Method::Empty)
         .saturating_add(hidden("explainPlanNumMatchAllFilterSegments", Method::MatchAll));
-    query.hidden_segments().unwrap_or(0).saturating_sub(if has_several { 0 } else { trivial })
+    all.saturating_sub(if has_several { 0 } else { trivial })
 }
 
 pub fn check(query: &Query, found: &mut Vec<Finding>) {

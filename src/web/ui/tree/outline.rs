@@ -16,8 +16,9 @@ use crate::web::ui::parts::*;
 const ROW_HEIGHT: usize = 26;
 /// Up to this many rows are all drawn; a longer outline draws only those around the view.
 const MOST_UNWINDOWED: usize = 300;
-const WINDOW_ROWS: usize = 60;
-const WINDOW_STEP: usize = 10;
+/// At most 20 are in view, and fewer than two steps are above it.
+const WINDOW_ROWS: usize = 36;
+const WINDOW_STEP: usize = 5;
 /// Deeper levels are indented no further, and show their depth as a number.
 const DEEPEST_INDENT: u32 = 24;
 
