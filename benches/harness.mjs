@@ -104,8 +104,9 @@ export class Bench {
     }
     const of = (/** @type {string} */ key) => median(runs.map((run) => run[key]));
     return {
+      files,
       ms: of("ms"),
-      longestTaskMs: of("longestTaskMs"),
+      longestWaitMs: of("longestWaitMs"),
       memoryBytes: of("memoryBytes"),
       parseMs: of("parseMs"),
       readMs: of("readMs"),
@@ -140,12 +141,22 @@ export class Bench {
   }
 
   /**
-   * Reports the longest main-thread task of a `load`.
+   * Reports the longest main-thread task of a `load`, from further loads under Chromium's tracing, which slows them.
+   * The Long Tasks API sees nothing under 50 ms.
    * @param {string} workload
-   * @param {{longestTaskMs: number}} loaded
+   * @param {{files: string[], longestWaitMs: number}} loaded
    */
-  reportLongestTask(workload, { longestTaskMs }) {
-    this.report({ workload: `${workload}: longest main-thread task`, ours: longestTaskMs, most: LONGEST_TASK_MS });
+  async reportLongestTask(workload, { files, longestWaitMs }) {
+    const runs = [];
+    for (let run = 0; run < REPEATS; run++) {
+      const page = await this.page();
+      await this.browser.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
+      await this.open(page, files);
+      runs.push(longestTask(JSON.parse(String(await this.browser.stopTracing())).traceEvents));
+      await page.close();
+    }
+    this.report({ workload: `${workload}: longest main-thread task`, ours: median(runs), most: LONGEST_TASK_MS });
+    this.report({ workload: `${workload}: longest wait of a timer`, ours: longestWaitMs });
   }
 
   /**
@@ -159,13 +170,12 @@ export class Bench {
       const scope = /** @type {Scope} */ (document.querySelector("seg-scope"));
       const picker = /** @type {HTMLInputElement} */ (document.querySelector("body > input"));
       const files = [...(picker.files ?? [])];
-      // The longest gap between ticks bounds the longest task; the Long Tasks API sees nothing under 50 ms.
-      let [last, longestTaskMs] = [performance.now(), 0];
+      let [last, longestWaitMs] = [performance.now(), 0];
       const ticker = setInterval(() => {
-        longestTaskMs = Math.max(longestTaskMs, performance.now() - last);
+        longestWaitMs = Math.max(longestWaitMs, performance.now() - last);
         last = performance.now();
       }, 4);
-      const start = performance.now();
+      const start = performance.mark("drop").startTime;
       await new Promise((resolve, reject) => {
         scope.addEventListener("ready", resolve);
         scope.addEventListener("error", (event) => reject(Reflect.get(event, "detail")));
@@ -175,7 +185,7 @@ export class Bench {
       const ms = performance.now() - start;
       await new Promise((resolve) => setTimeout(resolve, 10));
       clearInterval(ticker);
-      return { ms, longestTaskMs, memoryBytes: await scope.memory() };
+      return { ms, longestWaitMs, memoryBytes: await scope.memory() };
     });
   }
 
@@ -221,6 +231,20 @@ export class Bench {
     await page.close();
     return times;
   }
+}
+
+/**
+ * In milliseconds of the clock, on the page's thread from the drop on.
+ * @param {{name: string, pid: number, tid: number, ts: number, dur?: number}[]} events
+ */
+function longestTask(events) {
+  const drop = events.find((event) => event.name === "drop");
+  const tasks = events.filter(
+    ({ name, pid, tid, ts, dur = 0 }) =>
+      name.endsWith("RunTask") && drop && pid === drop.pid && tid === drop.tid && ts + dur >= drop.ts,
+  );
+  if (tasks.length === 0) throw new Error("The trace holds no task of the page");
+  return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur), 0) / 1000;
 }
 
 /**

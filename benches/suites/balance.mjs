@@ -20,7 +20,7 @@ export default async function (bench) {
       most: 3,
     });
     bench.report({ workload: `${workload}: memory`, ours: loaded.memoryBytes / 1e6, unit: "MB", most: 1000 });
-    bench.reportLongestTask(workload, loaded);
+    await bench.reportLongestTask(workload, loaded);
 
     const page = await bench.page();
     await bench.open(page, files);

@@ -38,7 +38,7 @@ export default async function (bench) {
   const workload = "Two snapshots of 10,000 partitions";
   const loaded = await bench.load(files, { withJsonParse: true });
   bench.report({ workload, ours: loaded.ms, peer: ["JSON.parse", loaded.parseMs] });
-  bench.reportLongestTask(workload, loaded);
+  await bench.reportLongestTask(workload, loaded);
 
   const page = await bench.page();
   await bench.open(page, files);

@@ -37,7 +37,7 @@ export default async function (bench) {
   const loaded = await bench.load([file]);
   const peerMs = median([0, 1, 2].map(() => scriptMs(file)));
   bench.report({ workload, ours: loaded.ms, peer: ["Node, one regex for the latencies", peerMs] });
-  bench.reportLongestTask(workload, loaded);
+  await bench.reportLongestTask(workload, loaded);
   bench.report({ workload: `${workload}: memory`, ours: loaded.memoryBytes / 1e6, unit: "MB" });
 
   const page = await bench.page();

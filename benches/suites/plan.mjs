@@ -5,7 +5,7 @@ export default async function (bench) {
   const wide = bench.file("wide-plan.json", response(widePlan(10_000)));
   const loaded = await bench.load([wide]);
   bench.report({ workload: "10,000 operators, file to screen", ours: loaded.ms, most: 300 });
-  bench.reportLongestTask("10,000 operators", loaded);
+  await bench.reportLongestTask("10,000 operators", loaded);
 
   const page = await bench.page();
   await bench.open(page, [wide]);

@@ -16,7 +16,7 @@ export default async function (bench) {
   );
   const workload = "Routing, 380,000 segments in 128 assignments";
   const loaded = await measure(bench, workload, grouped, 0.5);
-  bench.reportLongestTask(workload, loaded);
+  await bench.reportLongestTask(workload, loaded);
   bench.report({
     workload: `${workload}: wasm memory`,
     ours: loaded.memoryBytes / 1e6,

@@ -22,7 +22,7 @@ export default async function (bench) {
   const before = bench.file("stages-before.json", run(0));
   const loaded = await bench.load([before]);
   bench.report({ workload, ours: loaded.ms, most: 300 });
-  bench.reportLongestTask(workload, loaded);
+  await bench.reportLongestTask(workload, loaded);
 
   const page = await bench.page();
   await bench.open(page, [before, bench.file("stages-after.json", run(BRANCHES))]);
