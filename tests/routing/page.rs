@@ -111,7 +111,8 @@ fn a_thousand_routing_tables_give_a_few_pictures_and_one_table() {
     with_states.add("routed", answers.join("\n").into_bytes()).unwrap();
     for case in [named(&[("routed", &answers.join("\n"))]), with_states] {
         let page = page(&case, &options(&[("routing.tab", "query")]));
-        assert_eq!(page.sections.iter().filter(|section| section.title.contains("own selection")).count(), 6);
+        let is_drawn = |caption: &str| caption.starts_with("Segments of `t_OFFLINE` sent");
+        assert_eq!(page.sections.iter().filter(|section| is_drawn(&section.caption)).count(), 6);
         let earlier = texts(table_in(&page, "The broker's earlier selections"), 3);
         assert_eq!((earlier.len(), earlier[993].as_str()), (994, "Server_993"));
     }

@@ -161,9 +161,12 @@ fn broker_selection(pasted: &BrokerSelection) -> Section {
         before: segments.len() as f64,
         after: segments.len() as f64,
     };
-    let mut section = Section::new(format!("The broker's own selection in {}", pasted.source)).caption(
-        "Segments sent to each server by one request. It shows neither the other candidates nor what is unavailable.",
-    );
+    let of_table = pasted.table.name.as_ref().map(|_| format!(" of {}", format::code(&pasted.table.label())));
+    let of_table = of_table.unwrap_or_default();
+    let mut section = Section::new(format!("The broker's own selection in {}", pasted.source)).caption(format!(
+        "Segments{of_table} sent to each server by one request. It shows neither the other candidates nor what is \
+         unavailable."
+    ));
     let title = format!("Segments in {} for {}", pasted.source, pasted.table.label());
     section.blocks.extend(shares(&title, pasted.servers.iter().map(share).collect(), Unit::Number));
     section
