@@ -10,7 +10,7 @@ pub mod extent;
 mod heatmap;
 mod lanes;
 pub mod scene;
-mod tabulate;
+pub(super) mod tabulate;
 mod ticks;
 mod tidy;
 mod tree;

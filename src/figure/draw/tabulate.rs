@@ -105,6 +105,6 @@ fn axis_column(axis: &Axis, unnamed: &str) -> Column {
 }
 
 /// The group and the place in it of every item, given the groups' lengths.
-fn places(lengths: &mut dyn Iterator<Item = usize>) -> Vec<(usize, usize)> {
+pub(in crate::figure) fn places(lengths: &mut dyn Iterator<Item = usize>) -> Vec<(usize, usize)> {
     lengths.enumerate().flat_map(|(group, length)| (0..length).map(move |item| (group, item))).collect()
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Scene;
 use super::load::{Share, shares};
+use crate::figure::draw::tabulate::places;
 use crate::figure::{Block, Cell, Column, Control, Paint, Row, Section, Table};
 use crate::format::{self, Unit};
 use crate::routing::inputs::BrokerSelection;
@@ -135,8 +136,7 @@ pub(super) fn broker_selections(
 fn earlier_selections(selections: Vec<Rc<BrokerSelection>>) -> Section {
     let title = "The broker's earlier selections";
     let caption = format!("{} more, with a row for each server.", format::count(selections.len()));
-    let servers = selections.iter().enumerate();
-    let places: Vec<_> = servers.flat_map(|(at, pasted)| (0..pasted.servers.len()).map(move |row| (at, row))).collect();
+    let places = places(&mut selections.iter().map(|pasted| pasted.servers.len()));
     let mut columns = vec![Column::number("Selection")];
     columns.extend(["Paste", "Table", "Server"].map(Column::text));
     columns.push(Column::number("Segments"));

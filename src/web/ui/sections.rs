@@ -13,6 +13,7 @@ use crate::figure::{Section, Width};
 /// A section takes three steps: its blocks are opened, then built, and then its pictures are fitted to their room.
 const STEPS: usize = 3;
 const BUILD: usize = 2;
+/// One less than a power of two, so that `indexed` can always halve the rest evenly.
 const MOST_CHILDREN: usize = (1 << 20) - 1;
 pub const ALL_DRAWN: usize = STEPS << 20;
 
