@@ -18,6 +18,12 @@ pub(crate) fn router(method: &str, path: &str) -> String {
     curl(method, "$ROUTER", path)
 }
 
+/// `body` is a word of the shell.
+#[cfg(any(feature = "balance", feature = "ingestion"))]
+pub(crate) fn router_post(path: &str, body: &str) -> String {
+    format!("{} -H 'Content-Type: application/json' -d {body}", router("POST", path))
+}
+
 /// A table's name for a path. The braces let a type's suffix follow.
 pub(crate) fn table(name: Option<&str>) -> String {
     name.filter(|name| !name.is_empty()).map_or("${TABLE}".to_owned(), url_part)

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "balance")]
+pub use crate::balance::served::{AvailabilityReport, ServedReport};
 #[cfg(feature = "diagnostics")]
 pub use crate::fix::{ChangeReport, FixReport};
 #[cfg(feature = "views")]
@@ -27,11 +29,14 @@ pub struct FullReport {
     /// One for each kind of trouble in a log or an error.
     #[cfg(feature = "views")]
     pub failures: Vec<FailureReport>,
+    /// `null` without an output of Druid's placement or coordinator.
+    #[cfg(feature = "balance")]
+    pub availability: Option<AvailabilityReport>,
     #[serde(flatten)]
     pub report: Report,
 }
 
-/// All of a [`FullReport`] but its verdict, fixes and failures.
+/// The part of a [`FullReport`] that its first release had.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]

@@ -5,6 +5,7 @@ mod balance;
 mod cli;
 mod collect;
 mod correlate;
+mod druid;
 mod evidence;
 mod export;
 mod failures;

@@ -28,6 +28,23 @@ pub struct Catalog {
     low_numbers: Vec<Vec<u32>>,
     high_numbers: HashMap<(u32, u32), u32>,
     overshadowed: HashSet<u32>,
+    /// By segment, as far as the last that has any.
+    details: Vec<Detail>,
+}
+
+/// What `sys.segments` tells of a segment beyond its size.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Detail {
+    /// `replication_factor`, once the coordinator has judged it.
+    pub wanted: Option<u8>,
+    /// `num_replicas`, with those on tasks.
+    pub replicas: Option<u8>,
+    /// 0 if unknown.
+    pub rows: f32,
+    /// It is on a task, and not published yet.
+    pub is_realtime: bool,
+    /// By hash or by range.
+    pub is_partitioned: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +88,28 @@ impl Catalog {
 
     pub(crate) fn is_overshadowed(&self, segment: u32) -> bool {
         self.overshadowed.contains(&segment)
+    }
+
+    pub(crate) fn detail(&self, segment: u32) -> Detail {
+        self.details.get(segment as usize).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn detail_mut(&mut self, segment: u32) -> &mut Detail {
+        if self.details.len() <= segment as usize {
+            self.details.resize(segment as usize + 1, Detail::default());
+        }
+        &mut self.details[segment as usize]
+    }
+
+    pub(crate) fn tells_replicas(&self) -> bool {
+        self.details.iter().any(|detail| detail.replicas.is_some())
+    }
+
+    /// Druid compares versions as text.
+    pub(crate) fn version(&self, segment: u32) -> &str {
+        let stem = self.segments[segment as usize].stem;
+        let datasource = self.datasources.name(self.stem_chunks[stem as usize].datasource);
+        self.stems.name(stem).get(datasource.len()..).and_then(|rest| rest.splitn(4, '_').nth(3)).unwrap_or_default()
     }
 
     pub fn find(&self, id: &str) -> Option<u32> {

@@ -82,6 +82,10 @@ impl Inventory {
         names
     }
 
+    pub(super) fn lists_all_servers(&self) -> bool {
+        self.listings.iter().any(Listing::lists_all_servers)
+    }
+
     /// A later, whole listing of the cluster makes up for any before it.
     pub fn gap(&self) -> Option<Gap> {
         let placements = || self.listings.iter().rev().filter(|listing| listing.has_placement());
@@ -110,8 +114,11 @@ impl Listing {
 
     /// It names every historical of the tiers that it covers, the empty ones too.
     pub(super) fn lists_all_servers(&self) -> bool {
-        let has_historicals = self.servers.iter().any(|(_, facts)| facts.is_historical == Some(true));
-        has_historicals && !(self.is_partial || self.is_one_datasource || self.is_one_server)
+        self.has_historicals() && !(self.is_partial || self.is_one_datasource || self.is_one_server)
+    }
+
+    pub(super) fn has_historicals(&self) -> bool {
+        self.servers.iter().any(|(_, facts)| facts.is_historical == Some(true))
     }
 
     pub fn is_empty(&self) -> bool {

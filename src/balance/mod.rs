@@ -3,19 +3,24 @@
 //! Readers fill an [`inventory`], which is joined into [`tier`]s. A tier indexes its segments by [`cost`], is
 //! [`measure`]d, and can be handed to a [`balancer`] that chooses servers as Druid's does.
 
+pub(crate) mod availability;
 pub mod balancer;
 pub mod catalog;
 pub mod cluster;
+pub(crate) mod coordination;
 pub mod cost;
-mod findings;
+pub(crate) mod findings;
 pub mod inventory;
 pub mod measure;
 mod pinot;
 pub mod report;
 pub mod segment_id;
+pub(crate) mod served;
 pub mod settings;
+pub(crate) mod sizes;
+pub(crate) mod stopping;
 pub mod tier;
-pub(crate) mod unloaded;
+pub(crate) mod trial;
 pub mod verdict;
 
 use std::cell::{OnceCell, RefCell};
@@ -27,10 +32,15 @@ use crate::diagnosis::Diagnosis;
 use crate::note::Note;
 use crate::options::key;
 use crate::{Error, Options, routing};
+use availability::Availability;
 use balancer::simulation::{Scenario, Simulation};
 use cluster::{Cluster, LooseEnds};
+use coordination::Coordination;
+use findings::Evidence;
 use inventory::Inventory;
 use settings::Settings;
+use sizes::Sizes;
+use stopping::Holders;
 use tier::{System, Tier};
 
 /// Enough to go back and forth between remedies without waiting again.
@@ -39,8 +49,11 @@ const KEPT_SIMULATIONS: usize = 4;
 #[derive(Default)]
 pub struct Model {
     pub inventory: Inventory,
-    pub(crate) unloaded: Vec<unloaded::Unloaded>,
+    coordination: Coordination,
     druid: OnceCell<(Cluster, LooseEnds)>,
+    availability: OnceCell<Availability>,
+    sizes: OnceCell<Rc<[Sizes]>>,
+    holders: OnceCell<Holders>,
     /// With Pinot's servers, as of this revision of the routing model.
     joined: RefCell<Option<(u64, Rc<Cluster>)>>,
     simulations: RefCell<Vec<(String, Scenario, Rc<Simulation>)>>,
@@ -49,13 +62,88 @@ pub struct Model {
 impl Model {
     /// For adding to. What was derived from it is dropped, since it shares the catalog, which would otherwise be copied.
     pub(crate) fn inventory_mut(&mut self) -> &mut Inventory {
-        let Model { inventory, unloaded, .. } = std::mem::take(self);
-        *self = Model { inventory, unloaded, ..Model::default() };
+        let Model { inventory, coordination, .. } = std::mem::take(self);
+        *self = Model { inventory, coordination, ..Model::default() };
         &mut self.inventory
     }
 
+    pub(crate) fn coordination_mut(&mut self) -> &mut Coordination {
+        self.inventory_mut();
+        &mut self.coordination
+    }
+
+    pub(crate) fn coordination(&self) -> &Coordination {
+        &self.coordination
+    }
+
     pub fn is_empty(&self, routing: &routing::Model) -> bool {
-        self.inventory.listings.is_empty() && !pinot::has_times(&routing.cluster(&Options::new()))
+        !self.has_druid() && !pinot::has_times(&routing.cluster(&Options::new()))
+    }
+
+    fn has_druid(&self) -> bool {
+        !self.inventory.listings.is_empty() || !self.coordination.is_empty()
+    }
+
+    pub(crate) fn availability(&self) -> &Availability {
+        let (cluster, ends) = self.druid_with_loose_ends();
+        self.availability.get_or_init(|| Availability::of(&self.inventory, cluster, ends, &self.coordination))
+    }
+
+    pub(crate) fn sizes(&self) -> &Rc<[Sizes]> {
+        self.sizes.get_or_init(|| sizes::of(&self.inventory.catalog, self.availability()).into())
+    }
+
+    pub(crate) fn holders(&self) -> &Holders {
+        let (cluster, ends) = self.druid_with_loose_ends();
+        self.holders.get_or_init(|| Holders::of(cluster, &ends.drained, self.availability()))
+    }
+
+    /// The options, over what the coordinator's own outputs say.
+    pub(crate) fn settings(&self, options: &Options, cluster: &Cluster) -> Result<Settings, Error> {
+        let (drained, mut asked) = (&self.druid_with_loose_ends().1.drained, options.clone());
+        for key in [key::REMOVE, key::DECOMMISSION].into_iter().filter(|key| options.get(key).is_some()) {
+            let present = options.list(key).filter(|name| drained.iter().all(|gone| gone != name));
+            asked.apply(&Options::new().with_list(key, present));
+        }
+        let mut settings = Settings::read(&asked, cluster)?;
+        let Scenario { coordinator, decommissioned, removed, .. } = &mut settings.scenario;
+        *coordinator = self.coordination.in_force(options, cluster.replica_count())?.coordinator;
+        for name in self.coordination.decommissioning() {
+            let is_placed = cluster.druid_tiers().any(|tier| tier.server_named(name).is_some());
+            decommissioned
+                .extend((is_placed && !decommissioned.contains(name) && !removed.contains(name)).then(|| name.clone()));
+        }
+        Ok(settings)
+    }
+
+    /// The historicals that the options stop, as [`Model::holders`] numbers them.
+    pub(crate) fn down(&self, routing: &routing::Model, options: &Options) -> Result<Vec<usize>, Error> {
+        let mut down = Vec::new();
+        for key in [key::DOWN, key::CRASHED, key::BALANCE_DOWN] {
+            for name in options.list(key).filter(|_| self.druid().druid_tiers().next().is_some()) {
+                match self.holders().find(name) {
+                    Some(server) => down.push(server),
+                    // The page's list may name a server whose paste is gone.
+                    None if key == key::BALANCE_DOWN || !routing.is_empty() => {}
+                    None => return Err(settings::unknown("historical", name, self.holders().servers.iter().collect())),
+                }
+            }
+        }
+        down.sort_unstable();
+        down.dedup();
+        Ok(down)
+    }
+
+    /// Why the pastes cannot show that a historical is safe to stop.
+    pub(crate) fn doubt_on_stopping(&self, options: &Options) -> Result<Option<String>, Error> {
+        Ok(findings::stopping::doubt(&self.evidence(options)?, options.flag(key::UNREAD)))
+    }
+
+    fn evidence(&self, options: &Options) -> Result<Evidence<'_>, Error> {
+        let (cluster, ends) = self.druid_with_loose_ends();
+        let coordinator = self.coordination.in_force(options, cluster.replica_count())?.coordinator;
+        let (inventory, word, availability) = (&self.inventory, &self.coordination, self.availability());
+        Ok(Evidence { inventory, cluster, ends, word, availability, coordinator })
     }
 
     /// Druid's tiers, then Pinot's servers.
@@ -91,20 +179,24 @@ impl Model {
         options: &Options,
         diagnosis: &mut Diagnosis,
     ) -> Result<(), Error> {
-        if self.is_empty(routing) && self.unloaded.is_empty() {
+        if self.is_empty(routing) {
             return Ok(());
         }
         // Pinot's tiers have no findings, so they are not built until they are shown.
-        let (cluster, loose_ends) = self.druid_with_loose_ends();
-        diagnosis
-            .notes
-            .extend(cluster.notes.iter().cloned().chain(pinot::note(&routing.cluster(options))).map(Note::assumed));
+        let evidence = self.evidence(options)?;
+        diagnosis.notes.extend(
+            evidence.cluster.notes.iter().cloned().chain(pinot::note(&routing.cluster(options))).map(Note::assumed),
+        );
         if options.get(key::STRATEGY).is_some_and(|name| name.eq_ignore_ascii_case("cachingCost")) {
             diagnosis.notes.push(Note::remark(CACHING_COST));
         }
-        diagnosis.conclusions.extend(findings::conclude(&self.inventory, cluster, settings::coordinator(options)?));
-        findings::add_gaps(&self.inventory, cluster, loose_ends, diagnosis);
-        unloaded::diagnose(&self.unloaded, cluster, diagnosis);
+        findings::diagnose(&evidence, self.sizes(), diagnosis);
+        let (mut down, doubt) = (self.down(routing, options)?, self.doubt_on_stopping(options)?);
+        // A simulated loss asks another question, so it is judged only where the pastes allow.
+        down.extend(options.list(key::REMOVE).filter(|_| doubt.is_none()).filter_map(|name| self.holders().find(name)));
+        if !down.is_empty() {
+            findings::stopping::diagnose(&evidence, self.holders(), &down, doubt.as_deref(), diagnosis);
+        }
         Ok(())
     }
 
@@ -117,15 +209,15 @@ impl Model {
             return Ok(report::BalanceReport::default());
         }
         let cluster = self.cluster(routing, options);
-        Ok(report::BalanceReport::of(self, &cluster, &Settings::read(options, &cluster)?))
+        Ok(report::BalanceReport::of(self, &cluster, &self.settings(options, &cluster)?))
     }
 
-    fn druid(&self) -> &Cluster {
+    pub(crate) fn druid(&self) -> &Cluster {
         &self.druid_with_loose_ends().0
     }
 
     fn druid_with_loose_ends(&self) -> &(Cluster, LooseEnds) {
-        self.druid.get_or_init(|| Cluster::with_loose_ends(&self.inventory, System::Druid))
+        self.druid.get_or_init(|| Cluster::with_loose_ends(&self.inventory, System::Druid, &self.coordination))
     }
 }
 

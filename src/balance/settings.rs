@@ -81,7 +81,7 @@ pub(super) fn coordinator(options: &Options) -> Result<Coordinator, Error> {
     })
 }
 
-fn unknown(kind: &str, name: &str, known: Vec<&String>) -> Error {
+pub(super) fn unknown(kind: &str, name: &str, known: Vec<&String>) -> Error {
     let error = Error::new(format!("no paste names the {kind} `{name}`"));
     if known.is_empty() { error } else { error.with_hint(format!("The pastes name {}.", format::list(&known, 8))) }
 }

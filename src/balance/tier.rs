@@ -20,11 +20,14 @@ pub struct Tier {
     pub chunks: Rc<[Chunk]>,
     /// The placement comes from a paste that was cut off, or that covers one datasource.
     pub is_cut: bool,
+    /// The datasources that the rules put on every server. The balancer leaves them alone.
+    pub(super) broadcast: Rc<[u32]>,
     /// Stands in for a size that the paste does not give.
     typical_bytes: OnceCell<f64>,
     index: OnceCell<Rc<CostIndex>>,
     survey: OnceCell<Survey>,
     verdict: OnceCell<Verdict>,
+    pub(super) trial: OnceCell<Option<super::trial::Trial>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,8 +81,21 @@ impl Server {
 
 impl Tier {
     pub fn new(name: String, system: System, servers: Vec<Server>, catalog: Rc<Catalog>, chunks: Rc<[Chunk]>) -> Tier {
-        let (typical_bytes, index, survey, verdict) = Default::default();
-        Tier { name, system, servers, catalog, chunks, is_cut: false, typical_bytes, index, survey, verdict }
+        let (broadcast, typical_bytes, index, survey, verdict, trial) = Default::default();
+        Tier {
+            name,
+            system,
+            servers,
+            catalog,
+            chunks,
+            is_cut: false,
+            broadcast,
+            typical_bytes,
+            index,
+            survey,
+            verdict,
+            trial,
+        }
     }
 
     pub fn replica_count(&self) -> usize {
@@ -93,6 +109,10 @@ impl Tier {
 
     pub fn server_named(&self, name: &str) -> Option<usize> {
         self.servers.iter().position(|server| server.name == name)
+    }
+
+    pub(crate) fn is_broadcast(&self, replica: Replica) -> bool {
+        self.broadcast.contains(&self.chunks[replica.chunk()].datasource)
     }
 
     /// The servers that hold `segment`.

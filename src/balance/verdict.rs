@@ -1,7 +1,7 @@
 //! A tier's answer in one line, and what it rests on.
 
 use super::balancer::{Balancer, SplitMix64, Strategy, Subject};
-use super::measure::{BALANCED_SCORE, Disks};
+use super::measure::{BALANCED_SCORE, Disks, NEARLY_FULL};
 use super::tier::{System, Tier};
 use crate::format;
 
@@ -9,6 +9,9 @@ use crate::format;
 const SAMPLE: usize = 600;
 /// A listed total within this share of the reported one is the same; the two are read moments apart.
 const SIZE_TOLERANCE: f64 = 0.02;
+
+/// A tier is balanced, whatever its score, if all the moves that are left would lower the score by less than this.
+const LITTLE_GAIN: f64 = 0.1;
 
 #[derive(Debug)]
 pub struct Verdict {
@@ -26,7 +29,7 @@ pub enum CostState {
     /// The paste does not say what the servers hold.
     Unknown,
     Balanced,
-    /// Far from ideal, but no single move helps: segments are too coarse, or disks too full.
+    /// Far from ideal, and no single move helps while disks are so full.
     Stuck,
     Uneven,
 }
@@ -43,11 +46,15 @@ pub struct Outlook {
 
 impl Verdict {
     pub(super) fn of(tier: &Tier) -> Verdict {
-        let (survey, outlook) = (tier.survey(), Outlook::of(tier));
+        let (survey, (outlook, gain)) = (tier.survey(), Outlook::of(tier));
+        let reachable = survey.yardstick.score(survey.cost - gain, tier.servers.len()).unwrap_or(0.0);
+        // Druid's balancer does not run on Pinot, so what it could do is no yardstick there.
+        let is_cramped =
+            tier.system == System::Pinot || tier.servers.iter().any(|server| server.fullness() >= Some(NEARLY_FULL));
         let cost = match survey.score {
             _ if !tier.has_placement() => CostState::Unknown,
-            Some(score) if score > BALANCED_SCORE && outlook.movable == 0 => CostState::Stuck,
-            Some(score) if score > BALANCED_SCORE => CostState::Uneven,
+            Some(score) if score > BALANCED_SCORE && score - reachable >= LITTLE_GAIN => CostState::Uneven,
+            Some(score) if score > BALANCED_SCORE && is_cramped => CostState::Stuck,
             _ => CostState::Balanced,
         };
         let is_short = |at: &usize| {
@@ -74,10 +81,24 @@ impl Verdict {
     pub fn clause(&self, tier: &Tier) -> String {
         let score = format::number(round_score(tier.survey().score.unwrap_or(0.0)));
         let cost = match self.cost {
-            CostState::Unknown => "cost is unknown without placement".to_owned(),
-            _ if self.is_partial => format!("the paste is partial, so the score of {score} may mislead"),
+            CostState::Unknown => {
+                format!("{}cost is unknown without placement", waiting_loads(tier).unwrap_or_default())
+            }
+            _ if self.is_partial => format!(
+                "the paste is partial, with {} on {}, so the score of {score} may mislead",
+                format::plural(tier.replica_count(), "replica"),
+                format::plural(tier.servers.len(), "server")
+            ),
             _ if tier.servers.len() == 1 => {
-                return "only one server is listed, which says nothing on balance".to_owned();
+                let fullness =
+                    tier.servers[0].fullness().map(|share| format!("; its disk is {} full", format::percent(share)));
+                return format!(
+                    "only one server is listed, which says nothing on balance{}",
+                    fullness.unwrap_or_default()
+                );
+            }
+            CostState::Balanced if tier.survey().score > Some(BALANCED_SCORE) && !self.is_disk_blind() => {
+                format!("cost is balanced (score {score}, which moves can hardly lower)")
             }
             CostState::Balanced => "cost is balanced".to_owned(),
             CostState::Stuck => "cost is as balanced as single moves can make it".to_owned(),
@@ -93,16 +114,29 @@ impl Verdict {
     }
 }
 
+fn waiting_loads(tier: &Tier) -> Option<String> {
+    let loading = || {
+        tier.servers
+            .iter()
+            .filter_map(|server| Some((&server.name, server.queue?.loads)))
+            .filter(|(_, loads)| *loads > 0)
+    };
+    let loads = loading().map(|(_, loads)| loads).reduce(u64::saturating_add)?;
+    let servers = format::names(loading().map(|(name, _)| name), 2);
+    Some(format!("{} queued on {servers}; ", format::plural(loads, "load")))
+}
+
 /// Two decimals: the score is no finer a tool than that.
 pub fn round_score(score: f64) -> f64 {
     (score * 100.0).round() / 100.0
 }
 
 impl Outlook {
-    fn of(tier: &Tier) -> Outlook {
+    /// With what the tier's cost would fall by, if each move gained as much as it would alone.
+    fn of(tier: &Tier) -> (Outlook, f64) {
         let (balancer, total) = (Balancer::new(tier, Strategy::Cost), tier.replica_count());
         let mut outlook = Outlook { arrivals: vec![0; tier.servers.len()], ..Outlook::default() };
-        let mut random = SplitMix64(0);
+        let (mut random, mut gain) = (SplitMix64(0), 0.0);
         let replicas = tier.servers.iter().enumerate();
         let replicas =
             replicas.flat_map(|(source, server)| server.replicas.iter().map(move |replica| (source, *replica)));
@@ -114,12 +148,21 @@ impl Outlook {
             let holders = if tier.catalog.is_group(segment) { vec![source] } else { tier.holders(segment) };
             let subject = Subject { chunk, bytes: tier.bytes_of(Some(segment)), holders: &holders };
             outlook.sampled += 1;
-            if let Some(decision) = balancer.choose(&subject, Some(source)).filter(|made| !made.tied.contains(&source))
+            if let Some(decision) = balancer
+                .choose(&subject, Some(source))
+                .filter(|made| !made.tied.contains(&source) && !tier.is_broadcast(replica))
             {
+                if !chunk.interval.is_unbounded() {
+                    gain += 2.0
+                        * (balancer.cost(source, chunk, true).finite
+                            - balancer.cost(decision.server, chunk, false).finite)
+                            .max(0.0);
+                }
                 outlook.movable += 1;
                 outlook.arrivals[decision.server] += 1;
             }
         }
-        outlook
+        let scale = total as f64 / outlook.sampled.max(1) as f64;
+        (outlook, gain * scale)
     }
 }

@@ -36,6 +36,8 @@ impl Case {
                 fixes: inquiry.fixes.iter().filter_map(crate::fix::Fix::report).collect(),
                 #[cfg(feature = "views")]
                 failures: inquiry.case.logs.report(),
+                #[cfg(feature = "balance")]
+                availability: inquiry.case.balance.availability_report(inquiry.options)?,
                 report,
             })
         })
@@ -150,6 +152,8 @@ impl<'a> Inquiry<'a> {
         }
         #[cfg(feature = "views")]
         correlate::known_cause::add(&case.logs, &case.plan, &case.routing, options, &mut diagnosis.conclusions)?;
+        #[cfg(feature = "views")]
+        correlate::druid_reads::add(&case.plan, &case.balance, options, &mut diagnosis.conclusions);
         let first = || case.views().first().copied().unwrap_or_default();
         correlate::gate::add_gaps(&mut diagnosis, first);
         correlate::gate::close(&mut diagnosis, options);

@@ -95,7 +95,14 @@ impl Case {
             View::Ingestion
                 if self.pastes.iter().flat_map(|paste| &paste.contents).any(|content| content.contains("Druid")) =>
             {
-                vec![(true, "Rates, from the same again a minute later", command(view, "Druid"))]
+                vec![
+                    (
+                        true,
+                        "Records that were dropped, which the status does not count",
+                        command(view, "Rows that Druid"),
+                    ),
+                    (true, "Rates, from the same again a minute later", command(view, "Druid")),
+                ]
             }
             View::Ingestion => vec![(true, "Rates, from the same again a minute later", command(view, "Kafka"))],
             _ => Vec::new(),

@@ -19,6 +19,12 @@ pub struct Arguments {
     /// Place and simulate only in this tier
     #[arg(long, value_name = "NAME")]
     tier: Option<String>,
+    /// What if this historical is stopped; repeatable
+    #[arg(long, value_name = "SERVER", value_parser = super::name())]
+    down: Vec<String>,
+    /// Plan a rolling restart that keeps this many replicas of every segment served
+    #[arg(long, value_name = "N")]
+    min_replicas: Option<u32>,
     #[command(flatten)]
     simulation: Simulation,
 }
@@ -50,10 +56,10 @@ struct Simulation {
     /// Which of the possible random outcomes to show [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
-    /// The coordinator's balancerComputeThreads [default: 1]
+    /// The coordinator's balancer threads, in place of the pastes' [default: 1]
     #[arg(long, value_name = "N")]
     threads: Option<u32>,
-    /// The coordinator's period [default: 60]
+    /// The coordinator's period, in place of the pastes' [default: 60]
     #[arg(long, value_name = "SECONDS")]
     period: Option<u32>,
     /// A fixed budget for each run, as with smartSegmentLoading off
@@ -63,8 +69,9 @@ struct Simulation {
 
 impl Arguments {
     pub(super) fn request(self) -> Request {
-        let Arguments { files, place, tier, simulation } = self;
+        let Arguments { files, place, tier, down, min_replicas, simulation } = self;
         let numbers = [
+            (key::MIN_REPLICAS, min_replicas),
             (key::MOVES, simulation.moves),
             (key::RUNS, simulation.runs),
             (key::ADD_SERVERS, simulation.add_servers),
@@ -76,6 +83,7 @@ impl Arguments {
         let texts = [
             (key::PLACE, place),
             (key::TIER, tier),
+            (key::DOWN, Some(down.join("\n"))),
             (key::STRATEGY, simulation.strategy),
             (key::SIMULATE, simulation.simulate.then(|| true.to_string())),
             (key::REMOVE, Some(simulation.remove.join("\n"))),

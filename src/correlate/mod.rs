@@ -5,7 +5,7 @@ pub(crate) mod gate;
 mod views;
 
 #[cfg(feature = "views")]
-pub(crate) use views::{Evidence, across_views, known_cause};
+pub(crate) use views::{Evidence, across_views, druid_reads, known_cause};
 
 use crate::diagnosis::Rule;
 

@@ -11,6 +11,9 @@ const LONGEST_PAGE: usize = 1024;
 const CREDENTIALS: &str = "Fetch it again with credentials that may read it.";
 const UNREACHED: &str = "The service behind the address did not answer. Fetch it again, or ask another instance.";
 
+const FULL_QUEUE: &str =
+    "Druid 33 itself fails on `loadqueue?full`. Ask for `loadqueue` or `loadqueue?simple` instead.";
+
 /// The status, its reason phrase, and what to do.
 const STATUSES: [(&str, &str, &str); 7] = [
     ("401", "Unauthorized", CREDENTIALS),
@@ -43,5 +46,6 @@ fn of_page(text: &str) -> Option<ReadError> {
     let line = ["HTTP/1.1 ", "HTTP ERROR ", "Error "].iter().find_map(|lead| line.strip_prefix(lead)).unwrap_or(line);
     let (status, _, hint) =
         STATUSES.iter().find(|(status, reason, _)| line.starts_with(status) && line.contains(reason))?;
-    Some(ReadError::new(0, format!("this is the page of HTTP error {status}, not data")).with_hint(*hint))
+    let hint = if text.contains("/v1/loadqueue") { FULL_QUEUE } else { hint };
+    Some(ReadError::new(0, format!("this is the page of HTTP error {status}, not data")).with_hint(hint))
 }

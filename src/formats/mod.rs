@@ -33,12 +33,14 @@ const LISTS: &[&[Format]] = &[
     #[cfg(feature = "routing")]
     &[bundle::record::FORMAT, bundle::live_nodes::FORMAT],
     #[cfg(feature = "balance")]
-    &[bundle::load_status::FORMAT],
+    &[balance::load_status::FORMAT, balance::rules::FORMAT, balance::settings::CONFIG, balance::settings::DUTIES],
     #[cfg(any(feature = "diagnostics", feature = "routing"))]
     &[version::FORMAT],
     // The core module leaves configs to the full one.
     #[cfg(any(all(feature = "plan", not(feature = "web")), feature = "routing"))]
     &[table_config::FORMAT],
+    #[cfg(feature = "diagnostics")]
+    &[plan::request_log::FORMAT],
     #[cfg(feature = "plan")]
     &[plan::response::FORMAT],
     #[cfg(feature = "diagnostics")]
@@ -68,12 +70,19 @@ const LISTS: &[&[Format]] = &[
         routing::broker::ROUTING_TABLE,
     ],
     #[cfg(feature = "balance")]
-    &[balance::coordinator::FORMAT, balance::system_tables::FORMAT, balance::queue_log::FORMAT],
+    &[
+        balance::coordinator::FORMAT,
+        balance::system_tables::FORMAT,
+        balance::queue_log::FORMAT,
+        balance::run_log::FORMAT,
+    ],
     #[cfg(feature = "ingestion")]
     &[
         ingestion::consuming_info::FORMAT,
         ingestion::pause_status::FORMAT,
         ingestion::supervisor::FORMAT,
+        ingestion::supervisor_list::FORMAT,
+        ingestion::supervisor_stats::FORMAT,
         ingestion::rpk_json::FORMAT,
         ingestion::prometheus::FORMAT,
         ingestion::group_table::FORMAT,

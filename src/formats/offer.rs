@@ -40,6 +40,8 @@ impl Models<'_> {
         if document.kind != Kind::Text && is_mixed_list(document) {
             return Ok(Vec::new());
         }
+        #[cfg(feature = "diagnostics")]
+        super::plan::request_log::refuse_cell(document)?;
         let taken = self.offer_among(|format| !format.is_last_resort(), document, notes)?;
         match taken.is_empty() && cfg!(feature = "diagnostics") {
             true => header::refusal(document).or_else(|| error_body::refusal(document)).map_or(Ok(taken), Err),
@@ -93,6 +95,14 @@ impl Intake<'_> {
             if refusal.is_some()
                 && *format == super::logs::TEXT
                 && !document.text.lines().any(crate::logs::entry::has_level)
+            {
+                continue;
+            }
+            // Its cells would pass for plans and statements.
+            #[cfg(feature = "views")]
+            if taken.iter().any(|taken: &Taken| *taken.format == super::plan::request_log::FORMAT)
+                && !format.is_part_of_a_log()
+                && *format != super::logs::TEXT
             {
                 continue;
             }

@@ -18,6 +18,7 @@ pub const GUIDE: Guide = Guide {
             "date -u +%FT%TZ; kafka-consumer-groups.sh --bootstrap-server \"$KAFKA\" --describe --group \"$GROUP\"",
         ),
         ("Druid", "curl -s \"$ROUTER/druid/indexer/v1/supervisor/$SUPERVISOR/status\""),
+        ("Rows that Druid dropped", "curl -s \"$ROUTER/druid/indexer/v1/supervisor/$SUPERVISOR/stats\""),
     ],
     samples: &[
         Sample {

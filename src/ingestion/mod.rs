@@ -18,6 +18,7 @@ pub mod schedule;
 pub(crate) mod setting;
 pub mod snapshot;
 pub mod source;
+pub(crate) mod supervisor;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -105,6 +106,10 @@ impl Model {
         diagnosis.notes.extend(overview.notes.iter().map(Note::assumed));
         diagnosis.gaps.extend(self.first_gap(&overview.sources).map(Conclusion::from));
         Ok(())
+    }
+
+    pub(crate) fn rows(&self, source: &snapshot::SourceId) -> Option<&supervisor::Rows> {
+        self.asides.get(source)?.rows.as_ref()
     }
 
     /// A good verdict needs whole, fresh figures from a source whose own status is healthy.

@@ -61,7 +61,7 @@ impl Overview {
         let places = |(index, source): (usize, &Source)| (0..source.partitions.len()).map(move |place| (index, place));
         let mut order: Vec<(usize, usize)> = sources.iter().enumerate().flat_map(places).collect();
         order.sort_by_cached_key(|(source, place)| merge::rank(&sources[*source].partitions[*place]));
-        let conclusions = findings::check(&sources, log.as_deref(), releases, &mut notes);
+        let conclusions = findings::check(&sources, asides, log.as_deref(), releases, &mut notes);
         notes.dedup();
         (Overview { sources, order, log, findings: diagnosis::findings(&conclusions), notes }, conclusions)
     }
@@ -81,8 +81,21 @@ impl Overview {
     }
 }
 
-/// A pause status that names no table is of the case's only table.
-fn by_source(snapshots: Vec<&Snapshot>) -> Vec<(&SourceId, Vec<&Snapshot>)> {
+/// A pause status that names no table is of the case's only table. A supervisor's status outdoes its other outputs.
+fn by_source(mut snapshots: Vec<&Snapshot>) -> Vec<(&SourceId, Vec<&Snapshot>)> {
+    let detail = |snapshot: &Snapshot| {
+        (!snapshot.source.topic.is_empty() || !snapshot.readings.is_empty(), snapshot.status.word.is_some())
+    };
+    let mut best: HashMap<&str, (bool, bool)> = HashMap::default();
+    for snapshot in snapshots.iter().filter(|snapshot| snapshot.producer == Producer::Supervisor) {
+        let known = best.entry(&snapshot.source.name).or_default();
+        *known = detail(snapshot).max(*known);
+    }
+    snapshots.retain(|snapshot| {
+        snapshot.producer != Producer::Supervisor
+            || detail(snapshot).0
+            || detail(snapshot) == best[&*snapshot.source.name]
+    });
     let unnamed = SourceId::default();
     let mut tables =
         snapshots.iter().map(|snapshot| &snapshot.source).filter(|id| id.system == System::Pinot && **id != unnamed);

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::cause::Cause;
 use super::flow::Flow;
+use super::supervisor::{Expired, Rows, Tasks};
 use crate::names::segment::StreamName;
 
 /// A table, or a group's topic.
@@ -223,6 +224,9 @@ pub(crate) struct Aside {
     pub partition_count: Option<usize>,
     /// By their place among a Pinot table's streams.
     pub paused_topics: foldhash::HashSet<i64>,
+    pub tasks: Tasks,
+    pub expired: Option<Expired>,
+    pub rows: Option<Rows>,
 }
 
 /// The latest of each source.

@@ -55,7 +55,15 @@ impl<'a> Entry<'a> {
     /// Its statement may quote any message.
     pub fn is_query_line(&self) -> bool {
         let message = self.message.strip_prefix("Processed ").unwrap_or(self.message);
-        message.starts_with("SQL query for request ") || message.starts_with("requestId=") && !self.has_trace
+        message.starts_with("SQL query for request ")
+            || message.starts_with("requestId=") && !self.has_trace
+            || self.is_request_line()
+    }
+
+    /// It is of Druid's request log.
+    pub fn is_request_line(&self) -> bool {
+        let cells = self.message.split_once("uery/time\":").filter(|_| self.message.ends_with('}'));
+        cells.is_some_and(|(_, rest)| rest.contains("\t{\"") || rest.contains(" {\"query"))
     }
 
     /// Its text with the message's further lines joined to their first, if it has any and that makes it known.

@@ -142,6 +142,13 @@ impl Model {
         self.count(kind, &entry, source);
     }
 
+    /// The exception in a line of Druid's request log.
+    pub fn add_failed_request(&mut self, text: &str, time: Option<i64>, source: &str) {
+        let entry = Entry { time, has_trace: trace::exceptions(text).next().is_some(), ..Entry::whole(text) };
+        let kind = self.kind_of(&entry);
+        self.count(kind, &entry, source);
+    }
+
     pub fn add_replicas_failure(&mut self, segment: &str, text: &str) {
         if self.of_replicas.len() < MOST_KINDS {
             let mut kind = Kind::new(&Entry::whole(text), catalogue::identify(text).as_ref());

@@ -51,7 +51,7 @@ declare! {
         PLAN_LOG_ENTRY = "plan.log.entry", Number, "The logged query on show";
     }
     "Routing" {
-        DOWN = "down", List, "Servers that are stopped gracefully";
+        DOWN = "down", List, "Servers or historicals that are stopped gracefully";
         CRASHED = "crashed", List, "Servers that crash";
         SELECTOR = "selector", AnyCase(&["balanced", "replicaGroup", "strictReplicaGroup", "multiStageReplicaGroup"]), "The instance selector, in place of the table config's";
         MIN_REPLICAS = "minReplicas", Number, "The replicas of every segment that a rolling restart keeps serving";
@@ -97,7 +97,8 @@ declare! {
         THREADS = "threads", Number, "The coordinator's `balancerComputeThreads`";
         PERIOD = "period", Number, "The coordinator's period, in seconds";
         MAX_SEGMENTS_TO_MOVE = "maxSegmentsToMove", Number, "A fixed budget for each run";
-        BALANCE_TAB = "balance.tab", Word(&["heatmap", "placement", "simulation", "cost"]), "The tab on show";
+        BALANCE_TAB = "balance.tab", Word(&["heatmap", "restart", "placement", "simulation", "sizes", "cost"]), "The tab on show";
+        BALANCE_DOWN = "balance.down", List, "As `down`, but a historical that no paste names is passed over";
         BALANCE_TIER = "balance.tier", Text, "The tier on show";
         BALANCE_SERVER = "balance.server", Text, "The selected server";
         BALANCE_SEGMENT = "balance.segment", Text, "The segment of the Placement tab";

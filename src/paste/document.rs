@@ -40,6 +40,12 @@ impl<'a> Document<'a> {
     pub fn prefix(&self) -> &'a str {
         &self.text[..self.text.floor_char_boundary(PREFIX_BYTES)]
     }
+
+    /// The last line above it that is neither blank nor a fence, where the call that it answers would stand.
+    #[cfg(any(feature = "diagnostics", feature = "routing"))]
+    pub(crate) fn line_above(&self) -> &'a str {
+        self.lead_in.lines().rfind(|line| !line.trim().is_empty() && !line.starts_with("```")).unwrap_or_default()
+    }
 }
 
 /// Why a recognised document could not be read.

@@ -164,7 +164,7 @@ impl<'a, 'o> Offering<'a, 'o> {
         let scope = Scope { damages: scope.damages.union(found.damages), is_quiet, ..scope };
         let part = &scope.text[found.range];
         match found.form {
-            Form::Fence => {}
+            Form::Fence | Form::Cell => {}
             Form::Json => self.json(scope, part, None),
             Form::JsonLines => self.json_lines(scope, part),
             Form::Wrapped(inner) => self.wrapped(scope, &inner),

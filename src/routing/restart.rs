@@ -28,6 +28,8 @@ struct Limits {
     sets: Interner<u32>,
     /// By server, the sides for which it may not go down at all.
     needed_by: Vec<Vec<usize>>,
+    /// The set being written.
+    set: Vec<u32>,
 }
 
 impl RestartPlan {
@@ -45,27 +47,52 @@ impl RestartPlan {
         for server in analysis.cluster.server_of.iter().flatten().filter(|_| is_provable) {
             is_free[*server] = limits.needed_by[*server].is_empty() && analysis.outages[*server] == Outage::None;
         }
-        let packer = Packer::new(limits.sets.lists, &is_free);
-        let blocked = limits.needed_by.into_iter().enumerate().filter(|(_, sides)| !sides.is_empty()).collect();
-        RestartPlan { batches: packer.search(), lower_bound: packer.lower_bound, blocked }
+        limits.plan(&is_free)
+    }
+
+    /// For `servers` that hold segments in these sets. Each set comes with the number of what it serves.
+    #[cfg(feature = "balance")]
+    pub(crate) fn of_holders<'a>(
+        sets: impl Iterator<Item = (usize, &'a [u32])>,
+        servers: usize,
+        min_replicas: usize,
+    ) -> RestartPlan {
+        let mut limits = Limits { needed_by: vec![Vec::new(); servers], ..Limits::default() };
+        for (served, holders) in sets {
+            limits.add(served, holders.len().saturating_sub(min_replicas), holders.iter().copied());
+        }
+        limits.needed_by.iter_mut().for_each(|served| {
+            served.sort_unstable();
+            served.dedup();
+        });
+        let is_free: Vec<bool> = limits.needed_by.iter().map(Vec::is_empty).collect();
+        limits.plan(&is_free)
     }
 }
 
 impl Limits {
+    fn plan(self, is_free: &[bool]) -> RestartPlan {
+        let packer = Packer::new(self.sets.lists, is_free);
+        let blocked = self.needed_by.into_iter().enumerate().filter(|(_, sides)| !sides.is_empty()).collect();
+        RestartPlan { batches: packer.search(), lower_bound: packer.lower_bound, blocked }
+    }
+
+    fn add(&mut self, side: usize, allowed: usize, servers: impl Iterator<Item = u32>) {
+        if allowed > 0 {
+            self.set.clear();
+            self.set.extend([allowed as u32].into_iter().chain(servers));
+            self.sets.intern(&self.set);
+            return;
+        }
+        for server in servers {
+            let sides = &mut self.needed_by[server as usize];
+            sides.extend((sides.last() != Some(&side)).then_some(side));
+        }
+    }
+
     fn add_side(&mut self, routing: &Routing, side: usize, server_of: &[usize], min_replicas: usize) {
-        let mut set = Vec::new();
         let mut add = |allowed: usize, servers: &mut dyn Iterator<Item = u32>| {
-            set.clear();
-            set.push(allowed as u32);
-            set.extend(servers.map(|server| server_of[server as usize] as u32));
-            if allowed > 0 {
-                self.sets.intern(&set);
-                return;
-            }
-            for server in &set[1..] {
-                let sides = &mut self.needed_by[*server as usize];
-                sides.extend((sides.last() != Some(&side)).then_some(side));
-            }
+            self.add(side, allowed, servers.map(|server| server_of[server as usize] as u32));
         };
         for (_, class) in routing.classes() {
             let serving = routing.replicas(class).filter(|(_, standing)| *standing == Standing::Serving);

@@ -149,6 +149,7 @@ fn credentials_inside_messages_are_masked() {
     for text in [
         r#"{"message": "Set-Cookie: hadoop.auth=\"u=ann&s=ZZZZ\"; Path=/", "n": 1}"#,
         r#"{"message": "{\"url\":\"https:\\/\\/ann:ZZZZ@db\",\"a\":\"password\\u003dZZZZ \"}", "n": 1}"#,
+        r#"{"message": "-----BEGIN PRIVATE KEY-----ZZZZ\u001b[", "n": 1, "name": "a"}"#,
         r#"{"message": "password\u001b[0m=ZZZZ", "headers": [{"name":"Cookie","value":"id=ZZZZ"}], "n": 1}"#,
     ] {
         let masked = mask(text).text;

@@ -73,7 +73,7 @@ impl<'a> Text<'a> {
                 Some('\x1B') => through(b'm'),
                 Some('<') if rest.starts_with("<span") || rest.starts_with("</span") => through(b'>'),
                 Some('&') => rest.starts_with("&nbsp;").then_some(6),
-                Some('\\') if rest.starts_with("\\u001b[") => through(b'm'),
+                Some('\\') if rest.starts_with("\\u001b[") => through(b'm').filter(|end| !rest[..*end].contains('"')),
                 Some('\\') if lines => {
                     let after = rest.trim_start_matches('\\');
                     after.starts_with(['n', 'r', 't', '\r', '\n']).then_some(rest.len() - after.len() + 1)

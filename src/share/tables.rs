@@ -17,7 +17,8 @@ const MOST_TABLES: usize = 8;
 pub(super) fn without_result_tables(mut text: String, options: &mut Options) -> String {
     let tables = if text.len() <= LARGEST_PASTE { tables(&text) } else { Vec::new() };
     for table in tables.into_iter().take(MOST_TABLES).rev() {
-        if text[table.clone()].lines().any(is_of_a_log) || read(&text[table.clone()]).is_some() {
+        let is_plans_header = text[table.clone()].starts_with("PLAN,RESOURCES");
+        if is_plans_header || text[table.clone()].lines().any(is_of_a_log) || read(&text[table.clone()]).is_some() {
             continue;
         }
         let rest = [&text[..table.start], "\n", &text[table.end..]].concat();

@@ -58,6 +58,8 @@ fn difference(pastes: &[Paste], options: &Options) -> Option<String> {
                 found.push(format!("{path} has {}", items.len()));
                 items.iter().enumerate().for_each(|(at, item)| figures(item, &format!("{path}/{at}"), found));
             }
+            // Druid's ids are any text that a client chooses.
+            Value::String(id) if path.ends_with("/requestId") && id.parse::<i64>().is_err() => {}
             Value::String(_) if !WORDS.iter().any(|word| path.ends_with(word)) => {}
             // Sums may be taken in another order.
             Value::Number(number) if number.is_f64() => found.push(format!("{path} {:.8e}", number.as_f64().unwrap())),

@@ -64,7 +64,7 @@ fn each_capture_gets_its_findings() {
         ("mixed-granularity", &[]),
         ("odd-names", &[]),
         ("eternity", &["info eternity-dominates-cost"]),
-        ("piled-datasource", &["warning piled-datasource"]),
+        ("piled-datasource", &["warning piled-datasource", "info segments-need-compaction"]),
         (
             "two-tiers-nearly-full",
             &[

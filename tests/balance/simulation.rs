@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::generate::{self, GIGABYTE, first_tier, pairwise};
 use super::{assert_close, capture, items, number, tiers};
+use crate::support;
 
 fn simulate(case: &Case, options: Options) -> Value {
     tiers(case, &options.with("simulate", true)).pop().unwrap()["simulation"].take()
@@ -110,7 +111,17 @@ fn moves_between_ties_are_called_out() {
     }));
     let simulation = simulate(&generate::case(&[99; 2], &segments), Options::new());
     assert_eq!(items(&simulation["moves"]).iter().filter(|made| made["reason"] == "cheaper").count(), 1);
-    assert_eq!(simulation["tieMoves"], 8);
+    // A source's bytes are freed only when the run ends, so all eight go back and forth.
+    assert!(number(&simulation["tieMoves"]) >= 16.0 && simulation["ending"] == "settled");
+}
+
+/// Months cost the same on any server that has no neighbouring one, so only ties can fill a new server.
+#[test]
+fn ties_fill_a_new_server() {
+    let simulation = simulate(&support::case(&["faults/balance/monthly.csv"]), Options::new().with("addServers", 2));
+    let added =
+        items(&simulation["servers"]).iter().filter(|server| server["name"].as_str().unwrap().starts_with("added"));
+    assert_eq!(added.filter(|server| number(&server["replicas"]) > 0.0).count(), 2);
 }
 
 #[test]

@@ -37,7 +37,11 @@ const ROUTES: &[&str] = &[
     "POST $CONTROLLER/instances/*/state",
     "PUT $BROKER/routing/*_",
     "GET $ROUTER/druid/coordinator/v1/loadstatus full",
+    "GET $ROUTER/druid/coordinator/v1/rules",
     "GET $ROUTER/druid/coordinator/v1/rules/* full",
+    "GET $ROUTER/druid/coordinator/v1/config",
+    "POST $ROUTER/druid/coordinator/v1/config/compaction",
+    "POST $ROUTER/druid/indexer/v1/supervisor/*/resetOffsets",
     "GET $ROUTER/druid/indexer/v1/supervisor/*/status",
     "POST $ROUTER/druid/indexer/v1/supervisor/*/resume",
 ];

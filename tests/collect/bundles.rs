@@ -43,13 +43,14 @@ fn pinot_names_the_killed_server_what_is_lost_and_what_may_still_stop() {
 #[test]
 fn druid_is_not_good_while_segments_are_not_loaded() {
     let killed = bundle("druid-killed");
-    assert_ne!(report(&killed)["verdict"]["tone"], "good");
-    assert!(notes(&killed).contains("`invoices` has 2 segments on no server; `invoices` lacks 2 replicas in `cold`"));
-    assert!(!alarms(&killed).is_empty());
+    assert_eq!(report(&killed)["verdict"]["text"], "All 2 segments of `invoices` are on no server");
+    assert!(
+        report(&killed)["findings"][0]["evidence"].as_str().unwrap().contains("`cold`, which has no active historical")
+    );
 
     let short = bundle("druid-healthy").replace(r#""_default_tier":{"clicks":0"#, r#""_default_tier":{"clicks":1"#);
-    assert!(report(&short)["verdict"]["text"].as_str().unwrap().ends_with("reports 1 missing replica."));
-    assert_eq!(alarms(&short), ["segments-not-loaded"]);
+    assert_eq!(report(&short)["verdict"]["text"], "`clicks` lacks 1 replica in `_default_tier`");
+    assert_eq!(alarms(&short), ["segments-short-of-replicas"]);
 }
 
 #[test]

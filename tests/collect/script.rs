@@ -169,7 +169,9 @@ fn druid_is_asked_for_the_supervisors_of_a_datasource() {
     let mock = Mock::new(|path, _| (200, if path.ends_with("state=true") { LIST } else { "{}" }.to_owned()));
     let asked = |arguments: &[&str]| {
         let bundle = mock.collect(arguments, &[]).bundle;
-        Vec::from_iter(bundle.split("/supervisor/").skip(1).map(|rest| rest.split('/').next().unwrap().to_owned()))
+        let statuses =
+            bundle.split("/supervisor/").skip(1).filter(|rest| rest.split('/').nth(1).unwrap().starts_with("status"));
+        Vec::from_iter(statuses.map(|rest| rest.split('/').next().unwrap().to_owned()))
     };
     assert_eq!(asked(&["druid"]), ["a%20b", "eu", "c"]);
     assert_eq!(asked(&["druid", "--table", "a b"]), ["a%20b", "eu"]);

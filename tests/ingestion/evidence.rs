@@ -24,11 +24,11 @@ fn only_fresh_figures_from_a_healthy_source_are_good() {
     assert!(verdict(&pasted(&[&healthy])).starts_with("good"));
     assert_eq!(gate(&pasted(&[&healthy])), None);
 
-    let (stale, rpk) = ("captures/druid-live/supervisor-kafka-down-2.json", text("faults/rpk/short.json"));
+    let (stale, rpk) = ("captures/druid-live/supervisor-kafka-down-1.json", text("faults/rpk/short.json"));
     let cases = [
         (text(stale), "was last measured"),
         (support::json(stale)["payload"].to_string(), "was last measured"),
-        (text("captures/druid-live/supervisor-connecting.json"), "is `CONNECTING_TO_STREAM`"),
+        (text("captures/druid-live/supervisor-starting.json"), "is `PENDING`"),
         (rpk.replace("52015", "15").replace("Stable", "PreparingRebalance"), "is `PreparingRebalance`"),
         (rpk, "Only part of the lag"),
         (text("faults/rpk/err.json"), "Partition 1 of `billing/orders` has no known lag"),

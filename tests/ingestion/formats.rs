@@ -74,7 +74,7 @@ fn supervisor(at: &str, end: u32, [fast, slow]: [u32; 2]) -> String {
         "latestOffsets": {"0": end, "1": 9_007_199_254_740_993_i64}, "minimumLag": {"0": end - fast, "1": 0},
         "offsetsLastUpdated": at, "healthy": true, "state": "RUNNING",
     });
-    json!({"id": "wiki", "generationTime": "2026-01-01T09:00:00.000Z", "payload": payload}).to_string()
+    json!({"id": "wiki", "generationTime": "2026-01-01T00:01:20.000Z", "payload": payload}).to_string()
 }
 
 #[test]

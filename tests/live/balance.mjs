@@ -1,6 +1,7 @@
 // `node tests/live/balance.mjs [CASES [FIRST_SEED]]`: our costs, choices and budgets against Druid's own classes, on
 // seeded clusters. Needs JDK 17 and Maven. A case that differs is shrunk and left in target/live/balance/.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -26,6 +27,33 @@ for (const { name, faults } of failed.slice(0, 10)) console.log(`${name}: ${faul
 if (failed.length > 0) {
   console.log(`Shrunk to ${write({ ...shrink(failed[0]), name: "shrunk" })}`);
   process.exitCode = 1;
+}
+
+checkCaps();
+
+/** The cap on moves, from tiny clusters to millions of replicas, and at periods on both sides of every step. */
+function checkCaps() {
+  const sizes = [1, 99, 100, 511, 512, 1023, 1024, 20_000, 1_048_576, 1_048_577, 2_097_153, 9_000_000];
+  const settings = [1, 2, 16, 100].flatMap((threads) =>
+    [1, 5, 29, 30, 60, 119, 300].map((period) => [threads, period]),
+  );
+  // The largest take seconds each, so they get every fourth setting.
+  const asked = sizes.flatMap((size, at) =>
+    settings.filter((_, own) => size < 1e6 || (own + at) % 4 === 0).map((own) => [size, ...own]),
+  );
+  const file = path.join(folder, "caps.json");
+  writeFileSync(file, JSON.stringify(asked));
+  const caps = execFileSync(path.join(root, "tests/oracles/run"), ["druid", "caps", file], { encoding: "utf8" })
+    .trim()
+    .split("\n");
+  for (const [at, [size, threads, period]] of asked.entries()) {
+    const input = `kind,server,item,n,max_size\nH,a:1,hot,0,1\nG,a:1,t_2024-01-01T00:00:00.000Z_2024-01-02T00:00:00.000Z,${size},0\n`;
+    const report = execFileSync(segscope, ["balance", "--json", `--threads=${threads}`, `--period=${period}`], {
+      input,
+    });
+    assert.equal(JSON.parse(report).balance.tiers[0].budget.cap, Number(caps[at]), `${asked[at]}`);
+  }
+  console.log(`Druid: ${asked.length} caps agree, up to ${sizes.at(-1)} replicas and down to a period of 1 s.`);
 }
 
 function generate(seed) {

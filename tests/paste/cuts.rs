@@ -25,7 +25,8 @@ const DERIVED: &str = "/findings /maintenance /budget /verdict /score /chosenSha
     /routing/servers/segments /meanLoad /soleReplicaOf /routing/table /sources/lagRecords /lagRecordsBefore /missingPartitions \
     /partitions/lagRecords /partitions/lagMs /trace/servers /cost /finiteCost /lowerBound /randomCost \
     /tiers/servers/replicas /usedBytes /waitMs /workMs /percentOfReplicas /segmentsAtMinPercentOfReplicas \
-    /isServing /unsortedMaps /candidates /unavailableSegments /offlineSegments /partitions/state";
+    /isServing /unsortedMaps /candidates /unavailableSegments /offlineSegments /partitions/state /isPaused \
+    /availability";
 
 /// How the report spells "unknown" where a value cannot be `null`.
 const UNKNOWN: [&str; 6] = ["", "unknown", "UNKNOWN", "unmeasured", "the table", "unknown tier"];

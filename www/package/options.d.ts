@@ -63,7 +63,7 @@ export interface DeclaredOptions {
   "plan.log.outcome"?: "all" | "failed" | "incomplete" | "groups dropped" | number | (string & {}) | null | undefined;
   /** The logged query on show. */
   "plan.log.entry"?: number | bigint | string | null | undefined;
-  /** Servers that are stopped gracefully. */
+  /** Servers or historicals that are stopped gracefully. */
   "down"?: readonly string[] | number | string | null | undefined;
   /** Servers that crash. */
   "crashed"?: readonly string[] | number | string | null | undefined;
@@ -152,7 +152,9 @@ export interface DeclaredOptions {
   /** A fixed budget for each run. */
   "maxSegmentsToMove"?: number | bigint | string | null | undefined;
   /** The tab on show. */
-  "balance.tab"?: "heatmap" | "placement" | "simulation" | "cost" | number | (string & {}) | null | undefined;
+  "balance.tab"?: "heatmap" | "restart" | "placement" | "simulation" | "sizes" | "cost" | number | (string & {}) | null | undefined;
+  /** As `down`, but a historical that no paste names is passed over. */
+  "balance.down"?: readonly string[] | number | string | null | undefined;
   /** The tier on show. */
   "balance.tier"?: number | bigint | string | null | undefined;
   /** The selected server. */

@@ -7,6 +7,8 @@ export interface Report {
   fixes: FixReport[];
   /** One for each kind of trouble in a log or an error. */
   failures: FailureReport[];
+  /** `null` without an output of Druid's placement or coordinator. */
+  availability: AvailabilityReport | null;
   schema: 1;
   pastes: PasteSummary[];
   notes: Note[];
@@ -23,6 +25,15 @@ export interface Report {
   maintenance: MaintenanceReport | null;
   balance: BalanceReport;
   ingestion: IngestionReport;
+}
+
+/** Whether Druid serves every segment, and which historicals may be stopped. */
+export interface AvailabilityReport {
+  datasources: ServedReport[];
+  /** Historicals that may be down together, with `minReplicas` kept. `null` if the pastes cannot show it. */
+  restartBatches: string[][] | null;
+  /** Those that cannot be stopped even alone. */
+  neverSafe: string[] | null;
 }
 
 export interface Backlog {
@@ -587,6 +598,16 @@ export interface SegmentShare {
   segments: number;
   /** Of the segments in that side's plans. */
   share: number;
+}
+
+export interface ServedReport {
+  name: string;
+  /** Those that should be served. */
+  segments: number | null;
+  onNoServer: number | null;
+  shortOfReplicas: number | null;
+  /** From `loadstatus?full`, in all tiers. */
+  missingReplicas: number | null;
 }
 
 export interface ServerShare {

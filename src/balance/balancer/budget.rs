@@ -4,7 +4,10 @@ use foldhash::HashMap;
 
 use crate::balance::tier::Tier;
 
-/// The coordinator's settings that bear on the budget. No paste shows them.
+/// Smart loading examines this many in a run, whatever its formula gives.
+pub(crate) const LEAST_CAP: usize = 100;
+
+/// The coordinator's settings that bear on the budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Coordinator {
     /// `balancerComputeThreads`: half the cores, by default.
@@ -67,14 +70,16 @@ impl Tally {
 }
 
 impl Coordinator {
-    /// The cap for each tier of a cluster with this many replicas. It has no floor: it can be 0.
+    /// The cap for each tier of a cluster with this many replicas.
     pub fn cap(self, cluster_replicas: usize) -> usize {
         let replicas = cluster_replicas as u64;
         let fifth = replicas / 512 * 100;
         let cap = match self.fixed_moves {
             Some(moves) => u64::from(moves).min(replicas),
-            None if fifth < 100 => replicas.min(100),
-            None => fifth.min(u64::from(self.threads) * self.replicas_per_thread() / replicas * 1000),
+            None => {
+                let affordable = u64::from(self.threads) * self.replicas_per_thread() / replicas.max(1) * 1000;
+                fifth.min(affordable).max(replicas.min(LEAST_CAP as u64))
+            }
         };
         cap as usize
     }
@@ -137,8 +142,8 @@ mod tests {
     }
 
     #[test]
-    fn the_cap_can_be_zero() {
-        assert_eq!(Coordinator::default().cap((1 << 21) + 1), 0);
-        assert_eq!(Coordinator { period_seconds: 29, ..Coordinator::default() }.cap(512), 0);
+    fn the_cap_has_a_floor() {
+        assert_eq!(Coordinator::default().cap((1 << 21) + 1), 100);
+        assert_eq!(Coordinator { period_seconds: 29, ..Coordinator::default() }.cap(512), 100);
     }
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::catalog::Catalog;
+use super::coordination::Coordination;
 use super::cost::Chunk;
 use super::inventory::{Inventory, Listing, ServerFacts};
 use super::tier::{Replica, Server, System, Tier};
@@ -26,31 +27,51 @@ pub struct Cluster {
 /// What did not add up when the pastes were joined.
 #[derive(Debug, Default)]
 pub(super) struct LooseEnds {
-    /// Listed segments that should be on a server and are on none.
+    /// Listed segments that are on no server.
     pub unplaced: Vec<u32>,
     /// Queued loads that were taken for moves.
     pub guessed_moves: usize,
     /// Historicals that held replicas, and that a later placement of their tier does not list.
     pub lost_servers: Vec<u32>,
+    /// By segment, the historicals that hold it now, whatever is queued.
+    pub copies: Vec<u8>,
+    pub is_on_task: HashSet<u32>,
+    /// Historicals that are being decommissioned and hold nothing. They are in no tier.
+    pub drained: Vec<String>,
 }
 
 impl Cluster {
     pub fn of(inventory: &Inventory, system: System) -> Cluster {
-        Cluster::with_loose_ends(inventory, system).0
+        Cluster::with_loose_ends(inventory, system, &Coordination::default()).0
     }
 
-    pub(super) fn with_loose_ends(inventory: &Inventory, system: System) -> (Cluster, LooseEnds) {
+    pub(super) fn with_loose_ends(inventory: &Inventory, system: System, word: &Coordination) -> (Cluster, LooseEnds) {
         let (chunks, ranks) = inventory.catalog.ranked_chunks();
         let servers = (0..inventory.server_names.count()).map(|_| Draft::default()).collect();
         let mut join = Join { catalog: &inventory.catalog, ranks, servers, lost: Vec::new(), notes: Vec::new() };
         inventory.listings.iter().for_each(|listing| join.take(listing, inventory));
         join.servers.iter_mut().for_each(Draft::settle);
-        let loose_ends = LooseEnds {
+        let (copies, is_on_task) = join.copies(inventory);
+        let mut loose_ends = LooseEnds {
             lost_servers: join.still_lost(),
-            unplaced: join.unplaced(inventory),
+            unplaced: join.unplaced(inventory, &copies, &is_on_task),
             guessed_moves: join.project(&inventory.listings),
+            copies,
+            is_on_task,
+            drained: Vec::new(),
         };
-        let (members, notes) = join.into_servers(inventory);
+        let (mut members, notes) = join.into_servers(inventory);
+        let is_cut = inventory.gap().is_some();
+        let is_placed = !is_cut && members.iter().any(|(_, server)| !server.replicas.is_empty());
+        let is_drained = |(_, server): &mut (String, Server)| {
+            let is_empty = server.replicas.is_empty() && server.used.unwrap_or(0.0) == 0.0;
+            is_placed && is_empty && word.is_decommissioning(&server.name)
+        };
+        loose_ends.drained.extend(members.extract_if(.., is_drained).map(|(_, server)| server.name));
+        let datasources = &inventory.catalog.datasources;
+        let broadcast: Rc<[u32]> = (0..datasources.count() as u32)
+            .filter(|number| word.rules.is_broadcast(datasources.name(*number)))
+            .collect();
         let chunks: Rc<[Chunk]> = chunks.into();
         let mut tiers: Vec<(String, Vec<Server>)> = Vec::new();
         for (tier, server) in members {
@@ -59,10 +80,9 @@ impl Cluster {
                 None => tiers.push((tier, vec![server])),
             }
         }
-        let is_cut = inventory.gap().is_some();
         let tier = |(name, servers)| {
             let mut tier = Tier::new(name, system, servers, inventory.catalog.clone(), chunks.clone());
-            tier.is_cut = is_cut;
+            (tier.is_cut, tier.broadcast) = (is_cut, broadcast.clone());
             Rc::new(tier)
         };
         (Cluster { tiers: tiers.into_iter().map(tier).collect(), notes }, loose_ends)
@@ -183,16 +203,24 @@ impl Join<'_> {
         listing.replicas.iter().filter(is_known).count() * 2 > most
     }
 
-    /// Tasks count as holders here. Counts without ids stand for any segment of their interval.
-    fn unplaced(&self, inventory: &Inventory) -> Vec<u32> {
-        let mut is_settled = vec![false; self.catalog.count()];
-        for replica in self.servers.iter().flat_map(|draft| &draft.replicas) {
-            is_settled[replica.segment() as usize] = true;
+    /// By segment, its replicas on historicals; and the segments that a task holds.
+    fn copies(&self, inventory: &Inventory) -> (Vec<u8>, HashSet<u32>) {
+        let (mut copies, mut on_tasks) = (vec![0_u8; self.catalog.count()], HashSet::default());
+        for draft in &self.servers {
+            let segments = draft.replicas.iter().map(|replica| replica.segment());
+            if draft.is_historical(inventory) {
+                segments.for_each(|segment| copies[segment as usize] = copies[segment as usize].saturating_add(1));
+            } else {
+                on_tasks.extend(segments);
+            }
         }
-        inventory
-            .distinct(|listing| &listing.unassigned)
-            .iter()
-            .for_each(|segment| is_settled[*segment as usize] = true);
+        (copies, on_tasks)
+    }
+
+    /// Counts without ids stand for any segment of their interval.
+    fn unplaced(&self, inventory: &Inventory, copies: &[u8], on_tasks: &HashSet<u32>) -> Vec<u32> {
+        let mut is_settled: Vec<bool> = copies.iter().map(|copies| *copies > 0).collect();
+        on_tasks.iter().for_each(|segment| is_settled[*segment as usize] = true);
         let counted: HashSet<usize> =
             self.servers.iter().flat_map(|draft| &draft.groups).map(|(group, _)| group.chunk()).collect();
         let listings = &inventory.listings;
@@ -209,12 +237,11 @@ impl Join<'_> {
 
     /// The historicals with their tiers, sorted.
     fn into_servers(mut self, inventory: &Inventory) -> (Vec<(String, Server)>, Vec<String>) {
-        // Once the pastes list the historicals, any other holder is a task.
-        let are_all_listed = inventory.listings.iter().any(Listing::lists_all_servers);
         let (mut members, mut left_out, mut untiered) = (Vec::new(), 0, 0);
         for (draft, number) in self.servers.into_iter().zip(0..) {
+            let is_historical = draft.is_historical(inventory);
             let Draft { facts, replicas, is_described, .. } = draft;
-            if !facts.is_historical.unwrap_or(!are_all_listed) || (!is_described && replicas.is_empty()) {
+            if !is_historical || (!is_described && replicas.is_empty()) {
                 left_out += replicas.len();
                 continue;
             }
@@ -243,6 +270,13 @@ impl Join<'_> {
 }
 
 impl Draft {
+    /// Once the pastes list the historicals, any other holder is a task.
+    fn is_historical(&self, inventory: &Inventory) -> bool {
+        let is_listing =
+            |listing: &Listing| listing.has_historicals() && !listing.is_one_datasource && !listing.is_one_server;
+        self.facts.is_historical.unwrap_or_else(|| !inventory.listings.iter().any(is_listing))
+    }
+
     /// Whether it held anything.
     fn clear(&mut self) -> bool {
         self.replicas.drain(..).len() + self.groups.drain(..).len() > 0

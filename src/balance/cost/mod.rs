@@ -65,6 +65,10 @@ impl Interval {
         Interval::new(self.start.max(other.start), self.end.min(other.end))
     }
 
+    pub(crate) fn hull(self, other: Interval) -> Interval {
+        Interval { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
     pub fn widened(self, millis: i64) -> Interval {
         Interval { start: self.start.saturating_sub(millis), end: self.end.saturating_add(millis) }
     }

@@ -1,5 +1,7 @@
 use super::{is_nearly_full, rule};
+use crate::balance::measure::Disks;
 use crate::balance::tier::Tier;
+use crate::balance::trial::{RUNS, Trial};
 use crate::balance::verdict::{CostState, round_score};
 use crate::diagnosis::Rule;
 use crate::format::{self, Unit};
@@ -47,12 +49,11 @@ pub fn check(tier: &Tier, has_known_cause: bool) -> Option<Finding> {
             "{} Cost is balanced, disk is not, and this strategy will not fix it: it weighs time and datasource, never bytes.",
             score.unwrap_or_default()
         );
-        RULE.finding(severity, format!("Balancing by cost will leave the disks of `{}` at {}", tier.name, disks.range())).fix(
-            "Try `druid.coordinator.balancer.strategy=diskNormalized` in the simulation: Druid 37's formula weighs mean \
-             segment size against capacity, not fullness, so it helps some tiers and not others. Druid 38's does weigh \
-             fullness, and is `diskNormalizedNewest` here. Or even out segment \
-             sizes with compaction (`targetRowsPerSegment`), and give a tier's servers one `druid.server.maxSize`.",
+        RULE.finding(
+            severity,
+            format!("Balancing by cost will leave the disks of `{}` at {}", tier.name, disks.range()),
         )
+        .fix(remedy(tier))
     } else {
         RULE.finding(severity, format!("Disk use in `{}` runs from {}", tier.name, disks.range())).fix(match verdict.cost {
             CostState::Uneven if !verdict.is_partial => {
@@ -63,6 +64,32 @@ pub fn check(tier: &Tier, has_known_cause: bool) -> Option<Finding> {
         })
     };
     Some(finding.evidence(evidence).focus(key::BALANCE_MEASURE, "bytes").focus(key::BALANCE_SORT, "disk"))
+}
+
+/// Druid 37's `diskNormalized` weighs mean segment size against capacity, not fullness, so it helps only some tiers.
+fn remedy(tier: &Tier) -> String {
+    const STRATEGY: &str = "`druid.coordinator.balancer.strategy=diskNormalized`";
+    let lasting = match tier.servers.windows(2).any(|pair| pair[0].capacity != pair[1].capacity) {
+        true => {
+            "Each server gets about as many segments, whatever its disk, so give the tier's servers one `druid.server.maxSize`, or put the larger ones in a tier of their own."
+        }
+        false => "Even out the sizes of the segments with compaction (`maxRowsPerSegment`).",
+    };
+    match tier.with_disk_normalized() {
+        None => {
+            format!("{lasting} Try {STRATEGY} in the simulation before counting on it: on some tiers it never settles.")
+        }
+        Some(Trial { endless_moves: Some(moves), .. }) => format!(
+            "{lasting} Do not switch to {STRATEGY}: in the simulation it still moves {} a run after {RUNS} runs.",
+            format::plural(moves, "replica")
+        ),
+        Some(Trial { disks: Some(disks), .. }) if !disks.is_uneven => {
+            format!("In the simulation, {STRATEGY} settles with the disks at {}. Otherwise: {lasting}", disks.range())
+        }
+        Some(Trial { disks, .. }) => {
+            format!("{lasting} In the simulation, {STRATEGY} leaves the disks at {}.", Disks::describe(disks))
+        }
+    }
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
 use super::rule;
+use crate::balance::coordination::Coordination;
 use crate::balance::tier::Tier;
 use crate::diagnosis::Rule;
 use crate::format::{names, plural};
@@ -9,12 +10,16 @@ pub const RULE: Rule = rule(
     "empty-server",
     70,
     "A historical holds nothing while the others of its tier hold several segments each.",
-    "The paste is partial, or the tier has too few segments to go round.",
+    "It is being decommissioned, the paste is partial, or the tier has too few segments to go round.",
 );
 
-pub fn check(tier: &Tier) -> Option<Finding> {
-    let empty: Vec<&str> =
-        tier.servers.iter().filter(|server| server.replicas.is_empty()).map(|server| &*server.name).collect();
+pub fn check(tier: &Tier, word: &Coordination) -> Option<Finding> {
+    let empty: Vec<&str> = tier
+        .servers
+        .iter()
+        .filter(|server| server.replicas.is_empty() && !word.is_decommissioning(&server.name))
+        .map(|server| &*server.name)
+        .collect();
     if empty.is_empty() || tier.replica_count() < 2 * tier.servers.len() || tier.verdict().is_partial {
         return None;
     }
@@ -22,10 +27,11 @@ pub fn check(tier: &Tier) -> Option<Finding> {
     let (others, replicas) =
         (plural(tier.servers.len() - empty.len(), "other server"), plural(tier.replica_count(), "replica"));
     let finding = RULE.finding(Severity::Warning, format!("{} in `{}` {verb} no segments", names(empty, 4), tier.name));
-    Some(finding.evidence(format!("The tier's {replicas} are all on {others}.")).focus(key::BALANCE_TAB, "simulation").fix(
-        "A new server fills by itself, and the simulation shows in how many runs. If it stays empty, look for it in \
-         `decommissioningNodes` of `GET /druid/coordinator/v1/config`, and for failed loads in its log.",
-    ))
+    let finding =
+        finding.evidence(format!("The tier's {replicas} are all on {others}.")).focus(key::BALANCE_TAB, "simulation");
+    let finding = finding.fix("A new server fills by itself, and the simulation shows in how many runs. If it stays empty, look for failed loads in its log.");
+    let config = crate::call::router("GET", "/druid/coordinator/v1/config");
+    Some(if word.config.is_some() { finding } else { finding.snippet("Whether it was drained on purpose", config) })
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
 use super::rule;
+use crate::balance::measure::Spread;
 use crate::balance::tier::Tier;
 use crate::diagnosis::Rule;
 use crate::format::{self, names, plural};
@@ -8,7 +9,7 @@ pub const RULE: Rule = rule(
     "eternity-dominates-cost",
     92,
     "Segments that span all time (ALL granularity) make up more than half of a tier's cost.",
-    "They are the tier's only segments, or the lesser part of its cost.",
+    "They are the tier's only segments, the lesser part of its cost, or on every server alike.",
 );
 
 pub fn check(tier: &Tier) -> Option<Finding> {
@@ -18,6 +19,13 @@ pub fn check(tier: &Tier) -> Option<Finding> {
         return None;
     }
     let spreads = survey.datasources.iter().filter(|spread| spread.unbounded_replicas > 0);
+    let is_everywhere = |spread: &Spread| {
+        spread.servers.len() == tier.servers.len()
+            && spread.servers.iter().all(|(_, held)| *held == spread.servers[0].1)
+    };
+    if spreads.clone().all(is_everywhere) {
+        return None;
+    }
     let evidence = format!(
         "{} of {} span all time and make up {} of the cost. Each is close to every other segment, so a server that \
          holds one is given fewer of the rest. The score and the heatmaps leave them out.",

@@ -1,5 +1,8 @@
 //! What is worth saying about Druid's tiers. Pinot has another balancer, so none of this advice is for it.
 
+mod calls;
+mod causes;
+mod decommissioning;
 mod disk_skew;
 mod empty_server;
 mod eternity_dominates;
@@ -8,27 +11,51 @@ mod lost_server;
 mod moves_onto_full;
 mod no_placement;
 mod partial_paste;
+mod paused;
 mod piled_datasource;
+mod short_of_replicas;
+mod small_tier;
+pub(super) mod stopping;
+mod tiny_segments;
 mod unassigned_segments;
-mod unplaced_segments;
 mod unproven;
+mod unserved_segments;
 mod zero_budget;
 
+use super::availability::Availability;
 use super::balancer::budget::Coordinator;
 use super::cluster::{Cluster, LooseEnds};
+use super::coordination::Coordination;
 use super::inventory::Inventory;
 use super::measure::NEARLY_FULL;
+use super::sizes::Sizes;
 use super::tier::{Server, Tier};
 use crate::diagnosis::{Conclusion, Diagnosis, Rule, Subject};
-use crate::note::Note;
 use crate::options::key;
 use crate::{Finding, View};
 
+/// Availability comes before balance, so these take the headline even as warnings.
+pub(crate) const LEADING: [&str; 3] = [short_of_replicas::RULE.id, small_tier::RULE.id, paused::RULE.id];
+
+pub(super) struct Evidence<'a> {
+    pub inventory: &'a Inventory,
+    pub cluster: &'a Cluster,
+    pub ends: &'a LooseEnds,
+    pub word: &'a Coordination,
+    pub availability: &'a Availability,
+    pub coordinator: Coordinator,
+}
+
 pub fn rules() -> Vec<Rule> {
     vec![
+        unserved_segments::RULE,
+        short_of_replicas::RULE,
+        small_tier::RULE,
+        paused::RULE,
         partial_paste::RULE,
-        super::unloaded::RULE,
         zero_budget::RULE,
+        zero_budget::AT_FLOOR,
+        decommissioning::RULE,
         no_placement::RULE,
         unassigned_segments::RULE,
         moves_onto_full::RULE,
@@ -36,44 +63,48 @@ pub fn rules() -> Vec<Rule> {
         disk_skew::RULE,
         piled_datasource::RULE,
         empty_server::RULE,
+        tiny_segments::RULE,
         eternity_dominates::RULE,
         unproven::RULE,
         lost_server::RULE,
-        unplaced_segments::RULE,
     ]
 }
 
-pub fn conclude(inventory: &Inventory, cluster: &Cluster, coordinator: Coordinator) -> Vec<Conclusion> {
+pub(super) fn diagnose(evidence: &Evidence, sizes: &[Sizes], diagnosis: &mut Diagnosis) {
+    let Evidence { inventory, cluster, .. } = *evidence;
     let of_all = [
+        unserved_segments::check(evidence),
+        short_of_replicas::check(evidence),
+        small_tier::check(evidence),
+        paused::check(evidence),
         partial_paste::check(inventory, cluster),
-        zero_budget::check(cluster, coordinator),
+        zero_budget::check(evidence),
+        decommissioning::drained(evidence),
         no_placement::check(inventory, cluster),
-        unassigned_segments::check(inventory),
+        unassigned_segments::check(evidence),
+        tiny_segments::check(evidence, sizes),
     ];
-    let mut findings: Vec<Conclusion> =
-        of_all.into_iter().flatten().map(|finding| about_all(finding, cluster)).collect();
+    diagnosis.conclusions.extend(of_all.into_iter().flatten().map(|finding| about_all(finding, cluster)));
     for tier in cluster.druid_tiers() {
-        let causes = [moves_onto_full::check(tier), piled_datasource::check(tier), empty_server::check(tier)];
-        let skew = disk_skew::check(tier, causes.iter().any(Option::is_some));
+        let draining = decommissioning::draining(evidence, tier);
+        let is_draining = draining.is_some();
+        let causes = [
+            moves_onto_full::check(tier),
+            piled_datasource::check(tier),
+            empty_server::check(tier, evidence.word),
+            draining,
+        ];
+        let skew = disk_skew::check(tier, causes.iter().any(Option::is_some)).filter(|_| !is_draining);
         let full = full_server::check(tier).filter(|_| causes[0].is_none() && skew.is_none());
         let all = causes.into_iter().chain([skew, full, eternity_dominates::check(tier)]);
-        findings.extend(all.flatten().map(|finding| focus_on(finding, tier).about([Subject::Tier(tier.name.clone())])));
+        diagnosis
+            .conclusions
+            .extend(all.flatten().map(|finding| focus_on(finding, tier).about([Subject::Tier(tier.name.clone())])));
     }
-    findings
-}
-
-/// A good verdict needs a whole placement of more than one server, with no server lost and no segment on none.
-pub(super) fn add_gaps(inventory: &Inventory, cluster: &Cluster, loose_ends: &LooseEnds, diagnosis: &mut Diagnosis) {
-    diagnosis.gaps.extend(lost_server::check(inventory, loose_ends).map(|gap| about_all(gap, cluster)));
-    let unproven = unproven::check(inventory, cluster, loose_ends);
-    // Of a part of the placement, most segments are on no listed server.
-    let gap = unproven.or_else(|| {
-        let unplaced = unplaced_segments::check(&inventory.catalog, &loose_ends.unplaced)?;
-        // A headline with other trouble to tell leaves a gap out.
-        diagnosis.notes.push(Note::remark(format!("{}.", unplaced.title)));
-        Some(unplaced)
-    });
-    diagnosis.gaps.extend(gap.map(|gap| about_all(gap, cluster)));
+    // A good verdict needs a whole placement of more than one server, with no server lost and no replica missing.
+    let gaps =
+        [lost_server::check(inventory, evidence.ends), short_of_replicas::guess(evidence), unproven::check(evidence)];
+    diagnosis.gaps.extend(gaps.into_iter().flatten().map(|gap| about_all(gap, cluster)));
 }
 
 fn about_all(finding: Finding, cluster: &Cluster) -> Conclusion {

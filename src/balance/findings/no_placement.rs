@@ -25,7 +25,9 @@ pub fn check(inventory: &Inventory, cluster: &Cluster) -> Option<Finding> {
         let evidence = format!("It lists {segments} of {datasources}. `sys.segments` has no server column.");
         ("The list of segments names no servers, so placement cannot be drawn", evidence)
     } else {
-        let evidence = format!("It lists {} and no segments on them.", plural(servers, "historical"));
+        // Some lists do not tell a historical from an indexer.
+        let noun = if inventory.lists_all_servers() { "historical" } else { "server" };
+        let evidence = format!("It lists {} and no segments on them.", plural(servers, noun));
         ("The paste does not say what each server holds, so cost is unknown", evidence)
     };
     let (label, command) = guide::of(RULE.view).by_hand()[0];

@@ -1,5 +1,5 @@
-use super::rule;
-use crate::balance::inventory::Inventory;
+use super::{Evidence, rule};
+use crate::balance::availability::Standing;
 use crate::call;
 use crate::diagnosis::{Rule, url_part};
 use crate::format::{code, plural};
@@ -8,18 +8,18 @@ use crate::{Finding, Severity};
 pub const RULE: Rule = rule(
     "unassigned-segments",
     88,
-    "`sys.segments` gives a `replication_factor` of 0: the load rules put the segment on no historical.",
-    "The factor is -1, which means that the coordinator has not judged the segment yet.",
+    "The load rules put a segment on no historical: they were pasted, or its `replication_factor` is 0.",
+    "The factor is -1, which means that the coordinator has not judged the segment yet, or a newer version has replaced it.",
 );
 
-pub fn check(inventory: &Inventory) -> Option<Finding> {
-    let segments = inventory.distinct(|listing| &listing.unassigned);
+pub(super) fn check(Evidence { inventory, availability, .. }: &Evidence) -> Option<Finding> {
+    let segments: Vec<u32> = availability.with(Standing::Unwanted).collect();
     let catalog = &inventory.catalog;
     let (first, datasource) =
         (catalog.id(*segments.first()?), catalog.datasources.name(catalog.chunk(segments[0]).datasource));
     let title = format!("The load rules put {} on no historical", plural(segments.len(), "segment"));
     let evidence = format!(
-        "`replication_factor` is 0 for {}{}. Such a segment is unavailable on purpose, and waiting will not change that.",
+        "They want no replica of {}{}. Such a segment is unavailable on purpose, and waiting will not change that.",
         code(&first),
         if segments.len() > 1 { " and others" } else { "" }
     );

@@ -1,6 +1,4 @@
-use super::rule;
-use crate::balance::cluster::{Cluster, LooseEnds};
-use crate::balance::inventory::{Inventory, Listing};
+use super::{Evidence, calls, rule};
 use crate::diagnosis::Rule;
 use crate::format::plural;
 use crate::{Finding, Severity, guide};
@@ -9,35 +7,49 @@ pub const RULE: Rule = rule(
     "balance-unproven",
     33,
     "Only under a gate (`--fail-on`), and at its severity: Druid's placement is missing or partial, is of one server, \
-     comes without the list of historicals, or has moves in flight.",
-    "Another finding fails the gate already.",
+     comes without the list of historicals, has moves in flight, or cannot show a segment that is on no server.",
+    "Another finding fails the gate already, or the pastes are a load status with `?full`, or a log, alone.",
 );
 
-pub(super) fn check(inventory: &Inventory, cluster: &Cluster, loose_ends: &LooseEnds) -> Option<Finding> {
-    let servers: usize = cluster.druid_tiers().map(|tier| tier.servers.len()).sum();
-    let (title, evidence) = match () {
-        () if inventory.listings.is_empty() => return None,
-        () if cluster.replica_count() == 0 => {
-            ("No placement was pasted".to_owned(), "Balance depends on which historical holds which segment.")
-        }
-        () if cluster.druid_tiers().any(|tier| tier.verdict().is_partial) => {
-            ("The rest of the placement is unknown".to_owned(), "What was not pasted may be piled on one server.")
-        }
-        () if servers == 1 => ("Only one historical was pasted".to_owned(), "Balance is a comparison of servers."),
-        () if !inventory.listings.iter().any(Listing::lists_all_servers) => (
-            "No paste lists all the historicals".to_owned(),
-            "A server that is empty, or that was not asked, would not show.",
-        ),
-        () if loose_ends.guessed_moves > 0 => (
-            format!(
-                "The load queues do not say which servers {} will leave",
-                plural(loose_ends.guessed_moves, "replica")
-            ),
+pub(super) fn check(evidence: &Evidence) -> Option<Finding> {
+    let Evidence { inventory, cluster, word, .. } = evidence;
+    let is_counted = word.load_status.values().any(|status| status.replicas.is_some());
+    if inventory.listings.is_empty() && (is_counted || !word.has_settings() && word.load_status.is_empty()) {
+        return None;
+    }
+    let is_lone = cluster.druid_tiers().map(|tier| tier.servers.len()).sum::<usize>() == 1;
+    let lone = (is_lone && cluster.replica_count() > 0 && !cluster.druid_tiers().any(|tier| tier.verdict().is_partial))
+        .then(|| ("Only one historical was pasted".to_owned(), "Balance is a comparison of servers."));
+    if let Some((title, evidence)) = lone.or_else(|| of_placement(evidence)) {
+        let (label, command) = guide::of(RULE.view).by_hand()[0];
+        let finding = RULE.finding(Severity::Warning, title).evidence(evidence).snippet(label, command);
+        return Some(
+            finding.fix("Save the whole result of the query on `sys.server_segments` to a file, and use that."),
+        );
+    }
+    (!evidence.availability.is_known).then(|| {
+        RULE.finding(Severity::Warning, "These pastes would not show a segment that is on no server")
+            .evidence("They list what the servers hold, and not what they should hold.")
+            .fix("Add the load status.")
+            .snippet("Replicas left to load, by tier", calls::load_status())
+    })
+}
+
+/// What keeps the placement from being whole: a title, and why it matters.
+pub(super) fn of_placement(Evidence { inventory, cluster, ends, .. }: &Evidence) -> Option<(String, &'static str)> {
+    if cluster.replica_count() == 0 {
+        Some(("No placement was pasted".to_owned(), "Balance depends on which historical holds which segment."))
+    } else if cluster.druid_tiers().any(|tier| tier.verdict().is_partial) {
+        Some(("The rest of the placement is unknown".to_owned(), "What was not pasted may be piled on one server."))
+    } else if !inventory.lists_all_servers() {
+        let why = "A server that is empty, or that was not asked, would not show.";
+        Some(("No paste lists all the historicals".to_owned(), why))
+    } else if ends.guessed_moves > 0 {
+        Some((
+            format!("The load queues do not say which servers {} will leave", plural(ends.guessed_moves, "replica")),
             "A move queues its drop only once its load is done, so ask again when the queues are empty.",
-        ),
-        () => return None,
-    };
-    let (label, command) = guide::of(RULE.view).by_hand()[0];
-    let finding = RULE.finding(Severity::Warning, title).evidence(evidence).snippet(label, command);
-    Some(finding.fix("Save the whole result of the query on `sys.server_segments` to a file, and use that."))
+        ))
+    } else {
+        None
+    }
 }

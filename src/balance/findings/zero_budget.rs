@@ -1,6 +1,5 @@
-use super::rule;
-use crate::balance::balancer::budget::Coordinator;
-use crate::balance::cluster::Cluster;
+use super::{Evidence, rule};
+use crate::balance::balancer::budget::{Coordinator, LEAST_CAP};
 use crate::diagnosis::Rule;
 use crate::format::{count, plural};
 use crate::options::key;
@@ -9,45 +8,56 @@ use crate::{Finding, Severity};
 pub const RULE: Rule = rule(
     "zero-move-budget",
     45,
-    "Druid's formula for the moves of a run gives 0, so balancing is skipped. No paste shows the coordinator's threads \
-     or period: 1 thread and 60 seconds are assumed unless the options `threads` and `period` say otherwise.",
-    "The budget is at least 1, or there is no placement.",
+    "`smartSegmentLoading` is off and `maxSegmentsToMove` is 0, so nothing is balanced and no server is drained.",
+    "Smart loading is on: its budget is never below 100, whatever the period and the number of replicas.",
 );
 
-pub fn check(cluster: &Cluster, coordinator: Coordinator) -> Option<Finding> {
+pub const AT_FLOOR: Rule = rule(
+    "move-budget-at-floor",
+    91,
+    "Smart loading examines only 100 replicas a run although the tier's skew calls for more, because the period is \
+     under 30 seconds or the cluster is too large for the coordinator's cores.",
+    "The budget is above its floor, or the skew is within it.",
+);
+
+pub(super) fn check(Evidence { cluster, coordinator, .. }: &Evidence) -> Option<Finding> {
+    if coordinator.fixed_moves == Some(0) {
+        let finding = RULE
+            .finding(
+                Severity::Warning,
+                "With `maxSegmentsToMove` at 0, the move budget is zero and nothing is balanced",
+            )
+            .evidence("Without `smartSegmentLoading`, that is the whole budget of a run.")
+            .fix("Raise `maxSegmentsToMove` or turn on `smartSegmentLoading`.");
+        return Some(finding.focus(key::BALANCE_TAB, "simulation"));
+    }
     let replicas = cluster.replica_count();
-    if replicas == 0 || coordinator.cap(replicas) > 0 {
+    let ample = Coordinator { threads: 100, period_seconds: 120, fixed_moves: None }.cap(replicas);
+    if coordinator.fixed_moves.is_some() || coordinator.cap(replicas) != LEAST_CAP || ample <= LEAST_CAP {
         return None;
     }
-    let (cause, evidence, fix) = match (coordinator.fixed_moves, coordinator.replicas_per_thread()) {
-        (Some(_), _) => (
-            "`maxSegmentsToMove` at 0".to_owned(),
-            "Without `smartSegmentLoading`, that is the whole budget of a run.".to_owned(),
-            "Raise `maxSegmentsToMove` or turn on `smartSegmentLoading`.".to_owned(),
+    let skew = cluster
+        .druid_tiers()
+        .map(|tier| coordinator.budget_of(tier, replicas).skew)
+        .max()
+        .filter(|skew| *skew > LEAST_CAP)?;
+    let (cause, fix) = match coordinator.replicas_per_thread() {
+        0 => (
+            format!("Druid counts the period of {} s in whole half minutes.", coordinator.period_seconds),
+            "Set `druid.coordinator.period` to `PT30S` or more.",
         ),
-        (None, 0) => (
-            format!("a period of {} s", coordinator.period_seconds),
-            "Druid counts the period in whole half minutes, and so finds no time for any move.".to_owned(),
-            "Set `druid.coordinator.period` to `PT30S` or more.".to_owned(),
-        ),
-        (None, per_thread) => (
-            plural(coordinator.threads, "balancer thread"),
+        per_thread => (
             format!(
-                "The cluster has {}, and Druid allows {} a thread at a period of {} s. The paste does not show the \
-                 threads; the default is half the coordinator's cores.",
+                "The cluster has {}, and Druid allows {} a thread. This takes {}; Druid uses half the coordinator's cores.",
                 plural(replicas, "replica"),
                 count(per_thread),
-                coordinator.period_seconds
+                plural(coordinator.threads, "thread")
             ),
-            format!(
-                "Check that `balancerComputeThreads` in `GET /druid/coordinator/v1/config` is at least {}, or compact \
-                 to fewer segments.",
-                (replicas as u64).div_ceil(per_thread)
-            ),
+            "Give the coordinator more cores or a longer period, or compact to fewer segments.",
         ),
     };
-    let title = format!("With {cause}, the move budget is zero and nothing is balanced");
-    Some(RULE.finding(Severity::Warning, title).evidence(evidence).fix(fix).focus(key::BALANCE_TAB, "simulation"))
+    let title = format!("The balancer examines {LEAST_CAP} replicas a run, where the skew calls for {}", count(skew));
+    Some(AT_FLOOR.finding(Severity::Info, title).evidence(cause).fix(fix).focus(key::BALANCE_TAB, "simulation"))
 }
 
 #[cfg(test)]
@@ -57,22 +67,22 @@ mod tests {
     use crate::Options;
 
     fn grouped(replicas: u32) -> String {
-        tier(&[100], &format!("G,h0:8083,a_2025-01-01T00:00:00.000Z_2025-01-02T00:00:00.000Z,{replicas},0\n"))
+        tier(&[100; 2], &format!("G,h0:8083,a_2025-01-01T00:00:00.000Z_2025-01-02T00:00:00.000Z,{replicas},0\n"))
     }
 
     #[test]
-    fn fires_past_what_the_threads_allow() {
-        let with_threads = |threads| {
-            found_with(&grouped(1_100_000), &Options::new().with("period", 30).with("threads", threads), RULE.id)
+    fn only_a_fixed_budget_can_be_zero() {
+        assert!(found_with(&grouped(512), &Options::new().with("maxSegmentsToMove", 0), RULE.id).is_some());
+        assert_eq!(found_with(&grouped(512), &Options::new().with("period", 10), RULE.id), None);
+    }
+
+    #[test]
+    fn the_floor_is_told_where_it_holds_balancing_back() {
+        let with = |replicas, period: u32, threads: u32| {
+            found_with(&grouped(replicas), &Options::new().with("period", period).with("threads", threads), AT_FLOOR.id)
         };
-        assert!(with_threads(1).unwrap().fix.contains("at least 2"));
-        assert_eq!(with_threads(2), None);
-    }
-
-    #[test]
-    fn a_short_period_stops_all_but_small_clusters() {
-        let short = Options::new().with("period", 10);
-        assert!(found_with(&grouped(512), &short, RULE.id).unwrap().title.contains("a period of 10 s"));
-        assert_eq!(found_with(&grouped(511), &short, RULE.id), None);
+        assert!(with(1_100_000, 30, 1).unwrap().fix.contains("more cores"));
+        assert!(with(2000, 10, 8).unwrap().fix.contains("PT30S"));
+        assert_eq!((with(1_100_000, 30, 2), with(600, 10, 1)), (None, None));
     }
 }

@@ -130,6 +130,9 @@ impl Survey {
             *squares += 2.0 * f64::from(*copies) + 1.0;
             *copies += u32::from(!(self.has_groups && tier.catalog.is_group(replica.segment())));
         }
+        if self.has_groups {
+            guess_siblings(tier, &mut chunks);
+        }
         let (mut yardstick, mut holdings) = (Yardstick::default(), Vec::new());
         for (chunk, (replicas, squares)) in tier.chunks.iter().zip(chunks) {
             if replicas > 0 && !chunk.interval.is_unbounded() {
@@ -143,5 +146,27 @@ impl Survey {
         self.span = holdings.first().zip(end).and_then(|((first, _), end)| Interval::new(first.interval.start(), end));
         self.pooled.add_server(&holdings);
         Yardstick { pooled: self.pooled.energy(0), ..yardstick }
+    }
+}
+
+/// Counts name no segments. A datasource is taken to have Druid's default of two replicas, or else three, if nearly all
+/// its intervals could be made of such.
+fn guess_siblings(tier: &Tier, chunks: &mut [(u32, f64)]) {
+    let mut most_on_one = vec![0; chunks.len()];
+    for run in tier.servers.iter().flat_map(|server| server.by_chunk()) {
+        if run.iter().all(|replica| tier.catalog.is_group(replica.segment())) {
+            most_on_one[run[0].chunk()] = most_on_one[run[0].chunk()].max(run.len() as u32);
+        }
+    }
+    let mut counted: Vec<usize> = (0..chunks.len()).filter(|chunk| most_on_one[*chunk] > 0).collect();
+    counted.sort_by_key(|chunk| tier.chunks[*chunk].datasource);
+    for own in counted.chunk_by(|left, right| tier.chunks[*left].datasource == tier.chunks[*right].datasource) {
+        let fits = |copies: u32, chunk: usize| {
+            chunks[chunk].0.is_multiple_of(copies) && chunks[chunk].0 / copies >= most_on_one[chunk]
+        };
+        let is_usual = |copies: &u32| 10 * own.iter().filter(|chunk| fits(*copies, **chunk)).count() >= 9 * own.len();
+        if let Some(copies) = [2, 3].into_iter().find(is_usual) {
+            own.iter().for_each(|chunk| chunks[*chunk].1 = f64::from(chunks[*chunk].0) * f64::from(copies));
+        }
     }
 }

@@ -36,9 +36,12 @@ main() {
   get needed "$coordinator/loadstatus?full"
   get spare "$coordinator/config"
   get spare "$coordinator/duties"
-  get spare "$coordinator/rules${TABLE:+/$TABLE?full}"
+  get spare "$coordinator/rules"
   if get lookup '/druid/indexer/v1/supervisor?state=true'; then
-    for id in $(supervisors); do get needed "/druid/indexer/v1/supervisor/$id/status"; done
+    for id in $(supervisors); do
+      get needed "/druid/indexer/v1/supervisor/$id/status"
+      get spare "/druid/indexer/v1/supervisor/$id/stats"
+    done
   fi
   finish
 }

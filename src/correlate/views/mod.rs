@@ -1,5 +1,6 @@
 //! Findings that need more than one view's evidence, one rule to a file.
 
+pub(crate) mod druid_reads;
 pub(crate) mod known_cause;
 mod lost_to_outage;
 mod presence;
@@ -55,7 +56,7 @@ impl<'a> Evidence<'a> {
 }
 
 pub(super) fn rules() -> Vec<Rule> {
-    CORRELATIONS.iter().map(|correlation| correlation.rule).collect()
+    CORRELATIONS.iter().map(|correlation| correlation.rule).chain([druid_reads::RULE]).collect()
 }
 
 pub(crate) fn across_views(evidence: &Evidence, found: &mut Vec<Conclusion>) {

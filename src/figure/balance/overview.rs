@@ -2,6 +2,8 @@
 
 use super::grid::{self, CELL, Grid};
 use super::{SERVER, Scope, score_text, tables};
+use crate::balance::balancer::budget::Coordinator;
+use crate::balance::coordination::{InForce, Origin};
 use crate::balance::measure::Disks;
 use crate::balance::tier::System;
 use crate::balance::verdict::CostState;
@@ -71,7 +73,12 @@ fn stats(scope: &Scope) -> Vec<Stat> {
                 .detail(among),
         );
         let threads = plural(scope.settings.scenario.coordinator.threads, "thread");
-        stats.push(Stat::new("Examined per run", format::count(budget.examined)).detail(format!("assuming {threads}")));
+        let detail = match scope.in_force() {
+            InForce { coordinator: Coordinator { fixed_moves: Some(_), .. }, .. } => "without smart loading".to_owned(),
+            InForce { threads_from: Origin::Assumed, .. } => format!("assuming {threads}"),
+            InForce { threads_from, .. } => format!("with {threads}, {}", threads_from.label()),
+        };
+        stats.push(Stat::new("Examined per run", format::count(budget.examined)).detail(detail));
     }
     stats
 }

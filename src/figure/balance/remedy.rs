@@ -34,7 +34,9 @@ pub fn sections(scope: &Scope) -> Vec<Section> {
         remedies.push(Control::choice(key, label, names.join("\n"), choices));
     }
     for (key, _, names) in leaving {
-        let here = names.iter().filter(|name| tier.server_named(name).is_some());
+        let here = names
+            .iter()
+            .filter(|name| tier.server_named(name).is_some() && !scope.model.coordination().is_decommissioning(name));
         remedies.extend(here.map(|name| Control::button(&format!("Keep {name}"), scope.options.toggling(key, name))));
     }
     remedies.push(Control::button("Sample again", Options::new().with(key::SEED, scenario.seed.wrapping_add(1))));
@@ -69,8 +71,12 @@ pub fn sections(scope: &Scope) -> Vec<Section> {
          run. {CACHING_COST}",
         scenario.seed
     );
-    let settings =
-        Section::new("Coordinator settings and limits").caption("No paste shows these, so they are assumed.");
+    let in_force = scope.in_force();
+    let settings = Section::new("Coordinator settings and limits").caption(format!(
+        "The threads are {}, and the period is {}. The coordinator's `config` and `duties` give both.",
+        in_force.threads_from.label(),
+        in_force.period_from.label()
+    ));
     vec![
         Section::new("Try a remedy").caption(caption).with(staying_here(remedies)),
         settings.collapsed().with(staying_here(assumptions)),

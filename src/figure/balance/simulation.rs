@@ -9,14 +9,13 @@ use crate::balance::balancer::simulation::{Ending, Reason, Run, Simulation};
 use crate::balance::measure::Disks;
 use crate::balance::report::MoveReport;
 use crate::balance::tier::Tier;
+use crate::balance::trial::INSTANT;
 use crate::figure::{
     Axis, Block, Cell, Chart, Column, Control, Download, Heading, Heatmap, Paint, Row, Section, Series, Stat, Table,
 };
 use crate::format::{self, Unit, plural};
 use crate::options::key;
 
-/// Up to this many replicas times servers, a simulation is about as quick as a click.
-const INSTANT: u64 = 60_000;
 const MOST_POINTS: usize = 500;
 const MOVES_FILE: &str = "moves.json";
 
@@ -95,13 +94,15 @@ fn outcome(scope: &Scope, simulation: &Simulation) -> Section {
     remark(simulation.stranded > 0, Paint::Error, stranded);
     let ties = simulation.count(Reason::Tie);
     let flips = format!(
-        "{} only flipped between ties: the cost was the same, and the other server had more free bytes. Druid asks for \
-         no minimum gain, so such moves can go on for ever.",
+        "{} went between ties: the cost was the same, and the other server had more free bytes. Druid asks for no \
+         minimum gain, so such moves can go on for ever.",
         plural(ties, "move")
     );
     remark(ties > 0, Paint::Neutral, flips);
     let partial = "The paste holds only part of the placement, so Druid would move other segments and may not settle.";
     remark(tier.verdict().is_partial, Paint::Warning, partial.to_owned());
+    let paused = "Coordination is paused, so none of this happens until it is resumed.";
+    remark(scope.model.coordination().is_paused(), Paint::Warning, paused.to_owned());
     let is_rough = tier.survey().has_groups || tier.survey().unsized_replicas > 0;
     remark(
         is_rough,

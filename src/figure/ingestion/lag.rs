@@ -36,6 +36,8 @@ pub struct OpenLag<'a> {
     worst: Option<String>,
     /// The title of the first gap in the evidence on the sources shown.
     gap: Option<String>,
+    /// What is known of supervisors whose status was not pasted.
+    supervisors: Option<String>,
     has_routing: bool,
 }
 
@@ -55,7 +57,7 @@ impl<'a> OpenLag<'a> {
         let sources = overview.sources.iter().filter(|known| source.is_none_or(|label| known.label == label));
         // The verdict has its own words for a partial paste.
         let gap = model.first_gap(sources.filter(|source| !source.is_partial)).map(|gap| gap.title);
-        OpenLag { options, source, server, shown, worst, gap, has_routing }
+        OpenLag { options, source, server, shown, worst, gap, supervisors: supervisors(model, overview), has_routing }
     }
 }
 
@@ -67,7 +69,11 @@ impl OpenView for OpenLag<'_> {
         let tone = if shown.selected.is_some() && are_all(State::Ok) && is_whole { Tone::Good } else { Tone::Neutral };
         let is_stuck = shown.iter().any(|(_, partition)| partition.state <= State::UnderReplicated);
         let is_log_alone = shown.ranks.is_empty() && shown.overview.log.is_some();
+        let is_of_druid = shown.overview.sources.iter().any(|source| source.has(Producer::Supervisor));
+        let is_stateless = shown.iter().all(|(_, partition)| matches!(partition.state, State::Ok | State::Unassigned));
         let text = match self.gap.as_deref().filter(|_| are_all(State::Ok) && !is_log_alone) {
+            _ if let Some(lead) = lead.filter(|_| is_stateless && !is_log_alone && is_of_druid) => lead.to_owned(),
+            _ if let Some(supervisors) = &self.supervisors => supervisors.clone(),
             Some(gap) => format!("{gap}, so whether anything is behind is not known."),
             None => verdict(shown, lead),
         };
@@ -84,6 +90,28 @@ impl OpenView for OpenLag<'_> {
         let controls = controls(&self.shown.overview, self.options, self.source, self.server);
         Ok(Page { controls, sections: sections(&self), ..Page::default() })
     }
+}
+
+fn supervisors(model: &Model, overview: &Overview) -> Option<String> {
+    let sources = &overview.sources;
+    let is_bare = |source: &Source| {
+        source.has(Producer::Supervisor) && source.id.topic.is_empty() && source.partitions.is_empty()
+    };
+    let told = sources.iter().map(|source| match (&source.status.word, model.rows(&source.id)) {
+        (Some(word), _) => format!("{} is {}", format::code(&source.label), format::code(word)),
+        (None, Some(rows)) => format!(
+            "{} has read {}, none of them unparseable",
+            format::code(&source.label),
+            format::plural(rows.total(), "record")
+        ),
+        (None, None) => format!("{} lists no task", format::code(&source.label)),
+    });
+    (!sources.is_empty() && sources.iter().all(is_bare)).then(|| {
+        format!(
+            "{}. Only a supervisor's status tells whether it is behind.",
+            format::list(&told.collect::<Vec<_>>(), 6)
+        )
+    })
 }
 
 fn sections(OpenLag { shown, worst, has_routing, options, .. }: &OpenLag) -> Vec<Section> {
@@ -114,6 +142,9 @@ fn sections(OpenLag { shown, worst, has_routing, options, .. }: &OpenLag) -> Vec
         if options.flag(key::WORKBENCH) {
             sections.insert(0, super::backlog::section(shown));
         }
+    }
+    if sections.is_empty() && overview.log.is_none() {
+        sections = Page::guide(View::Ingestion).sections;
     }
     sections.extend(overview.log.as_deref().map(log_section));
     sections

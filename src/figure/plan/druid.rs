@@ -10,10 +10,20 @@ use crate::{Options, format};
 /// What the plan is, for when nothing is wrong with it.
 pub fn verdict(plan: &DruidPlan) -> String {
     let Some(root) = plan.operators.first() else { return String::new() };
-    match plan.reads().iter().find(|read| read.reads_segments()) {
+    let reads = plan.reads();
+    let tables = plan.operators.iter().filter(|operator| matches!(operator.role, Role::Table));
+    match reads.iter().find(|read| read.reads_segments()) {
         Some(read) => {
-            let period = read.period.map(|period| format!(" over {}", period.describe())).unwrap_or_default();
+            let period = read.query.intervals.and_then(|at| plan.operators[at].coverage());
+            let period = period.map(|(period, _)| format!(" over {period}")).unwrap_or_default();
             format!("A Druid `{}` that reads {}{period}.", root.name, read.table_names())
+        }
+        None if reads.is_empty() && tables.clone().next().is_some() => format!(
+            "A Druid logical plan on {}. It holds no native query, so which segments it reads is not known; explain it without `plannerStrategy`.",
+            format::names(tables.map(|table| &table.subject), 3)
+        ),
+        None if root.name.starts_with("Bindable") => {
+            "A query on Druid's system tables, which the Broker answers without reading a segment.".to_owned()
         }
         None => format!("A Druid `{}` that reads no segments.", root.name),
     }
@@ -26,7 +36,10 @@ pub fn sections(plan: &DruidPlan, options: &Options) -> Vec<Section> {
         let (Some(at), Some(period)) = (read.query.intervals, read.period) else { continue };
         let (text, paint) = match read.reads_segments() {
             false => ("chooses no segments".to_owned(), Paint::Muted),
-            true => (period.extent(), if period.is_all_time() { Paint::Warning } else { Paint::Good }),
+            true => (
+                plan.operators[at].coverage().unwrap_or_default().1,
+                if period.has_no_start() { Paint::Warning } else { Paint::Good },
+            ),
         };
         nodes[at].paint = paint;
         nodes[at].badges.push(Badge::new(text, paint));

@@ -6,7 +6,7 @@ mod map;
 mod matrix;
 mod query;
 mod rebalance;
-mod restart;
+pub(super) mod restart;
 mod segments;
 mod servers;
 mod sharing;

@@ -1,7 +1,11 @@
 //! Readers of Druid's outputs, one for each producer.
 
 pub mod coordinator;
+pub mod load_status;
 pub mod queue_log;
+pub mod rules;
+pub mod run_log;
+pub mod settings;
 pub mod system_tables;
 
 use std::rc::Rc;

@@ -1,8 +1,6 @@
 //! What a bundle of `segscope collect` holds beyond the outputs that have readers of their own.
 
 pub mod live_nodes;
-#[cfg(feature = "balance")]
-pub mod load_status;
 pub mod record;
 pub mod reference;
 
@@ -11,8 +9,7 @@ use crate::paste::Kind;
 
 /// Whether the document is JSON under a line with a URL that ends in `ending`, where `*` is any name.
 fn is_answer_of(glance: &Glance, ending: &str) -> bool {
-    let mut lines = glance.document.lead_in.lines().rev();
-    let line = lines.find(|line| !line.trim().is_empty() && !line.starts_with("```")).unwrap_or_default();
+    let line = glance.document.line_above();
     let is_call = |url: &str| {
         let mut parts = url.rsplit('/');
         let mut wanted = ending.trim_start_matches('/').rsplit('/');

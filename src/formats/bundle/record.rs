@@ -110,7 +110,7 @@ fn redacted(aliases: &mut crate::formats::redact::Aliases, document: &Document) 
     /// The words of the script's own URLs, statuses and roles.
     const WORDS: &str = "GET POST version cluster info liveinstances zk ls getChildren CONFIGS PARTICIPANT instances \
         databases tables idealstate externalview schema size metadata debug pauseStatus consumingSegmentsInfo status \
-        druid v1 v2 sql coordinator datasources loadstatus config duties rules indexer supervisor curl empty cut not \
+        druid v1 v2 sql coordinator datasources loadstatus config duties rules indexer supervisor stats curl empty cut not \
         json unread needed lookup spare first try if present";
     let known = |text: &str| {
         let is_known = text.split('-').all(|word| is_among(word, WORDS) || word.len() <= 3 && is_digits(word));

@@ -4,14 +4,8 @@ use super::{Claim, Format, Glance, Redaction, is_answer_of};
 use crate::paste::json::Json;
 
 /// The end of the URL, a sign that the call succeeded, and what the answer is.
-const ANSWERS: [(&str, &str, &str); 6] = [
-    ("/cluster/info", "\"clusterName\"", "cluster name"),
-    ("/databases", "[", "list of databases"),
-    ("/druid/coordinator/v1/config", "\"maxSegmentsToMove\"", "coordinator config"),
-    ("/druid/coordinator/v1/duties", "\"dutyGroups\"", "coordinator duties"),
-    ("/druid/coordinator/v1/rules", "\"_default\"", "load rules"),
-    ("/druid/coordinator/v1/rules/*", "\"type\"", "load rules"),
-];
+const ANSWERS: [(&str, &str, &str); 2] =
+    [("/cluster/info", "\"clusterName\"", "cluster name"), ("/databases", "[", "list of databases")];
 
 pub const FORMAT: Format = Format {
     id: "bundle-reference",

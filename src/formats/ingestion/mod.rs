@@ -8,6 +8,8 @@ pub mod prometheus;
 pub mod rpk_json;
 pub mod server_log;
 pub mod supervisor;
+pub mod supervisor_list;
+pub mod supervisor_stats;
 pub mod table_debug;
 
 use super::{Answer, Claim, Format, Intake, Redaction, Role, written_by};

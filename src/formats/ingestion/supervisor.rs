@@ -2,7 +2,10 @@
 
 use super::{Answer, Claim, Format, Kind, Note, Redaction, Role, View, snapshots};
 use crate::ingestion::cause::Cause;
-use crate::ingestion::snapshot::{Aside, Batch, Pause, Producer, Reading, ReplicaState, SourceId, System, distance};
+use crate::ingestion::snapshot::{
+    Aside, Batch, Pause, Producer, Reading, ReplicaState, SourceId, Status, System, distance,
+};
+use crate::ingestion::supervisor::{Expired, Tasks};
 use crate::paste::Document;
 use crate::paste::json::Json;
 use crate::{format, time};
@@ -42,16 +45,16 @@ fn read_report(report: Json, payload: Json, run: usize, batch: &mut Batch, notes
     let has_ends = payload.get("latestOffsets").is_some_and(|ends| !ends.is_null());
     let partition_count =
         payload.get("partitions").filter(|_| has_ends).and_then(|count| count.as_i64()?.try_into().ok());
-    batch.asides.push((source.clone(), Aside { said_at, lag_age_ms, partition_count, ..Aside::default() }));
+    let last_error = payload.get("recentErrors").and_then(|errors| errors.items().last());
+    let expired = last_error.and_then(|error| Expired::of(&text(error, "message")?));
+    let aside = Aside { said_at, lag_age_ms, partition_count, tasks: tasks(payload), expired, ..Aside::default() };
+    batch.asides.push((source.clone(), aside));
     let snapshot = batch.of(source, Producer::Supervisor, run);
     snapshot.taken_at = measured_at.or(generated_at);
     snapshot.readings = readings(payload);
 
+    snapshot.status = status(payload);
     let status = &mut snapshot.status;
-    status.word = text(payload, "detailedState").or(text(payload, "state"));
-    status.is_unhealthy = payload.get("healthy").and_then(Json::as_bool) == Some(false)
-        || text(payload, "state").is_some_and(|state| state.starts_with("UNHEALTHY"));
-    let last_error = payload.get("recentErrors").and_then(|errors| errors.items().last());
     status.cause = last_error.and_then(|error| {
         let parts: Vec<String> = ["exceptionClass", "message"].iter().filter_map(|key| text(error, key)).collect();
         Cause::of(&parts.join(": "))
@@ -62,11 +65,30 @@ fn read_report(report: Json, payload: Json, run: usize, batch: &mut Batch, notes
         let what = status.cause.as_ref().map(|cause| format!(": {}", format::code(&cause.text))).unwrap_or_default();
         notes.push(Note::remark(format!("The supervisor calls itself healthy, but lists an error{when}{what}.")));
     }
-    let is_resting = matches!(status.word.as_deref(), Some("SUSPENDED" | "IDLE"));
-    if is_resting || payload.get("suspended").and_then(Json::as_bool) == Some(true) {
-        let reason = status.word.clone().filter(|_| is_resting).unwrap_or_else(|| "SUSPENDED".to_owned());
-        status.pause = Some(Pause { reason, ..Pause::default() });
-    }
+}
+
+pub(super) fn status(payload: Json) -> Status {
+    let word = text(payload, "detailedState").or(text(payload, "state"));
+    let is_unhealthy = payload.get("healthy").and_then(Json::as_bool) == Some(false)
+        || text(payload, "state").is_some_and(|state| state.starts_with("UNHEALTHY"));
+    let resting = word.clone().filter(|word| word == "SUSPENDED" || word == "IDLE");
+    let suspended = (payload.get("suspended").and_then(Json::as_bool) == Some(true)).then(|| "SUSPENDED".to_owned());
+    let pause = resting.or(suspended).map(|reason| Pause { reason, ..Pause::default() });
+    Status { word, is_unhealthy, pause, ..Status::default() }
+}
+
+fn tasks(payload: Json) -> Tasks {
+    let all = || payload.get("activeTasks").into_iter().flat_map(Json::items);
+    let waiting: Vec<String> =
+        all().filter(|task| is_waiting(*task)).map(|task| text(task, "id").unwrap_or_default()).collect();
+    let replicas = payload.get("replicas").and_then(|count| count.text.parse().ok()).unwrap_or(1_usize).max(1);
+    Tasks { running: all().count() - waiting.len(), groups: all().count().div_ceil(replicas), waiting }
+}
+
+/// `Json::get` takes a null for absent, and a trimmed paste may lack the key.
+fn is_waiting(task: Json) -> bool {
+    task.entries().any(|(key, value)| key == "startTime" && value.is_null())
+        && task.get("currentOffsets").is_none_or(|offsets| offsets.entries().next().is_none())
 }
 
 /// A bare payload has no time of its own, but a task's start and the time that it has left give one.
@@ -88,7 +110,8 @@ fn readings(payload: Json) -> Vec<Reading> {
     let mut is_taken = vec![false; overall.readings.len()];
     let mut readings = Vec::new();
     for task in payload.get("activeTasks").into_iter().flat_map(Json::items) {
-        let id = text(task, "id");
+        let (id, state) =
+            (text(task, "id"), if is_waiting(task) { ReplicaState::Unassigned } else { ReplicaState::Consuming });
         for mut reading in Partitions::of(task, ["currentOffsets", "", "lag", "lagMillis"]).readings {
             if let Some(&place) = overall.places.get(&reading.partition) {
                 let whole = &overall.readings[place];
@@ -100,7 +123,7 @@ fn readings(payload: Json) -> Vec<Reading> {
                     .or(whole.lag_records);
                 reading.lag_ms = reading.lag_ms.or(whole.lag_ms);
             }
-            readings.push(Reading { consumer: id.clone(), state: ReplicaState::Consuming, ..reading });
+            readings.push(Reading { consumer: id.clone(), state, ..reading });
         }
     }
     let state = if payload.get("activeTasks").is_some() { ReplicaState::Unassigned } else { ReplicaState::Unknown };
@@ -141,6 +164,6 @@ impl Partitions {
     }
 }
 
-fn text(object: Json, key: &str) -> Option<String> {
+pub(super) fn text(object: Json, key: &str) -> Option<String> {
     object.get(key).map(|value| value.to_text().into_owned())
 }

@@ -13,7 +13,14 @@ use crate::time;
 impl Format {
     /// Whether the redaction of a whole log writes what this reads of it.
     pub(crate) fn is_part_of_a_log(&self) -> bool {
-        [plan::query_log::FORMAT, ingestion::server_log::FORMAT, balance::queue_log::FORMAT].contains(self)
+        [
+            plan::query_log::FORMAT,
+            plan::request_log::FORMAT,
+            ingestion::server_log::FORMAT,
+            balance::queue_log::FORMAT,
+            balance::run_log::FORMAT,
+        ]
+        .contains(self)
     }
 }
 
@@ -22,7 +29,9 @@ impl Aliases {
         let (mut out, text) = (String::new(), document.text);
         let mut entries = entry::entries(text).peekable();
         while let Some(entry) = entries.next() {
-            if entry.is_query_line() || entry.level.is_none() && entry.text.contains("requestId=") {
+            if entry.is_request_line() {
+                out += &self.request_log(entry.text);
+            } else if entry.is_query_line() || entry.level.is_none() && entry.text.contains("requestId=") {
                 // A statement's further lines belong to it.
                 while entries
                     .next_if(|next| !next.is_query_line() && !next.text.contains("requestId=") && !is_logged(next))
@@ -45,7 +54,7 @@ impl Aliases {
         let is_trouble = entry.level >= Some(Level::Warn)
             || entry.has_trace
             || catalogue::identify(template::telling(entry)).is_some();
-        let queues = self.queue_log(entry.text);
+        let queues = self.queue_log(entry.text) + &self.logged_run(entry.text).unwrap_or_default();
         if !is_trouble && entry.level.is_none() {
             return queues + &self.retry_log(&Document::new(crate::paste::Kind::Text, entry.text));
         }

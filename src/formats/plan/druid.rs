@@ -142,7 +142,10 @@ fn may_be_in(document: &Document) -> bool {
     let has = |words: &[&str]| words.iter().any(|word| document.prefix().contains(word));
     // A tool that sorts keys puts `queryType` after a filter of any length.
     let has_late_type = || memchr::memmem::find(document.text.as_bytes(), b"\"queryType\"").is_some();
-    has(&["queryType", "Rel(", "Bindable"])
+    if document.kind == Kind::Text && has(&[super::request_log::SIGN]) {
+        return false;
+    }
+    has(&["queryType", "Rel(", "Bindable", "DruidTableScan("])
         || (document.text.starts_with('{') && has(&["\"intervals\"", "\"filter\""]))
         || (has(&["\"dataSource\"", "\"aggregations\""]) && has_late_type())
 }

@@ -6,6 +6,8 @@ pub mod catalog;
 pub mod druid;
 #[cfg(feature = "diagnostics")]
 pub mod query_log;
+#[cfg(feature = "diagnostics")]
+pub mod request_log;
 pub mod response;
 #[cfg(feature = "diagnostics")]
 pub mod trace;

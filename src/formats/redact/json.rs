@@ -191,6 +191,8 @@ impl Aliases {
             Role::Group => self.group(text),
             Role::Label => self.label(text),
             Role::Literal => self.literal(text),
+            // The condition of a cross join.
+            Role::Expression if text == "1" => text.to_owned(),
             Role::Sql | Role::Expression => self.expression(text, Dialect::Sql),
             Role::Operator => self.operator(text),
             Role::Message => self.message(text),

@@ -168,7 +168,7 @@ fn role_of_id(facts: &Facts, object: Place) -> Role {
         Some(id) if is_instance(&id) || has_tags || is_field("HELIX_HOST") || is_field("LIVE_INSTANCE") => Role::Server,
         _ if fields.is_some_and(is_metadata) => Role::Segment,
         _ if fields.is_some() || facts.has("mapFields") || facts.has("listFields") => Role::Table,
-        _ if facts.has("payload") || facts.has("activeTasks") => Role::Datasource,
+        _ if facts.has("payload") || facts.has("activeTasks") || facts.has("detailedState") => Role::Datasource,
         _ if object.key.ends_with("Tasks") => Role::Server,
         _ => Role::Id,
     }

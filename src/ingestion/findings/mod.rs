@@ -19,6 +19,7 @@ mod rate_limit;
 mod repairs;
 mod replica_behind;
 mod server_silent;
+mod supervisor;
 #[cfg(test)]
 mod testing;
 mod transaction_marker;
@@ -28,7 +29,7 @@ mod unproven;
 mod words;
 
 use super::RetryLog;
-use super::snapshot::Aside;
+use super::snapshot::{Aside, Asides};
 use super::source::Source;
 use crate::diagnosis::{Conclusion, Rule, Subject};
 use crate::release::Releases;
@@ -44,7 +45,7 @@ macro_rules! checks {
         const CHECKS: &[Check] = &[$($module::check),*];
 
         pub fn rules() -> Vec<Rule> {
-            vec![consumer_gave_up::RULE, partial_lag::RULE, unproven::RULE, $($module::RULE),*]
+            [&[consumer_gave_up::RULE, partial_lag::RULE, unproven::RULE, $($module::RULE),*][..], &supervisor::RULES].concat()
         }
     };
 }
@@ -77,6 +78,7 @@ pub fn gap(source: &Source, aside: Option<&Aside>) -> Option<Finding> {
 
 pub fn check(
     sources: &[Source],
+    asides: &Asides,
     log: Option<&RetryLog>,
     releases: Releases,
     notes: &mut Vec<String>,
@@ -84,8 +86,18 @@ pub fn check(
     let mut laggiest_first: Vec<(usize, &Source)> = sources.iter().enumerate().collect();
     laggiest_first.sort_by_cached_key(|(_, source)| std::cmp::Reverse(source.total_lag()));
     let mut findings = Vec::from_iter(consumer_gave_up::check(sources, log).map(Conclusion::from));
+    let mut explained = Vec::new();
+    for (at, source) in &laggiest_first {
+        for (finding, ids) in supervisor::check(source, asides) {
+            findings.push(finding.about([Subject::Source(*at)]));
+            explained.extend(ids.iter().map(|id| (*at, *id)));
+        }
+    }
     for check in CHECKS {
-        let conclude = |(at, source): &(usize, &Source)| Some(check(source, releases)?.about([Subject::Source(*at)]));
+        let conclude = |(at, source): &(usize, &Source)| {
+            let finding = check(source, releases).filter(|finding| !explained.contains(&(*at, &finding.id)))?;
+            Some(finding.about([Subject::Source(*at)]))
+        };
         let mut found: Vec<Conclusion> = laggiest_first.iter().filter_map(conclude).collect();
         found.sort_by_key(|finding| finding.severity);
         if found.len() > MOST_OF_A_KIND {

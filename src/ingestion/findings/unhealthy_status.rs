@@ -22,7 +22,9 @@ pub fn check(source: &Source, _: Releases) -> Option<Finding> {
     }
     let (word, cause) = (source.status.word.as_deref().unwrap_or("unhealthy"), source.status.cause.as_ref());
     let meaning = match word {
-        "UNABLE_TO_CONNECT_TO_STREAM" => "The supervisor has never reached the stream, which points to its settings.",
+        "UNABLE_TO_CONNECT_TO_STREAM" => {
+            "The supervisor has not reached the stream since it or the overlord last started. The stream may be down, or the settings wrong."
+        }
         "LOST_CONTACT_WITH_STREAM" => "The supervisor reached the stream earlier, so the lag that it shows is stale.",
         "UNHEALTHY_TASKS" => "The supervisor's latest tasks all failed.",
         _ => "This is the system's own verdict.",
@@ -40,7 +42,7 @@ pub fn check(source: &Source, _: Releases) -> Option<Finding> {
             .validating(source),
         false => finding
             .fix(format!(
-                "{}. The supervisor retries by itself; do not `reset` it, which discards its offsets.",
+                "{}. The supervisor retries by itself. A `reset` discards its offsets, and helps only where an error says that one is no longer available.",
                 remedy.unwrap_or("Read `recentErrors` and the failed tasks' logs, and remove the cause")
             ))
             .snippet("Check again", words::supervisor_call(source, "GET", "status")),

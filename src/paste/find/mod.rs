@@ -26,6 +26,8 @@ pub struct Found {
 
 pub enum Form {
     Fence,
+    /// JSON with doubled quotes in a row of a table.
+    Cell,
     Json,
     JsonLines,
     /// With what a strict reader says about the original.
@@ -132,10 +134,25 @@ impl<'a> Finder<'a> {
     /// JSON copied from a spreadsheet's cell, which doubles its quotes.
     fn lone_cell(&mut self, start: usize) -> Option<Found> {
         let quote = start.checked_sub(1).filter(|quote| self.text.as_bytes()[*quote] == b'"')?;
-        if !self.text[..quote].trim_ascii_end().is_empty() || !head(&self.text[start..], 64).contains("\"\"") {
+        let before = self.text[..quote].trim_ascii_end();
+        let is_in_table = !before.is_empty() && self.text[..quote].ends_with(['\n', ',', ';', '\t']);
+        let opening = head(&self.text[start..], 64);
+        if !(before.is_empty() && opening.contains("\"\"")
+            || is_in_table && opening.trim_start_matches(['[', '{']).starts_with("\"\""))
+        {
             return None;
         }
         let (cell, length) = table::quoted(&self.text[quote..], b'"')?;
+        if is_in_table {
+            // The table's reader takes it.
+            self.at = quote + length;
+            return Some(Found {
+                range: self.at..self.at,
+                form: Form::Cell,
+                damages: Damages::default(),
+                placement: Placement::InLine,
+            });
+        }
         let mut inner = Edited::default();
         inner.push(&cell, start);
         self.text[quote + length..]

@@ -83,7 +83,9 @@ pub fn placement(above: &str, before: &str, json: &str, after: &str) -> Placemen
         is_cell || (json.len() < SHORTEST_OUTPUT && !is_blank(after) && !after.trim_start().starts_with(['{', '[']))
     } else {
         let is_field = before.ends_with(['"', '=', '(']) || log::parse(line).time.is_some();
-        if is_field && json.len() >= SHORTEST_LOGGED_OUTPUT && after.trim().is_empty() {
+        // After other JSON it is the last cell of a row whose tabs became spaces.
+        let is_last_cell = before.trim_end().ends_with('}') && before.contains("\":");
+        if is_field && !is_last_cell && json.len() >= SHORTEST_LOGGED_OUTPUT && after.trim().is_empty() {
             return Placement::EndOfLine;
         }
         is_field || json.len() < SHORTEST_OUTPUT

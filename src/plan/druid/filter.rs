@@ -10,10 +10,16 @@ const TIME: &str = "__time";
 type Outcomes = (Period, Period);
 const ANY_TIME: Outcomes = (Period::ETERNITY, Period::ETERNITY);
 
+/// The expressions of a query's virtual columns, by their names.
+pub type Derived = foldhash::HashMap<String, String>;
+
+/// A column's name, or the expression that it stands for.
+pub fn shown(column: &str, derived: &Derived) -> String {
+    derived.get(column).map_or_else(|| column.to_owned(), |expression| format::clip(expression, 200))
+}
+
 /// Adds `filter` and its children. Where it mentions `__time`, gives the period outside which it never holds.
-///
-/// `derived` names the virtual columns that are computed from `__time`.
-pub fn add(plan: &mut DruidPlan, filter: Value, depth: u32, derived: &foldhash::HashSet<String>) -> Option<Period> {
+pub fn add(plan: &mut DruidPlan, filter: Value, depth: u32, derived: &Derived) -> Option<Period> {
     let first = plan.operators.len();
     let (mut pending, mut leaves, mut mentions_time) = (vec![(filter, depth)], Vec::new(), false);
     while let Some((filter, depth)) = pending.pop() {
@@ -21,14 +27,20 @@ pub fn add(plan: &mut DruidPlan, filter: Value, depth: u32, derived: &foldhash::
         let is_bare = column == TIME && filter.get("extractionFn").is_none();
         let period = is_bare.then(|| period(&kind, filter)).flatten();
         let is_on_time = kind != "null"
-            && (column == TIME || derived.contains(&*column) || filter.text(&["expression"]).contains(TIME));
+            && (column == TIME
+                || derived.get(&*column).is_some_and(|expression| expression.contains(TIME))
+                || filter.text(&["expression"]).contains(TIME));
         mentions_time |= is_on_time;
         let subject = match period {
             Some(period) => format!("{TIME}: {}", period.describe()),
-            None => describe(&kind, &column, filter),
+            None => describe(&kind, &shown(&column, derived), filter),
         };
         let name = if kind.is_empty() { "filter" } else { &kind };
-        plan.push(depth, name, subject, Role::Filter { is_on_time }).facts = filter.facts(&["type", "field", "fields"]);
+        let operator = plan.push(depth, name, subject, Role::Filter { is_on_time });
+        operator.facts = filter.facts(&["type", "field", "fields"]);
+        operator
+            .facts
+            .extend(derived.get(&*column).map(|expression| ("expression".to_owned(), format::clip(expression, 2000))));
         // A list of times has gaps, in which the filter is false.
         let has_gaps = filter.list("values").len() + filter.list("intervals").len() > 1;
         leaves.push(period.map_or(ANY_TIME, |period| (period, if has_gaps { ANY_TIME.1 } else { period.outside() })));

@@ -64,6 +64,11 @@ impl<'a> Value<'a> {
         std::iter::from_fn(next).filter(|child| !child.json().is_null())
     }
 
+    /// All that it holds at any depth, in pre-order.
+    pub fn descendants(self) -> impl Iterator<Item = Value<'a>> {
+        (1..self.0.len()).map(move |at| Value(&self.0[at..][..self.0[at].len]))
+    }
+
     pub fn get(self, key: &str) -> Option<Value<'a>> {
         self.json().is_object().then(|| self.children().find(|child| child.key() == key))?
     }

@@ -94,6 +94,28 @@ impl DruidPlan {
 }
 
 impl Operator {
+    pub(crate) fn fact(&self, key: &str) -> Option<&str> {
+        self.facts.iter().find(|(own, _)| own == key).map(|(_, value)| value.as_str())
+    }
+
+    /// Each of an `intervals` operator's own, as far as they can be read.
+    pub(crate) fn periods(&self) -> impl Iterator<Item = Period> {
+        self.fact("intervals").into_iter().flat_map(|list| list.split(", ")).filter_map(Period::parse)
+    }
+
+    /// What an `intervals` operator covers: a span, or several with gaps between them.
+    pub(crate) fn coverage(&self) -> Option<(String, String)> {
+        let Role::Intervals(Some(hull)) = self.role else { return None };
+        let length = |period: Period| period.end as f64 - period.start as f64;
+        let covered: f64 = self.periods().map(length).sum();
+        if self.periods().nth(1).is_none() || covered >= length(hull) || hull.outside() != Period::ETERNITY {
+            return Some((hull.describe(), hull.extent()));
+        }
+        let (count, covered) =
+            (crate::format::plural(self.periods().count(), "separate interval"), crate::format::duration(covered));
+        Some((format!("{count}, {covered} in all, within {}", hull.describe()), covered))
+    }
+
     /// One row for it: `table(wikipedia)`.
     pub fn text(&self) -> String {
         if self.subject.is_empty() { self.name.clone() } else { format!("{}({})", self.name, self.subject) }

@@ -23,16 +23,17 @@ pub fn add(plan: &mut DruidPlan, query: Value, depth: u32) {
 fn add_query<'a>(plan: &mut DruidPlan, query: Value<'a>, depth: u32) -> Option<Value<'a>> {
     let (at, kind) = (plan.operators.len(), query.text(&["queryType"]));
     let name = if kind.is_empty() { "query" } else { &kind };
-    plan.push(depth, name, outputs(query), Role::Other).facts =
+    let derived = query.list("virtualColumns").into_iter().filter(|column| column.get("expression").is_some());
+    let derived: filter::Derived = derived
+        .map(|column| (column.text(&["name"]).into_owned(), column.text(&["expression"]).into_owned()))
+        .collect();
+    plan.push(depth, name, outputs(query, &derived), Role::Other).facts =
         query.facts(&["queryType", "dataSource", "intervals", "filter"]);
 
     let intervals = query.get("intervals").map(|intervals| {
         add_intervals(plan, if intervals.json().is_object() { intervals } else { query }, depth + 1);
         at + 1
     });
-    let virtual_columns = query.list("virtualColumns").into_iter();
-    let derived = virtual_columns.filter(|column| column.text(&["expression"]).contains("__time"));
-    let derived = derived.map(|column| column.text(&["name"]).into_owned()).collect();
     let filter_period = query.get("filter").and_then(|filter| filter::add(plan, filter, depth + 1, &derived));
 
     let limit_spec = query.get("limitSpec").and_then(|spec| spec.get("limit"));
@@ -52,9 +53,9 @@ fn add_query<'a>(plan: &mut DruidPlan, query: Value<'a>, depth: u32) -> Option<V
 }
 
 /// What a query returns: `a0 by channel`, or a scan's columns.
-fn outputs(query: Value) -> String {
+fn outputs(query: Value, derived: &filter::Derived) -> String {
     let names = |key, fields: &[&str]| {
-        let names: Vec<_> = query.list(key).iter().map(|item| item.name(fields)).collect();
+        let names: Vec<_> = query.list(key).iter().map(|item| filter::shown(&item.name(fields), derived)).collect();
         format::list(&names, 6)
     };
     let values = names("aggregations", &["type"]) + &names("columns", &[]);
@@ -67,15 +68,11 @@ fn add_intervals(plan: &mut DruidPlan, holder: Value, depth: u32) {
     let hull = texts.iter().try_fold(Period::NEVER, |hull, text| Some(hull.hull(Period::parse(text)?)));
     // A spec that names segments has no `intervals` of its own.
     let hull = hull.filter(|_| holder.get("intervals").is_some());
-    let subject = match hull {
-        Some(hull) if texts.len() > 1 => {
-            format!("{} within {}", format::plural(texts.len(), "interval"), hull.describe())
-        }
-        Some(hull) => hull.describe(),
-        None => format::list(&texts, 3),
-    };
-    plan.push(depth, "intervals", subject, Role::Intervals(hull)).facts =
-        vec![("intervals".to_owned(), format::list(&texts, 50))];
+    let operator = plan.push(depth, "intervals", format::list(&texts, 3), Role::Intervals(hull));
+    operator.facts = vec![("intervals".to_owned(), texts.join(", "))];
+    if let Some((coverage, _)) = operator.coverage() {
+        operator.subject = coverage;
+    }
 }
 
 /// Adds a datasource other than a subquery, and gives its inputs.

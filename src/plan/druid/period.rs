@@ -29,6 +29,11 @@ impl Period {
         self.start <= 0 && self.end >= time::days_from_civil(2100, 1, 1) * time::DAY
     }
 
+    /// It starts before 1970, as those do that have only an upper bound.
+    pub(crate) fn has_no_start(self) -> bool {
+        self.start <= 0 && !self.is_empty()
+    }
+
     pub fn intersect(self, other: Period) -> Period {
         let common = Period { start: self.start.max(other.start), end: self.end.min(other.end) };
         if common.is_empty() { Period::NEVER } else { common }

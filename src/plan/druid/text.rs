@@ -1,9 +1,14 @@
-//! Calcite's text, which Druid answers for system tables and when `useNativeQueryExplain` is off.
+//! Calcite's text, which Druid answers for system tables and when `useNativeQueryExplain` is off, and the
+//! logical plan of its decoupled planner.
 
 use super::flat::{self, Value};
 use super::{DruidPlan, Role, native};
 use crate::paste::ending::{Ending, is_unclosed};
 use crate::paste::json::Cursor;
+
+/// The operators of the decoupled planner, after `Druid`.
+const LOGICAL: [&str; 11] =
+    ["Aggregate", "Correlate", "Filter", "Join", "Project", "Sort", "TableScan", "Union", "Unnest", "Values", "Window"];
 
 /// Adds the rows of `text` that are operators.
 pub fn add(plan: &mut DruidPlan, text: &str) {
@@ -24,11 +29,17 @@ pub fn add(plan: &mut DruidPlan, text: &str) {
                 plan.push(depth, "table", table.unwrap_or_default(), Role::Table);
             }
             Some(query) => native::add(plan, query, depth),
-            None => _ = plan.push(depth, name, arguments.to_owned(), Role::Other),
+            None if let Some(table) = scanned_table(name, arguments) => {
+                _ = plan.push(depth, name, table.to_owned(), Role::Table)
+            }
+            None => _ = plan.push(depth, name, arguments.replace(", druid=[logical]", ""), Role::Other),
         }
         let is_join = query.is_some() && name == "DruidJoinQueryRel";
         if is_join {
-            plan.push(depth + 1, "join", before.trim_end_matches([',', ' ']).to_owned(), Role::Join);
+            plan.push(depth + 1, "join", before.trim_end_matches([',', ' ']).to_owned(), Role::Join).facts =
+                Vec::from_iter(
+                    before.starts_with("condition=[true]").then(|| ("condition".to_owned(), "true".to_owned())),
+                );
         }
         open.push((indent, depth + 1 + u32::from(is_join), is_join));
     }
@@ -37,9 +48,19 @@ pub fn add(plan: &mut DruidPlan, text: &str) {
 /// The name and the arguments of a row such as `DruidQueryRel(query=[…])`.
 pub fn operator(line: &str) -> Option<(&str, &str)> {
     let (name, rest) = line.trim().split_once('(')?;
-    let is_druids = name.starts_with("Bindable") || (name.starts_with("Druid") && name.ends_with("Rel"));
+    let is_druids =
+        name.starts_with("Bindable") || (name.starts_with("Druid") && name.ends_with("Rel")) || is_logical(name);
     (is_druids && name.bytes().all(|byte| byte.is_ascii_alphabetic()))
         .then(|| (name, rest.strip_suffix(')').unwrap_or(rest)))
+}
+
+pub fn is_logical(name: &str) -> bool {
+    name.strip_prefix("Druid").is_some_and(|kind| LOGICAL.contains(&kind))
+}
+
+/// The table of a row such as `DruidTableScan(table=[[druid, clicks]])`.
+pub fn scanned_table<'a>(name: &str, arguments: &'a str) -> Option<&'a str> {
+    arguments.strip_prefix("table=[[").filter(|_| name == "DruidTableScan")?.split("]]").next()?.rsplit(", ").next()
 }
 
 pub fn last_row(line: &str, above: &str) -> Ending {

@@ -169,6 +169,7 @@ pub fn rules() -> Vec<Rule> {
         &[super::trace::planning::RULE, late_server::RULE, super::pairing::RULE],
         &super::compare::RULES,
         &super::druid::findings::RULES,
+        &super::druid::findings::MORE_RULES,
         &super::log::findings::RULES,
         &[super::log::findings::unread::RULE],
     ];

@@ -119,7 +119,7 @@ impl Queries {
     /// The broker's figures. Without its line, the servers' counts are added up, and the times are the slowest one's.
     pub fn values(&self, query: &Query) -> Values {
         let own = self.store.values(self.entry(query));
-        if self.entry(query).source == Source::Broker {
+        if self.entry(query).source == Source::Broker || self.entry(query).request.is_some() {
             return own;
         }
         let lines: Vec<Values> = self.server_lines(query).map(|line| self.store.values(line)).collect();
@@ -229,7 +229,13 @@ fn summarize(store: &Store, lines: &[(u32, u32)], start: u32) -> Query {
     let index = slowest.as_ref().filter(|_| !has_broker).map_or(owner, |(line, _)| *line);
     let entry = &store.entries[index as usize];
     let values = store.values(entry);
-    let outcome = Outcome::of(&values);
+    // Druid gives no partial result.
+    let outcome = match Outcome::of(&values) {
+        Outcome::Incomplete if entry.request.is_some() => Outcome::Failed,
+        outcome => outcome,
+    };
+    // A native query names all its tables.
+    let named = slowest.as_ref().map(|(line, _)| &store.entries[*line as usize]).filter(|line| line.request.is_some());
     Query {
         entry: index,
         at: entry.at,
@@ -237,8 +243,8 @@ fn summarize(store: &Store, lines: &[(u32, u32)], start: u32) -> Query {
         split: slowest
             .and_then(|(_, values)| millis(&values, Field::SchedulerWaitMs).zip(millis(&values, Field::ExecutionMs))),
         outcome: if has_invalid_segments && outcome != Outcome::Failed { Outcome::Incomplete } else { outcome },
-        table: entry.table,
-        statement: entry.statement,
+        table: named.unwrap_or(entry).table,
+        statement: entry.statement.or_else(|| store.request(entry)?.outline),
         shape: None,
         members: start..start + lines.len() as u32,
     }

@@ -1,8 +1,9 @@
-//! Pinot's query logs: the broker's line for each query and the servers' lines, joined by request id.
+//! Query logs: a Pinot broker's lines with its servers', and Druid's lines of SQL with its native ones, joined by id.
 
 mod field;
 pub mod findings;
 mod join;
+pub(crate) mod request;
 mod response;
 pub mod selection;
 pub mod servers;

@@ -17,9 +17,15 @@ impl Store {
         let mut statistics = Statistics::default();
         let name = |name: u32| self.names.get(name).to_string();
         let texts = [
-            ("source", Some(if entry.source == Source::Broker { "broker" } else { "server" }.to_owned())),
+            (
+                "source",
+                Some(
+                    if entry.source == Source::Broker || entry.request.is_some() { "broker" } else { "server" }
+                        .to_owned(),
+                ),
+            ),
             ("loggedAt", entry.at.map(time::iso)),
-            (key::REQUEST_ID, Some(entry.request_id.to_string())),
+            (key::REQUEST_ID, Some(self.id(entry))),
             ("brokerId", entry.broker.map(name)),
             ("table", Some(name(entry.table))),
             ("query", entry.statement.map(|statement| self.statements.get(statement).to_string())),
@@ -42,7 +48,12 @@ impl Queries {
         let (entry, mut response) = (self.entry(query), Response::default());
         response.engine = if entry.is_multi_stage { Engine::MultiStage } else { Engine::SingleStage };
         response.sql = self.statement(query).map(str::to_owned);
-        response.statistics = self.store.statistics_with(entry, &self.values(query));
+        if entry.request.is_some() {
+            response.sql.take_if(|_| entry.statement.is_none());
+            (response.engine, response.druid) = (Engine::Druid, self.druid_plan(query));
+        } else {
+            response.statistics = self.store.statistics_with(entry, &self.values(query));
+        }
         plan::Query::alone(response, configs)
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Field;
+use super::request::Request;
 
 #[derive(Clone, Debug, Default)]
 pub struct Store {
@@ -22,6 +23,9 @@ pub struct Store {
     pub(crate) cut: usize,
     /// Lines that report a failure, which are not read.
     pub(crate) errors: usize,
+    pub(crate) requests: Vec<Request>,
+    /// The statement that stands for each shape of native query.
+    pub(super) outlines: foldhash::HashMap<u64, u32>,
     packed: Vec<u8>,
 }
 
@@ -46,6 +50,8 @@ pub struct Entry {
     pub is_multi_stage: bool,
     /// Its `queryHash`, if it has no statement.
     pub(crate) hash: Option<u32>,
+    /// Druid's.
+    pub(crate) request: Option<u32>,
     pub(crate) replies: Range<u32>,
     pub(crate) values: u32,
 }

@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     view: View::Routing,
     rank: 3,
     fires: "With the servers of a what-if down, segments that are served now would have no replica, or a \
-            `multiStageReplicaGroup` partition no whole replica group.",
+            `multiStageReplicaGroup` partition no whole replica group. Balance raises it for Druid's historicals.",
     silent: "Nothing would be lost that is not lost already.",
 };
 

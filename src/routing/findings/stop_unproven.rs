@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     fires: "A what-if shows no loss, but the states leave a doubt (see `partial-state` and `routing-unproven`), a \
             `multiStageReplicaGroup` table lacks its instance partitions, a rebalance is running, or no state was \
             pasted at all. An error, so that a gate does not pass for lack of evidence; a \
-            warning when the server is merely in none of the pasted tables.",
+            warning when the server is merely in none of the pasted tables. For Druid: the placement is partial, has no ids, or \
+            has loads or drops queued.",
     silent: "The what-if loses something (`stop-loses-data`), or whole states show that it does not.",
 };
 

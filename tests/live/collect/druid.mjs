@@ -29,8 +29,7 @@ export const checkDruid = () =>
       const { report, passes } = collect("killed");
       const { verdict, findings } = report("--fail-on", "warning");
       assert(!passes && report().verdict.tone !== "good", verdict.text);
-      assert.match(JSON.stringify(findings), /2 segments of `invoices` are on no server.*invoices_2025-01-0[12]T/);
-      assert.match(JSON.stringify(report().notes), /`invoices` lacks 2 replicas in `cold`/);
+      assert.match(JSON.stringify(findings), /All 2 segments of `invoices` are on no server.*names the tier `cold`/);
     },
   );
 

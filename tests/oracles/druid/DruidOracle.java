@@ -44,12 +44,18 @@ public class DruidOracle {
       print(place(Paste.read(new File(args[1])), List.of(args).subList(2, args.length)));
     } else if (mode.equals("cases") && args.length == 2) {
       cases(JSON.readTree(new File(args[1])));
+    } else if (mode.equals("caps") && args.length == 2) {
+      // [[replicas, threads, period in seconds]]
+      for (JsonNode one : JSON.readTree(new File(args[1]))) {
+        Duration period = Duration.standardSeconds(one.get(2).asInt());
+        OUT.println(SegmentToMoveCalculator.computeMaxSegmentsToMovePerTier(one.get(0).asInt(), one.get(1).asInt(), period));
+      }
     } else if (mode.equals("pairs") && args.length == 2) {
       pairs(JSON.readTree(new File(args[1])));
     } else if (mode.equals("bench") && args.length == 3) {
       bench(Integer.parseInt(args[1]), Integer.parseInt(args[2]));
     } else {
-      System.err.println("usage: place PASTE.json [SEGMENT_ID...] | cases CASES.json | pairs PAIRS.json | bench 1..6 ROUNDS");
+      System.err.println("usage: place PASTE.json [SEGMENT_ID...] | cases CASES.json | caps CAPS.json | pairs PAIRS.json | bench 1..6 ROUNDS");
       System.exit(2);
     }
   }

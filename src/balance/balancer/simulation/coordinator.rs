@@ -1,11 +1,15 @@
 //! One run after another: load rules first, then `TierSegmentBalancer`.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Ending, Move, Reason, Run, Scenario, Simulation};
 use crate::balance::balancer::budget::Tally;
 use crate::balance::balancer::{Balancer, Decision, Host, SplitMix64, Subject};
 use crate::balance::tier::{Replica, Server, Tier};
+
+/// Moves between ties count as progress until they have not narrowed the gap in free bytes for this many runs.
+const PATIENCE_WITH_TIES: u32 = 10;
 
 pub(super) struct State<'a> {
     tier: &'a Tier,
@@ -27,6 +31,8 @@ pub(super) struct State<'a> {
     cost: f64,
     /// Where the search for a replica that could still move left off.
     witness: usize,
+    /// The least that the free bytes have been spread, and the runs since.
+    evenest: (f64, u32),
     moves: Vec<Move>,
     /// Servers weighed so far.
     pub effort: u64,
@@ -43,18 +49,23 @@ struct Placed {
 impl<'a> State<'a> {
     pub fn new(tier: &'a Tier, cluster_replicas: usize, scenario: &'a Scenario) -> State<'a> {
         let (mut index, mut tallies) = (tier.new_index(), Tally::of(tier));
-        (0..scenario.added).for_each(|_| index.add_server(&[]));
+        // A new server gets its broadcast segments from the rules, not from the balancer.
+        let held = tier.servers.iter().flat_map(|server| &server.replicas);
+        let broadcast: BTreeSet<Replica> = held.copied().filter(|replica| tier.is_broadcast(*replica)).collect();
+        let broadcast = Vec::from_iter(broadcast);
+        let runs = broadcast.chunk_by(|left, right| left.chunk() == right.chunk());
+        let holdings: Vec<_> = runs.map(|run| (tier.chunks[run[0].chunk()], run.len() as u32)).collect();
+        (0..scenario.added).for_each(|_| index.add_server(&holdings));
         let mut balancer = Balancer::with_index(tier, scenario.strategy, Rc::new(index));
         let capacity = tier.servers.iter().filter_map(|server| server.capacity).reduce(f64::max);
         for number in 1..=scenario.added {
-            balancer.hosts.push(Host {
-                name: format!("added-{number}"),
-                capacity,
-                used: 0.0,
-                loaded: 0,
-                is_active: true,
-            });
-            tallies.push(Tally::default());
+            let mut tally = Tally::default();
+            for replica in &broadcast {
+                tally.change(tier.chunks[replica.chunk()].datasource, tier.bytes_of(Some(replica.segment())), 1);
+            }
+            let (name, used, loaded) = (format!("added-{number}"), tally.bytes, tally.replicas);
+            balancer.hosts.push(Host { name, capacity, used, loaded, is_active: true });
+            tallies.push(tally);
         }
         let is_removed: Vec<bool> = balancer.hosts.iter().map(|host| scenario.removed.contains(&host.name)).collect();
         for (host, is_removed) in balancer.hosts.iter_mut().zip(&is_removed) {
@@ -63,11 +74,17 @@ impl<'a> State<'a> {
         let held = tier.servers.iter().zip(0..).flat_map(|(held, server)| {
             held.replicas.iter().map(move |replica| Placed { replica: *replica, server, source: server })
         });
-        let mut copies: Vec<Placed> = held.collect();
+        let added = (tier.servers.len() as u32..balancer.hosts.len() as u32).flat_map(|server| {
+            broadcast.iter().map(move |replica| Placed { replica: *replica, server, source: server })
+        });
+        let is_kept =
+            |copy: &Placed| balancer.hosts[copy.server as usize].is_active || !tier.is_broadcast(copy.replica);
+        let mut copies: Vec<Placed> = held.chain(added).filter(is_kept).collect();
         copies.sort_unstable();
         let (mut settled, mut draining, mut missing) = (Vec::new(), Vec::new(), Vec::new());
         for (copy, at) in copies.iter().zip(0..) {
             match copy.server as usize {
+                _ if tier.is_broadcast(copy.replica) => {}
                 server if is_removed[server] => missing.push(at),
                 server if balancer.hosts[server].is_active => settled.push(at),
                 _ => draining.push(at),
@@ -83,6 +100,7 @@ impl<'a> State<'a> {
             cost: costs.map(|(server, _)| server.cost).sum(),
             random: SplitMix64(scenario.seed),
             witness: 0,
+            evenest: (f64::INFINITY, 0),
             moves: Vec::new(),
             effort: 0,
             tier,
@@ -139,15 +157,32 @@ impl<'a> State<'a> {
         }
         // Replicas that cannot leave a decommissioning server still use up the budget.
         let is_starved = self.draining.len() >= self.cap;
+        let do_ties_count = self.is_still_evening_out();
         for _ in 0..self.copies.len() {
-            let server = self.copies[self.witness].server as usize;
+            let Placed { replica, server, .. } = self.copies[self.witness];
+            let server = server as usize;
             let is_sampled = if self.balancer.hosts[server].is_active { !is_starved } else { !self.is_removed[server] };
-            if is_sampled && self.decide(self.witness).is_some_and(|(_, reason)| reason != Reason::Tie) {
-                return None;
+            if is_sampled
+                && !self.tier.is_broadcast(replica)
+                && let Some((decision, reason)) = self.decide(self.witness)
+            {
+                let gap = self.balancer.hosts[decision.server].free() - self.balancer.hosts[server].free();
+                if reason != Reason::Tie || do_ties_count && gap > 2.0 * self.tier.bytes_of(Some(replica.segment())) {
+                    return None;
+                }
             }
             self.witness = (self.witness + 1) % self.copies.len();
         }
         Some(Ending::Settled)
+    }
+
+    /// A tie goes to the server with most free bytes, which fills a new server although no cost falls.
+    fn is_still_evening_out(&mut self) -> bool {
+        let free: Vec<f64> = self.active().map(|server| self.balancer.hosts[server].free()).collect();
+        let mean = free.iter().sum::<f64>() / free.len() as f64;
+        let spread: f64 = free.iter().map(|own| (own - mean).abs()).sum();
+        self.evenest = if spread < self.evenest.0 { (spread, 0) } else { (self.evenest.0, self.evenest.1 + 1) };
+        self.evenest.1 < PATIENCE_WITH_TIES
     }
 
     pub fn observe(&self, examined: usize, moved: usize) -> Run {

@@ -57,7 +57,7 @@ pub struct Simulation {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SimulationEnding"))]
 #[serde(rename_all = "camelCase")]
 pub enum Ending {
-    /// No replica has a cheaper server. Moves between ties may go on for ever.
+    /// No replica has a cheaper server, and moves between ties no longer even out the disks. They may go on for ever.
     Settled,
     /// The move budget is zero.
     NoBudget,

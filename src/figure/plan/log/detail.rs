@@ -1,9 +1,9 @@
 //! One query of a log: its statistics and findings, and each server's part in it.
 
-use super::super::{funnel, run};
+use super::super::{druid, funnel, run};
 use super::tables::columns;
 use crate::diagnosis::Snippet;
-use crate::figure::{Block, Cell, Paint, Row, Section, Table};
+use crate::figure::{Block, Cell, Paint, Row, Section, Stat, Table};
 use crate::format::Unit;
 use crate::plan::log::{Field, Queries, Query};
 use crate::{Finding, plan};
@@ -11,8 +11,21 @@ use crate::{Finding, plan};
 /// `findings` are shown with it: those that the list at the top of the page lacks.
 pub fn sections(log: &Queries, query: &Query, response: &plan::Query, findings: &[Finding]) -> Vec<Section> {
     let mut summary = run::cost(response).unwrap_or_default();
-    summary.title = format!("Request {}", log.entry(query).request_id);
-    if log.entry(query).source == plan::log::Source::Server {
+    summary.title = format!("Request {}", log.store.id(log.entry(query)));
+    if let Some(request) = log.request(query) {
+        let figure = |label, value: Option<u64>, unit: Unit| {
+            Stat::new(label, unit.format(value.map_or(f64::NAN, |value| value as f64)))
+        };
+        summary.blocks.push(Block::Stats(vec![
+            figure("Time", query.time_ms.map(u64::from), Unit::Millis),
+            figure("Planning", request.planning_ms, Unit::Millis),
+            figure("Result size", request.bytes, Unit::Bytes),
+        ]));
+        summary.blocks.extend(
+            log.error(query)
+                .map(|error| Block::Code(Snippet { label: "Exception".to_owned(), text: error.to_string() })),
+        );
+    } else if log.entry(query).source == plan::log::Source::Server {
         summary.caption =
             "The broker's line is not in the paste. Counts are summed over the servers' lines; times are the slowest's.".to_owned();
     }
@@ -23,6 +36,10 @@ pub fn sections(log: &Queries, query: &Query, response: &plan::Query, findings: 
     summary.blocks.extend(
         log.statement(query).map(|sql| Block::Code(Snippet { label: "Query".to_owned(), text: sql.to_owned() })),
     );
+    if log.request(query).is_some() {
+        let plan = response.druid().map(|plan| druid::sections(plan, &crate::Options::new()));
+        return [vec![summary], plan.unwrap_or_default()].concat();
+    }
     let tables = [
         ("As the broker saw them.", replies(log, query)),
         ("A server's line does not name the server.", server_lines(log, query)),

@@ -61,6 +61,11 @@ impl<'a> OpenLog<'a> {
     pub fn summary(&self) -> Summary {
         let (log, scope) = (self.model.log.queries(), Scope::About(Subject::Log));
         match &log.list[..] {
+            [only] if log.request(only).is_some() => {
+                let took = format::duration(only.time_ms.map_or(f64::NAN, f64::from));
+                let plan = log.druid_plan(only).map(|plan| format!(" {}", super::druid::verdict(&plan)));
+                Summary::new(format!("The query took {took}.{}", plan.unwrap_or_default()), Tone::Neutral, scope)
+            }
             [only] => {
                 Summary::new(super::verdict::of(&log.as_response(only, &self.model.configs)), Tone::Neutral, scope)
             }
@@ -87,13 +92,12 @@ impl<'a> OpenLog<'a> {
             return page;
         }
         let clicked = options.get(selection::ENTRY).and_then(|entry| entry.parse().ok());
-        page.sections = vec![
-            Section::new("Latency").with(Block::Stats(stats(queries, all))),
-            timeline::section(queries, all),
-            queue::section(queries, all),
-            tables::servers(log, queries, selection),
-            tables::by_table(log, queries, selection),
-        ];
+        page.sections =
+            vec![Section::new("Latency").with(Block::Stats(stats(queries, all))), timeline::section(queries, all)];
+        if !log.is_druids() {
+            page.sections.extend([queue::section(queries, all), tables::servers(log, queries, selection)]);
+        }
+        page.sections.push(tables::by_table(log, queries, selection));
         page.sections.extend(tables::by_shape(log, queries, selection));
         page.sections.push(tables::queries(log, queries, clicked));
         if let Some(query) = queries.iter().find(|query| Some(query.entry) == clicked) {

@@ -91,23 +91,31 @@ fn grouped(title: &str, subject: &str, groups: Vec<Group>, row: Box<dyn Fn(u32, 
 pub fn queries(log: &Rc<Queries>, queries: &[&Query], clicked: Option<u32>) -> Section {
     let places: Vec<usize> = queries.iter().filter_map(|query| log.list.element_offset(query)).collect();
     let (log, longest) = (log.clone(), f64::from(queries.first().and_then(|query| query.time_ms).unwrap_or(0)));
-    let mut columns = columns("Ended", &["Latency", "Queued", "Docs scanned"]);
+    let is_druids = log.is_druids();
+    let mut columns = columns(
+        "Ended",
+        if is_druids { &["Latency", "Planning", "Result size"] } else { &["Latency", "Queued", "Docs scanned"] },
+    );
     columns.extend(["Result", "Query", "Table", "Request"].map(Column::text));
     let table = Table::lazy("Queries", columns, places.len(), move |index| {
         let query = &log.list[places[index]];
         let millis = query.time_ms.map(f64::from);
         let unknown = || Cell::number(None, Unit::Number);
         let result = if query.outcome.is_problem() { Paint::Error } else { Paint::Muted };
+        let (wait, size) = match log.request(query).filter(|_| is_druids) {
+            Some(request) => (request.planning_ms, request.bytes),
+            None => (query.split.map(|(waiting, _)| u64::from(waiting)), log.values(query).get(Field::DocsScanned)),
+        };
         let cells = vec![
             query.at.map_or_else(unknown, |at| Cell::text(time::iso(at).replace('T', " ").trim_end_matches('Z'))),
             Cell::number(millis, Unit::Millis).bar(millis.unwrap_or(0.0) / longest),
-            Cell::number(query.split.map(|(waiting, _)| f64::from(waiting)), Unit::Millis),
-            Cell::number(log.values(query).get(Field::DocsScanned).map(|docs| docs as f64), Unit::Number),
+            Cell::number(wait.map(|millis| millis as f64), Unit::Millis),
+            Cell::number(size.map(|size| size as f64), if is_druids { Unit::Bytes } else { Unit::Number }),
             Cell::text(query.outcome.label()).paint(result),
             log.statement(query)
                 .map_or_else(unknown, |sql| Cell::code(format::clip(sql, SQL_CHARS).replace(['\r', '\n'], " "))),
             Cell::text(log.name(query.table)),
-            Cell::code(log.entry(query).request_id.to_string()),
+            Cell::code(log.store.id(log.entry(query))),
         ];
         narrowing(cells, selection::ENTRY, &query.entry.to_string(), clicked == Some(query.entry))
     });

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use super::{Answer, Claim, Format, Note, Stock, amount, is_address, is_historical, listed, written_by};
+use crate::balance::catalog::Detail;
 use crate::balance::cost::Interval;
 use crate::balance::inventory::ServerFacts;
 use crate::balance::segment_id;
@@ -82,10 +83,14 @@ enum Field {
     ReplicationFactor,
     Overshadowed,
     Storage,
+    Replicas,
+    Rows,
+    Realtime,
+    ShardSpec,
 }
 
 /// By their letters in lower case, so that a spreadsheet's `Max Size` is `max_size`.
-const COLUMNS: [(&str, Field); 19] = [
+const COLUMNS: [(&str, Field); 23] = [
     ("kind", Field::Kind),
     ("server", Field::Server),
     ("item", Field::Item),
@@ -105,11 +110,15 @@ const COLUMNS: [(&str, Field); 19] = [
     ("replicationfactor", Field::ReplicationFactor),
     ("isovershadowed", Field::Overshadowed),
     ("storagesize", Field::Storage),
+    ("numreplicas", Field::Replicas),
+    ("numrows", Field::Rows),
+    ("isrealtime", Field::Realtime),
+    ("shardspec", Field::ShardSpec),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
-    /// Rows of servers (H), replicas (R), sizes (S) and groups (G), as the queries that segscope hands out give them.
+    /// Rows of servers (H), replicas (R), sizes (S, or F with the replication factor) and groups (G), as the queries that segscope hands out give them.
     Tagged,
     /// `sys.server_segments`, perhaps joined to the other two.
     Replicas,
@@ -192,8 +201,15 @@ impl Rows {
                 let (owner, item) = (text(Field::Server)?, text(Field::Item)?);
                 match text(Field::Kind)? {
                     "R" => stock.catalog.add(item, None).map(|segment| stock.place(owner, segment))?,
-                    "S" => {
+                    kind @ ("S" | "F") => {
                         let segment = stock.catalog.add(item, Some(owner))?;
+                        if kind == "F" {
+                            let wanted = small_count(text(Field::Capacity));
+                            // Only a published segment has a size.
+                            let is_realtime = wanted.is_none() && number(Field::Amount) == Some(0.0);
+                            let detail = stock.catalog.detail_mut(segment);
+                            (detail.wanted, detail.is_realtime) = (wanted, is_realtime);
+                        }
                         stock.catalog.set_bytes(segment, number(Field::Amount));
                         stock.listing.segments.push(segment);
                     }
@@ -242,6 +258,13 @@ impl Rows {
                 let segment = stock.catalog.add(text(Field::Segment)?, text(Field::Datasource))?;
                 stock.catalog.set_bytes(segment, number(Field::Size));
                 stock.listing.segments.push(segment);
+                *stock.catalog.detail_mut(segment) = Detail {
+                    wanted: small_count(text(Field::ReplicationFactor)),
+                    replicas: small_count(text(Field::Replicas)),
+                    rows: text(Field::Rows).and_then(amount).unwrap_or(0.0) as f32,
+                    is_realtime: small_count(text(Field::Realtime)) == Some(1),
+                    is_partitioned: text(Field::ShardSpec).is_some_and(is_partitioned),
+                };
                 // Its replication factor is 0 too, though no rule says so.
                 if text(Field::Overshadowed).and_then(amount) == Some(1.0) {
                     stock.catalog.set_overshadowed(segment);
@@ -316,12 +339,33 @@ impl Layout {
                 let fields = [(0, Server), (4, ServerType), (5, Tier), (6, Used), (7, Capacity)];
                 Some(Layout::new(Shape::Servers, cells.len(), &fields))
             }
+            19.. if segment_id::interval_after(cell(0), cell(1)).is_some() => {
+                let first = [Segment, Datasource, Start, End, Size].into_iter().enumerate();
+                let rest = [
+                    (7, Replicas),
+                    (8, Rows),
+                    (12, Realtime),
+                    (13, Overshadowed),
+                    (14, ShardSpec),
+                    (18, ReplicationFactor),
+                ];
+                Some(Layout::new(Shape::Segments, cells.len(), &first.chain(rest).collect::<Vec<_>>()))
+            }
             5.. if segment_id::interval_after(cell(0), cell(1)).is_some() => {
                 in_order(Shape::Segments, &[Segment, Datasource, Start, End, Size])
             }
             _ => None,
         }
     }
+}
+
+/// Druid writes -1 for what it does not know yet.
+fn small_count(cell: Option<&str>) -> Option<u8> {
+    cell.filter(|cell| !cell.starts_with('-')).and_then(amount).map(|count| count as u8)
+}
+
+fn is_partitioned(shard_spec: &str) -> bool {
+    ["hashed", "range", "single"].iter().any(|kind| shard_spec.contains(&format!("\"{kind}\"")))
 }
 
 /// A log line's time, `14:00:01,794`, splits at its comma into what looks like a host and a port.
@@ -341,7 +385,8 @@ fn check_sizes(stock: &mut Stock) {
     let replicas = &stock.listing.replicas;
     if stock.listing.segments.is_empty() && !replicas.is_empty() {
         stock.notes.push(Note::remark(
-            "The result has no `S` rows, so sizes are unknown. A row limit may have cut it off.".to_owned(),
+            "The result has no rows from `sys.segments`, so sizes are unknown. A row limit may have cut it off."
+                .to_owned(),
         ));
     } else {
         // The tables are read moments apart, so a few may differ.

@@ -43,15 +43,16 @@ impl Aliases {
         };
         let kind = cell("kind");
         match kind {
-            "S" => self.learn_datasource(cell("item"), cell("server")),
+            "S" | "F" => self.learn_datasource(cell("item"), cell("server")),
             _ => self.learn_datasource(cell("segmentid"), cell("datasource")),
         }
         list(columns.iter().map(|(name, _)| match (*name, kind, cell(name)) {
-            ("kind", "H" | "R" | "S" | "G", _) => kind.to_owned(),
-            ("server", "S", value) | ("datasource", _, value) => self.of(Class::Table, value),
+            ("kind", "H" | "R" | "S" | "F" | "G", _) => kind.to_owned(),
+            ("server", "S" | "F", value) | ("datasource", _, value) => self.of(Class::Table, value),
             ("server", _, value) => self.server(value),
             ("item", "H", value) | ("tier", _, value) => self.label(value),
             ("item" | "segmentid", _, value) => self.segment(value),
+            ("shardspec", _, value) if super::is_partitioned(value) => r#"{"type":"range"}"#.to_owned(),
             ("servertype", _, value) if !is_term(value) => self.of(Class::Other, value),
             ("servertype", _, value) => value.to_owned(),
             (_, _, value)

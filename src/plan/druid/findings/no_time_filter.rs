@@ -1,4 +1,4 @@
-use super::{DruidPlan, Found, Read};
+use super::{Found, Place};
 use crate::diagnosis::Rule;
 use crate::{Severity, View};
 
@@ -12,11 +12,12 @@ pub const RULE: Rule = Rule {
              was pasted, or when the table is a join's input and so may be small.",
 };
 
-pub(super) fn check(plan: &DruidPlan, read: &Read) -> Found {
-    let query = read.query;
-    let is_metadata = ["timeBoundary", "segmentMetadata", "dataSourceMetadata"].contains(&read.kind);
-    let stops_early = read.kind == "scan" && query.limit.is_some() && !query.has_filter && !query.is_ordered;
-    if !read.period?.is_all_time() || !read.reads_segments() || is_metadata || stops_early || plan.is_ingestion {
+pub(super) const LABEL: &str = "A time filter (choose the span)";
+pub(super) const CONDITION: &str = "\"__time\" >= CURRENT_TIMESTAMP - INTERVAL '1' DAY";
+
+pub(super) fn check(place: &Place) -> Found {
+    let (read, query) = (place.read, place.read.query);
+    if !read.period?.is_all_time() || !place.pays_for_its_time() {
         return None;
     }
     let is_certain = !query.is_fragment && read.join.is_none();
@@ -26,7 +27,7 @@ pub(super) fn check(plan: &DruidPlan, read: &Read) -> Found {
         .finding(severity, format!("No time filter: every segment of {} is read", read.table_names()))
         .evidence(format!("`intervals` covers all of time, and {scope} has no condition on `__time`."))
         .fix("Add a condition on `__time` to the WHERE clause that reads the table, or narrow `intervals` in a native query.")
-        .snippet("A time filter (choose the span)", "\"__time\" >= CURRENT_TIMESTAMP - INTERVAL '1' DAY");
+        .snippet(LABEL, CONDITION);
     Some((finding, query.intervals.into_iter().collect()))
 }
 

@@ -1,4 +1,4 @@
-use super::{DruidPlan, Found, Read};
+use super::{Found, Place};
 use crate::diagnosis::Rule;
 use crate::plan::druid::Period;
 use crate::{Severity, View, time};
@@ -13,7 +13,32 @@ pub const RULE: Rule = Rule {
              where the condition does not bound the time: inside a function, or OR-ed with another column.",
 };
 
-pub(super) fn check(_: &DruidPlan, read: &Read) -> Found {
+pub(super) fn check(place: &Place) -> Found {
+    behind_limit(place).or_else(|| in_filter(place))
+}
+
+/// Moving the condition inside would pick other rows, so no range is proposed.
+fn behind_limit(place: &Place) -> Found {
+    let (read, outer) = (place.read, place.outer.filter(|_| place.read.join.is_none())?);
+    let (limit, wanted) = (read.query.limit.filter(|_| read.kind == "scan")?, outer.wanted_period());
+    if !read.period?.is_all_time() || wanted.is_all_time() || wanted.is_empty() || !place.pays_for_its_time() {
+        return None;
+    }
+    let (most, row_limit) = super::unbounded_subquery::row_limit(outer.query);
+    let fate = if limit > most { "and fails past" } else { "which must stay within" };
+    let finding = RULE
+        .finding(Severity::Warning, "The time filter is outside the LIMIT, so it skips no segment")
+        .evidence(format!(
+            "The outer query keeps only {}, but {} is read over all of time. Up to {} go to the Broker, {fate} {row_limit}.",
+            wanted.describe(),
+            read.table_names(),
+            crate::format::plural(limit, "row")
+        ))
+        .fix("Put the condition on `__time` inside the subquery. The LIMIT then picks among those rows, which gives the same result only if it is ordered by `__time` towards the open end of the range.");
+    Some((finding, read.query.intervals.iter().chain(&outer.time_filters).copied().collect()))
+}
+
+fn in_filter(Place { plan, read, .. }: &Place) -> Found {
     let (period, wanted) = (read.period?, read.wanted_period());
     // An inclusive bound differs from an exclusive one by a millisecond, which skips no segment.
     let is_narrower = wanted.start > period.start.saturating_add(1) || wanted.end < period.end.saturating_sub(1);
@@ -44,6 +69,14 @@ pub(super) fn check(_: &DruidPlan, read: &Read) -> Found {
             .fix(fix)
             .snippet("In SQL", condition(wanted))
             .snippet("In a native query", format!("\"intervals\": [\"{}\"]", wanted.iso()))
+    } else if read
+        .time_filters
+        .iter()
+        .any(|at| plan.operators[*at].fact("expression").is_some_and(|text| text.contains("j0.")))
+    {
+        finding
+            .evidence(format!("The filter compares `__time` with a value from a subquery, which is not known when segments are chosen. Druid reads {tables} over {covered}."))
+            .fix("Run the subquery first and write its result as a constant, or add a constant bound that is sure to hold.")
     } else {
         finding
             .evidence(format!(

@@ -1,5 +1,6 @@
-use super::{DruidPlan, Found, Read};
+use super::{Found, Place};
 use crate::diagnosis::Rule;
+use crate::plan::druid::Query;
 use crate::{Severity, View, format};
 
 pub const RULE: Rule = Rule {
@@ -15,9 +16,16 @@ pub const RULE: Rule = Rule {
 /// The default of `druid.server.http.maxSubqueryRows`.
 const DEFAULT_MAX_ROWS: i64 = 100_000;
 
-pub(super) fn check(plan: &DruidPlan, read: &Read) -> Found {
-    let ((join, outer), query) = (read.join?, read.query);
+/// The most rows that the subqueries of `outer` may give, and that limit for a sentence.
+pub(super) fn row_limit(outer: &Query) -> (i64, String) {
     let most = outer.max_subquery_rows.unwrap_or(DEFAULT_MAX_ROWS);
+    let source = if outer.max_subquery_rows.is_some() { "as the context sets it" } else { "by default" };
+    (most, format!("`maxSubqueryRows` ({} {source})", format::count(most)))
+}
+
+pub(super) fn check(Place { plan, read, .. }: &Place) -> Found {
+    let ((join, outer), query) = (read.join?, read.query);
+    let (most, row_limit) = row_limit(outer);
     if !query.grows_with_data
         || !read.reaches_table
         || query.limit.is_some_and(|limit| limit <= most)
@@ -28,21 +36,25 @@ pub(super) fn check(plan: &DruidPlan, read: &Read) -> Found {
     let is_all_time = !read.tables.is_empty() && read.period.is_some_and(|period| period.is_all_time());
     let severity = if is_all_time || read.kind == "scan" { Severity::Warning } else { Severity::Info };
     let limit = query.limit.map_or("no limit".to_owned(), |limit| format!("a limit of {}", format::count(limit)));
-    let source = if outer.max_subquery_rows.is_some() { "as the context sets it" } else { "by default" };
+    let remedy = match (read.at == join + 1, is_all_time) {
+        (true, _) => {
+            "Make the table itself the join's leftmost input, and move the subquery's conditions to the outer WHERE: Druid then reads it in place."
+        }
+        (false, true) => {
+            "Filter the subquery on `__time` and group it to the keys that the join needs. If it is the larger table, make it the join's leftmost input; if it is small and static, use a lookup."
+        }
+        (false, false) => {
+            "Group the subquery to the keys that the join needs. If it is the larger table, make it the join's leftmost input; if it is small and static, use a lookup."
+        }
+    };
     let finding = RULE
         .finding(severity, format!("A join takes an unbounded subquery on {}", read.table_names()))
         .evidence(format!(
-            "The `{}` under the join has {limit}{}. The Broker holds all its rows in memory, and fails the query past \
-             `maxSubqueryRows` ({} {source}).",
+            "The `{}` under the join has {limit}{}. The Broker holds all its rows in memory, and fails the query past {row_limit}.",
             read.kind,
             if is_all_time { " and no time filter" } else { "" },
-            format::count(most),
         ))
-        .fix(
-            "Filter the subquery on `__time` and group it to the keys that the join needs. Keep the large table as the \
-             join's leftmost input, outside any subquery, or use a lookup. Raise `maxSubqueryRows` or set \
-             `maxSubqueryBytes` only if the Broker has the heap.",
-        );
+        .fix(format!("{remedy} Raise `maxSubqueryRows` or set `maxSubqueryBytes` only if the Broker has the heap."));
     Some((finding, vec![join, read.at]))
 }
 

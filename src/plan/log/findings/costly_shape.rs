@@ -33,7 +33,10 @@ pub(super) fn check(evidence: &Evidence, found: &[Conclusion]) -> Option<Conclus
             format::duration(shape.latencies.percentile(50)?),
             format::clip(&evidence.log.shapes[shape.key as usize], 200)
         ))
-        .fix("Tune this one first. A log line holds no plan: run the query and its EXPLAIN, and paste both responses.");
+        .fix(match evidence.log.request(slowest) {
+            Some(_) => "Tune this one first. Its slowest query is shown with its native plan.",
+            None => "Tune this one first. A log line holds no plan: run the query and its EXPLAIN, and paste both responses.",
+        });
     let finding = match evidence.log.statement(slowest) {
         Some(statement) => finding.snippet("Its slowest query", statement),
         None => finding.snippet("Find its slowest query", evidence.search_command(slowest)),

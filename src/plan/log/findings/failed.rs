@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     id: "log-failed-queries",
     view: View::Plan,
     rank: 14,
-    fires: "Broker lines count an exception and read no data.",
+    fires: "Broker lines count an exception and read no data, or lines of Druid's request log say `\"success\":false`.",
     silent: "Data was read, which makes the result incomplete instead. A query that was sent to every server and that \
              none answered is put down to its timeout, and no server is blamed.",
 };
@@ -17,6 +17,9 @@ pub const RULE: Rule = Rule {
 pub(super) fn check(evidence: &Evidence, found: &[Conclusion]) -> Option<Conclusion> {
     let failed = evidence.ended(Outcome::Failed, found)?;
     let mut text = evidence.where_and_when(&failed);
+    if failed.iter().all(|query| evidence.log.request(query).is_some()) {
+        return Some(of_druid(evidence, &failed, text));
+    }
     let mut fixes = Vec::new();
     if let Some(unreached) = Unreached::among(evidence.log, &failed) {
         text += &unreached.evidence();
@@ -52,6 +55,22 @@ pub(super) fn check(evidence: &Evidence, found: &[Conclusion]) -> Option<Conclus
             .snippet("Find the exception", evidence.search_command(failed[0]))
             .about(evidence.subjects(&failed)),
     )
+}
+
+/// Druid's lines name their exceptions, which the catalogue explains one by one.
+fn of_druid(evidence: &Evidence, failed: &[&Query], text: String) -> Conclusion {
+    let took = failed[0]
+        .time_ms
+        .filter(|_| evidence.all.len() == 1)
+        .map(|millis| format!(" after {}", format::duration(millis.into())));
+    let slowest = evidence.log.error(failed[0]).and_then(|error| error.lines().next());
+    let lead = if failed.len() == 1 { "It" } else { "The slowest" };
+    let slowest = slowest.map(|error| format!(" {lead} ended with {}.", format::code(&format::clip(error, 240))));
+    let finding = RULE
+        .finding(Severity::Error, format!("{} failed{}", evidence.how_many(failed.len()), took.unwrap_or_default()))
+        .evidence(text + &slowest.unwrap_or_default())
+        .fix("Each kind of exception has a finding of its own, with its remedy.");
+    showing(finding, Outcome::Failed).about(evidence.subjects(failed))
 }
 
 /// A few rows, with nothing to filter, sort or compute.

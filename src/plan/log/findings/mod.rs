@@ -110,13 +110,17 @@ impl Evidence<'_> {
     /// A sentence on the tables and the times of `queries`.
     fn where_and_when(&self, queries: &[&Query]) -> String {
         let tables = costliest(queries, &|query| Some(query.table));
-        let tables = format::names(tables.iter().map(|table| self.log.name(table.key)), 3);
-        format!("On {tables}{}.", when(Group::of(queries).span))
+        let tables =
+            format::names(tables.iter().map(|table| self.log.name(table.key)).filter(|name| !name.is_empty()), 3);
+        format!("On {}{}.", if tables.is_empty() { "no known table" } else { &tables }, when(Group::of(queries).span))
     }
 
     /// A command that shows all that was logged about `query`.
     fn search_command(&self, query: &Query) -> String {
-        format!("grep -w -A3 -e {} pinot-*.log", self.log.entry(query).request_id)
+        match self.log.request(query) {
+            Some(request) => format!("grep -F -e {} *.log", diagnosis::shell_word(&request.id)),
+            None => format!("grep -w -A3 -e {} pinot-*.log", self.log.entry(query).request_id),
+        }
     }
 }
 

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(log: &Queries) -> Option<Conclusion> {
-    let is_brokers = |query: &&Query| log.entry(query).source == Source::Broker;
+    let is_brokers = |query: &&Query| log.entry(query).source == Source::Broker || log.request(query).is_some();
     let mut brokers = log.list.iter().filter(is_brokers).peekable();
     let (title, fix) = match log.store.errors {
         _ if log.list.is_empty() => return None,

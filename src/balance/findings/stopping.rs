@@ -1,0 +1,68 @@
+//! The what-if of stopped historicals. It raises Routing's two findings, since the question is the same.
+
+use super::{Evidence, calls, unproven};
+use crate::balance::stopping::Holders;
+use crate::diagnosis::{Diagnosis, Rule, Subject};
+use crate::format::{code, list, names, plural};
+use crate::options::key;
+use crate::routing::findings::{stop_loses_data, stop_unproven};
+use crate::{Severity, View, guide};
+
+/// Why the pastes cannot show that a historical is safe to stop.
+pub(in crate::balance) fn doubt(evidence: &Evidence, is_unread: bool) -> Option<String> {
+    let listings = &evidence.inventory.listings;
+    let is_moving = listings.iter().any(|listing| !listing.queued_loads.is_empty() || !listing.queued_drops.is_empty())
+        || evidence
+            .cluster
+            .druid_tiers()
+            .flat_map(|tier| &tier.servers)
+            .any(|server| server.queue.is_some_and(|queue| queue.drops > 0));
+    let own = [
+        (listings.is_empty(), "No placement was pasted"),
+        (
+            evidence.cluster.druid_tiers().any(|tier| tier.survey().has_groups),
+            "Counts do not say which servers share a segment",
+        ),
+        (is_moving, "Segments are being loaded or dropped"),
+        (is_unread, "Part of a paste was not read"),
+    ];
+    let own = own.into_iter().find(|(applies, _)| *applies).map(|(_, reason)| reason.to_owned());
+    unproven::of_placement(evidence).map(|(title, _)| title).or(own)
+}
+
+pub(in crate::balance) fn diagnose(
+    evidence: &Evidence,
+    holders: &Holders,
+    down: &[usize],
+    doubt: Option<&str>,
+    diagnosis: &mut Diagnosis,
+) {
+    let servers: Vec<&str> = down.iter().map(|server| holders.servers[*server].as_str()).collect();
+    let (losses, subject) = (holders.losses(down), names(&servers, 3));
+    let has_ids = !evidence.cluster.druid_tiers().any(|tier| tier.survey().has_groups);
+    let total: usize = losses.iter().map(|loss| loss.segments).sum();
+    if total > 0 && has_ids && !evidence.cluster.druid_tiers().any(|tier| tier.verdict().is_partial) {
+        let name = |datasource| code(evidence.inventory.catalog.datasources.name(datasource));
+        let each: Vec<String> = losses
+            .iter()
+            .map(|loss| format!("{} would lose {}", name(loss.datasource), plural(loss.segments, "segment")))
+            .collect();
+        let verb = if total == 1 { "becomes" } else { "become" };
+        let finding = Rule { view: View::Balance, ..stop_loses_data::RULE }
+            .finding(Severity::Error, format!("{} {verb} unavailable with {subject} down", plural(total, "segment")))
+            .evidence(format!("In this what-if, {}, until the coordinator has loaded them elsewhere.", list(&each, 4)))
+            .fix("Stop fewer historicals at once, as the restart plan does. Where one holds a last replica, drain it first; its tier needs another historical with room.")
+            .snippet("Drain it; it gets no new segments until it is taken out of `decommissioningNodes`", calls::decommission(&servers))
+            .focus(key::BALANCE_TAB, "restart");
+        diagnosis.conclusions.push(finding.about([Subject::WhatIf]));
+    } else if let Some(doubt) = doubt {
+        let (label, command) = guide::of(View::Balance).by_hand()[0];
+        let finding = Rule { view: View::Balance, ..stop_unproven::RULE }
+            .finding(Severity::Error, format!("The pastes cannot show that it is safe to take {subject} down"))
+            .evidence(format!("{doubt}."))
+            .fix("Paste the whole placement, with segment ids, from a moment when the load queues are empty.")
+            .snippet(label, command)
+            .focus(key::BALANCE_TAB, "restart");
+        diagnosis.conclusions.push(finding.about([Subject::WhatIf]));
+    }
+}

@@ -1,0 +1,50 @@
+use super::{alarms, assert_has, case, report, text, told, verdict};
+use crate::support::pasted;
+
+#[test]
+fn each_status_gets_its_one_cause() {
+    for (name, tone, expected) in [
+        ("starting", "neutral", &[][..]),
+        ("healthy-2", "good", &[]),
+        ("recovered", "good", &[]),
+        ("suspended", "neutral", &[]),
+        ("list", "neutral", &[]),
+        ("kafka-down-1", "neutral", &[]),
+        ("kafka-down-2", "error", &["supervisor-stream-unreachable"]),
+        ("connecting", "warning", &["supervisor-stream-unreachable"]),
+        ("unable-to-connect", "error", &["ingestion-unhealthy"]),
+        ("no-slots-1", "warning", &["supervisor-tasks-waiting"]),
+        ("offsets-expired-2", "error", &["supervisor-offsets-expired"]),
+        ("unparseable.stats", "error", &["supervisor-rows-dropped"]),
+    ] {
+        let report = report(&case(&[&format!("supervisor-{name}.json")]));
+        assert_eq!((report["verdict"]["tone"].as_str().unwrap(), &alarms(&report)[..]), (tone, expected), "{name}");
+    }
+}
+
+#[test]
+fn expired_offsets_get_the_reset_of_their_own_partitions() {
+    let status = text("supervisor-offsets-expired-2.json");
+    let advice = |status: &str| told(&report(&pasted(&[status])), "supervisor-offsets-expired");
+    // The offsets at which the tasks started after the reset are in `supervisor-recovered.json`.
+    assert_has(&advice(&status), &["0:6320 1:9320 2:6320 3:58700", "events/resetOffsets", "at most 3,400 records"]);
+    assert!(!advice(&status.replace("\"stream\":\"events\"", "\"stream\":\"a'$(b)\"")).contains("kafka-get-offsets"));
+    assert!(
+        !advice(&status.replace("multiTopicPartition=false", "multiTopicPartition=true")).contains("kafka-get-offsets")
+    );
+}
+
+#[test]
+fn a_supervisors_outputs_are_of_one_source() {
+    let all = report(&case(&[
+        "supervisor-list.json",
+        "supervisor-unparseable.stats.json",
+        "supervisor-unparseable.status.json",
+    ]));
+    assert_eq!(verdict(&all), "error: `events` dropped 3,000 records as unparseable");
+    assert_eq!(all["ingestion"]["sources"].as_array().unwrap().len(), 2);
+    assert_has(
+        &told(&report(&case(&["supervisor-no-slots-1.json"])), "supervisor-tasks-waiting"),
+        &["2 of 4 tasks", "lower `taskCount`"],
+    );
+}
