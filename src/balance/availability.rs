@@ -33,6 +33,8 @@ pub struct Availability {
     pub datasources: Vec<Datasource>,
     /// A segment that is on no server would show.
     pub is_known: bool,
+    /// The segments that `sys.segments` finds lacking replicas which the placement lists.
+    pub disputed: usize,
 }
 
 #[derive(Debug, Default)]
@@ -49,7 +51,7 @@ pub struct Datasource {
     pub may_be_unwanted: bool,
     /// From the load status, if it is under 100.
     pub percent_loaded: Option<f64>,
-    /// From the load status, by tier.
+    /// By tier, from the load status or else the rules.
     pub missing_replicas: Vec<(String, u32)>,
 }
 
@@ -83,12 +85,29 @@ impl Availability {
         let mut is_unplaced = vec![false; catalog.count()];
         ends.unplaced.iter().for_each(|segment| is_unplaced[*segment as usize] = true);
 
-        let (mut standings, mut unjudged) = (Vec::with_capacity(catalog.count()), Vec::new());
+        let historicals = cluster
+            .druid_tiers()
+            .flat_map(|tier| &tier.servers)
+            .filter(|own| !word.is_decommissioning(&own.name))
+            .count() as u32;
+        let (mut standings, mut unjudged, mut disputed) = (Vec::with_capacity(catalog.count()), Vec::new(), 0);
         for segment in 0..catalog.count() as u32 {
             let (chunk, detail) = (catalog.chunk(segment), catalog.detail(segment));
             let (datasource, placed) = (chunk.datasource as usize, ends.copies[segment as usize]);
-            let told = detail.wanted.map(|count| (u32::from(count), u32::from(count)));
-            let wanted = told.or_else(|| rules::wanted(&chains[datasource], chunk.interval));
+            // The factor and the rules may be of different moments, so the stricter counts.
+            let wanted = match (detail.wanted.map(u32::from), rules::wanted(&chains[datasource], chunk.interval)) {
+                (_, Some(_)) if is_broadcast[datasource] => {
+                    Some(if is_whole { (historicals, u32::MAX) } else { (1, u32::MAX) })
+                }
+                (Some(told), ruled) => Some([ruled.map_or(told, |(least, _)| least.max(told)); 2].into()),
+                (None, ruled) => ruled,
+            };
+            let needed = wanted.map_or(1, |(least, _)| least).min(placed.into());
+            disputed += usize::from(
+                is_whole
+                    && !catalog.is_overshadowed(segment)
+                    && detail.replicas.is_some_and(|told| u32::from(told) < needed),
+            );
             let copies = match is_whole && !catalog.is_group(segment) {
                 true if placed > 0 || is_unplaced[segment as usize] => Some(placed),
                 _ if is_whole && ends.is_on_task.contains(&segment) => None,
@@ -99,13 +118,18 @@ impl Availability {
             standings.push(match (copies, wanted) {
                 _ if catalog.is_overshadowed(segment) => Standing::Unlisted,
                 (Some(0) | None, Some((_, 0))) => Standing::Unwanted,
+                // It is published, and no historical has taken it over.
+                (None, _) if is_whole && detail.wanted.is_some() && ends.is_on_task.contains(&segment) => {
+                    rows[datasource].fewest_replicas = Some(0);
+                    Standing::Short
+                }
                 (None, _) if placed > 0 || ends.is_on_task.contains(&segment) => Standing::Served,
                 (None, _) => Standing::Unlisted,
                 (Some(0), _) => {
                     rows[datasource].may_be_unwanted |= wanted.is_none_or(|(least, _)| least == 0);
                     Standing::Unserved
                 }
-                (Some(copies), Some((least, _))) if u32::from(copies) < least && !is_broadcast[datasource] => {
+                (Some(copies), Some((least, _))) if u32::from(copies) < least => {
                     let fewest = &mut rows[datasource].fewest_replicas;
                     *fewest = Some(fewest.map_or(copies, |fewest| fewest.min(copies)));
                     Standing::Short
@@ -121,6 +145,11 @@ impl Availability {
         for (standing, segment) in standings.iter().zip(0..).filter(|(standing, _)| **standing >= Standing::Served) {
             rows[catalog.chunk(segment).datasource as usize].count(catalog, segment, *standing);
         }
+        if is_whole && cluster.druid_tiers().nth(1).is_some() && !word.rules.is_empty() && word.load_status.is_empty() {
+            for ((datasource, tier), missing) in missing_by_tier(catalog, cluster, &chains, &standings, ends) {
+                rows[datasource as usize].missing_replicas.push((tier.to_owned(), missing));
+            }
+        }
 
         let listed = rows.into_iter().filter(|row| row.segments.is_some());
         let mut rows: BTreeMap<String, Datasource> = listed.map(|row| (row.name.clone(), row)).collect();
@@ -135,7 +164,7 @@ impl Availability {
             row.may_be_unwanted &= row.missing_replicas.is_empty();
         }
         let is_known = is_whole && lists_segments || catalog.tells_replicas() || !word.load_status.is_empty();
-        Availability { standings, datasources: rows.into_values().collect(), is_known }
+        Availability { standings, datasources: rows.into_values().collect(), is_known, disputed }
     }
 
     pub fn with(&self, standing: Standing) -> impl Iterator<Item = u32> + Clone {
@@ -181,6 +210,37 @@ impl Datasource {
         tally.example.get_or_insert(segment);
         tally.span = Some(tally.span.map_or(interval, |span| span.hull(interval)));
     }
+}
+
+/// A segment can have enough replicas, and have them in the wrong tiers. Only a rule that surely applies is held to.
+fn missing_by_tier<'a>(
+    catalog: &Catalog,
+    cluster: &'a Cluster,
+    chains: &[Vec<(&str, &rules::Rule)>],
+    standings: &[Standing],
+    ends: &LooseEnds,
+) -> BTreeMap<(u32, &'a str), u32> {
+    let mut missing = BTreeMap::new();
+    for tier in cluster.druid_tiers() {
+        let mut held = vec![0_u32; catalog.count()];
+        tier.servers
+            .iter()
+            .flat_map(|server| &server.replicas)
+            .for_each(|replica| held[replica.segment() as usize] += 1);
+        for segment in (0..catalog.count())
+            .filter(|at| standings[*at] == Standing::Served && ends.copies[*at] > 0 && !catalog.is_group(*at as u32))
+        {
+            let chunk = catalog.chunk(segment as u32);
+            let tiers =
+                rules::certain(&chains[chunk.datasource as usize], chunk.interval).map_or(&[][..], rules::Rule::tiers);
+            if let Some((_, wanted)) = tiers.iter().find(|(name, wanted)| *name == tier.name && *wanted > held[segment])
+            {
+                let count: &mut u32 = missing.entry((chunk.datasource, tier.name.as_str())).or_default();
+                *count = count.saturating_add(wanted - held[segment]);
+            }
+        }
+    }
+    missing
 }
 
 /// A segment whose whole interval has newer versions is on its way out, wherever it is.

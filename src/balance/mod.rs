@@ -28,7 +28,7 @@ use std::rc::Rc;
 
 pub use findings::rules;
 
-use crate::diagnosis::Diagnosis;
+use crate::diagnosis::{Diagnosis, Subject};
 use crate::note::Note;
 use crate::options::key;
 use crate::{Error, Options, routing};
@@ -196,6 +196,20 @@ impl Model {
         down.extend(options.list(key::REMOVE).filter(|_| doubt.is_none()).filter_map(|name| self.holders().find(name)));
         if !down.is_empty() {
             findings::stopping::diagnose(&evidence, self.holders(), &down, doubt.as_deref(), diagnosis);
+        }
+        let asked = crate::format::names(options.list(key::DOWN).chain(options.list(key::CRASHED)), 3);
+        match doubt {
+            Some(doubt) if down.is_empty() && !asked.is_empty() && routing.is_empty() => {
+                diagnosis.conclusions.push(findings::stopping::unproven(&asked, &doubt));
+            }
+            None if options.get(key::MIN_REPLICAS).is_some() => {
+                let keep = routing::settings::at_least_one(options, key::MIN_REPLICAS)?;
+                let found = findings::few_replicas::check(self.holders(), &down, keep);
+                diagnosis
+                    .conclusions
+                    .extend(found.map(|own| findings::about_all(own, evidence.cluster).about([Subject::WhatIf])));
+            }
+            _ => {}
         }
         Ok(())
     }

@@ -70,6 +70,13 @@ impl Holders {
         losses
     }
 
+    /// The segments that lose a replica and are left with fewer than `keep`.
+    pub fn left_with_fewer(&self, down: &[usize], keep: usize) -> usize {
+        let is_down = self.flags(down);
+        let up = |set: &Set| set.servers.iter().filter(|server| !is_down[**server as usize]).count();
+        self.sets.iter().filter(|set| up(set) < keep.min(set.servers.len())).map(|set| set.segments).sum()
+    }
+
     /// For each server, the segments whose last replica it holds while these are down.
     pub fn last_replicas(&self, down: &[usize]) -> Vec<usize> {
         let (is_down, mut counts) = (self.flags(down), vec![0; self.servers.len()]);

@@ -81,7 +81,8 @@ impl Overview {
     }
 }
 
-/// A pause status that names no table is of the case's only table. A supervisor's status outdoes its other outputs.
+/// A pause status that names no table is of the case's only table. A supervisor's status outdoes its other outputs, unless
+/// only they tell of trouble.
 fn by_source(mut snapshots: Vec<&Snapshot>) -> Vec<(&SourceId, Vec<&Snapshot>)> {
     let detail = |snapshot: &Snapshot| {
         (!snapshot.source.topic.is_empty() || !snapshot.readings.is_empty(), snapshot.status.word.is_some())
@@ -91,8 +92,11 @@ fn by_source(mut snapshots: Vec<&Snapshot>) -> Vec<(&SourceId, Vec<&Snapshot>)> 
         let known = best.entry(&snapshot.source.name).or_default();
         *known = detail(snapshot).max(*known);
     }
+    let troubled = snapshots.iter().filter(|snapshot| detail(snapshot).0 && snapshot.status.is_unhealthy);
+    let troubled: foldhash::HashSet<&str> = troubled.map(|snapshot| &*snapshot.source.name).collect();
     snapshots.retain(|snapshot| {
         snapshot.producer != Producer::Supervisor
+            || snapshot.status.is_unhealthy && !troubled.contains(&*snapshot.source.name)
             || detail(snapshot).0
             || detail(snapshot) == best[&*snapshot.source.name]
     });

@@ -226,6 +226,8 @@ pub(crate) struct Aside {
     pub paused_topics: foldhash::HashSet<i64>,
     pub tasks: Tasks,
     pub expired: Option<Expired>,
+    /// The last that was reset automatically, and when.
+    pub skipped: Option<(Expired, Option<i64>)>,
     pub rows: Option<Rows>,
 }
 

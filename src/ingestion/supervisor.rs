@@ -16,6 +16,8 @@ pub struct Expired {
     pub offset: String,
     /// One topic of Kafka's, whose partitions and offsets are plain numbers.
     pub is_plain_kafka: bool,
+    /// The supervisor has moved on by itself.
+    pub is_reset: bool,
 }
 
 /// The totals of the running tasks, from `/stats`.
@@ -47,7 +49,12 @@ impl Expired {
                 (number, _) => number.unwrap_or(written).to_owned(),
             };
         let is_plain_kafka = partition.parse::<u32>().is_ok() && offset.parse::<u64>().is_ok();
-        (!rest.contains("automatically")).then(|| Expired { partition, offset: offset.to_owned(), is_plain_kafka })
+        Some(Expired {
+            partition,
+            offset: offset.to_owned(),
+            is_plain_kafka,
+            is_reset: rest.contains("automatically resetting"),
+        })
     }
 }
 

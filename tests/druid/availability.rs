@@ -108,3 +108,45 @@ fn compaction_is_proposed_for_what_it_would_merge() {
     assert!(!sizes(2000, 1_000_000, "range").contains("curl"));
     assert_eq!(sizes(2000, 300_000_000, "numbered"), "");
 }
+
+#[test]
+fn pastes_that_disagree_prove_nothing() {
+    let paste = placement("F", 2, &["ab", "bc", "ca"]).replace(":1,", ":8083,");
+    let id = "t_2025-01-10T00:00:00.000Z_2025-01-11T00:00:00.000Z_v1";
+    let segments =
+        format!("segment_id,datasource,size,num_replicas,is_available,replication_factor\n{id},t,10,1,1,2\n");
+    let servers =
+        "server,server_type,tier,curr_size,max_size\na:8083,historical,hot,20,9000\nc:8083,historical,hot,20,9000\n";
+    let stop = |pastes: &[&str]| support::report(&pasted(pastes), &Options::new().with("down", "a"));
+    assert_has(&verdict(&stop(&[&paste])), &["good"]);
+    assert_has(&told(&stop(&[&paste, &segments]), "stop-unproven"), &["gives 1 segment fewer replicas"]);
+    assert_has(
+        &told(&stop(&[&paste, servers]), "stop-unproven"),
+        &["`b:8083` is in the placement but not in the list"],
+    );
+    assert_has(&told(&stop(&[r#"{"_default_tier":{"t":0}}"#]), "stop-unproven"), &["No placement was pasted"]);
+}
+
+#[test]
+fn the_replicas_to_keep_reach_the_verdict() {
+    let (case, keep) = (pasted(&[&placement("F", 2, &["ab", "bc", "ca"])]), Options::new().with("minReplicas", 2));
+    assert_eq!(
+        verdict(&support::report(&case, &keep)),
+        "warning: No rolling restart keeps 2 replicas of every segment"
+    );
+    let stopped = support::report(&case, &keep.with("down", "a"));
+    assert_eq!(verdict(&stopped), "warning: With `a:1` down, 2 segments would have fewer than 2 replicas");
+    let all = support::report(&case, &Options::new().with("down", "a\nb\nc"));
+    assert!(!told(&all, "stop-loses-data").contains("curl"));
+}
+
+#[test]
+fn enough_replicas_in_the_wrong_place_are_too_few() {
+    let short = |pastes: &[&str]| told(&report(&pasted(pastes)), "segments-short-of-replicas");
+    assert_has(&short(&[&placement("F", 2, &["ab", "bc", "p"])]), &["1 segment of `t`", "only on a task"]);
+    let paste = placement("F", 2, &["ab", "ab"]);
+    assert_has(&short(&[&paste, &RULES.replace('2', "3")]), &["2 segments of `t`"]);
+    let two_tiers = [paste.replace("c:1,hot", "c:1,cold"), RULES.replace('2', r#"1,"cold":1"#)];
+    assert_has(&short(&[&two_tiers[0], &two_tiers[1]]), &["`t` lacks 2 replicas in `cold`"]);
+    assert_has(&short(&[&paste, r#"{"_default":[{"type":"broadcastForever"}]}"#]), &["2 segments of `t`"]);
+}

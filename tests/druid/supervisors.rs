@@ -48,3 +48,18 @@ fn a_supervisors_outputs_are_of_one_source() {
         &["2 of 4 tasks", "lower `taskCount`"],
     );
 }
+
+#[test]
+fn a_healthy_status_does_not_hide_a_loss() {
+    let (healthy, pasted) =
+        (super::text("supervisor-healthy-1.json"), |pastes: &[&str]| report(&crate::support::pasted(pastes)));
+    let reset =
+        "Previous sequenceNumber [120] is no longer available for partition [0] - automatically resetting sequence";
+    let skipped = healthy.replace(r#""recentErrors":[]"#, &format!(r#""recentErrors":[{{"message":"{reset}"}}]"#));
+    assert_eq!(alarms(&pasted(&[&skipped])), ["supervisor-skipped-records"]);
+    let list = r#"[{"id":"events","state":"UNHEALTHY_TASKS","detailedState":"UNHEALTHY_TASKS","healthy":false}]"#;
+    assert_has(&verdict(&pasted(&[&healthy, list])), &["error", "UNHEALTHY_TASKS"]);
+    let totals = r#"{"buildSegments":{"processed":0,"unparseable":0,"thrownAway":5000}}"#;
+    let stats = format!(r#"{{"0":{{"index_kafka_events_a_b":{{"totals":{totals}}}}}}}"#);
+    assert_has(&told(&pasted(&[&healthy, &stats]), "supervisor-rows-dropped"), &["thrown away all 5,000"]);
+}

@@ -75,6 +75,12 @@ pub fn wanted(chain: &[(&str, &Rule)], segment: Interval) -> Option<(u32, u32)> 
     None
 }
 
+/// The rule for a segment, unless one for a period might come first.
+pub fn certain<'a>(chain: &[(&str, &'a Rule)], segment: Interval) -> Option<&'a Rule> {
+    let may_apply = |rule: &&Rule| !matches!(&rule.span, Span::Interval(span) if span.overlap(segment).is_none());
+    chain.iter().map(|(_, rule)| *rule).find(may_apply).filter(|rule| !matches!(rule.span, Span::Period(_)))
+}
+
 impl Rule {
     pub fn tiers(&self) -> &[(String, u32)] {
         if let Action::Load(tiers) = &self.action { tiers } else { &[] }

@@ -6,6 +6,7 @@ mod decommissioning;
 mod disk_skew;
 mod empty_server;
 mod eternity_dominates;
+pub(super) mod few_replicas;
 mod full_server;
 mod lost_server;
 mod moves_onto_full;
@@ -35,7 +36,8 @@ use crate::options::key;
 use crate::{Finding, View};
 
 /// Availability comes before balance, so these take the headline even as warnings.
-pub(crate) const LEADING: [&str; 3] = [short_of_replicas::RULE.id, small_tier::RULE.id, paused::RULE.id];
+pub(crate) const LEADING: [&str; 4] =
+    [few_replicas::RULE.id, short_of_replicas::RULE.id, small_tier::RULE.id, paused::RULE.id];
 
 pub(super) struct Evidence<'a> {
     pub inventory: &'a Inventory,
@@ -51,6 +53,7 @@ pub fn rules() -> Vec<Rule> {
         unserved_segments::RULE,
         short_of_replicas::RULE,
         small_tier::RULE,
+        few_replicas::RULE,
         paused::RULE,
         partial_paste::RULE,
         zero_budget::RULE,
@@ -107,7 +110,7 @@ pub(super) fn diagnose(evidence: &Evidence, sizes: &[Sizes], diagnosis: &mut Dia
     diagnosis.gaps.extend(gaps.into_iter().flatten().map(|gap| about_all(gap, cluster)));
 }
 
-fn about_all(finding: Finding, cluster: &Cluster) -> Conclusion {
+pub(super) fn about_all(finding: Finding, cluster: &Cluster) -> Conclusion {
     finding.about(cluster.tiers.iter().map(|tier| Subject::Tier(tier.name.clone())))
 }
 

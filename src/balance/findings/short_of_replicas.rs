@@ -11,7 +11,7 @@ pub const RULE: Rule = rule(
     "A segment has fewer replicas than its `replication_factor` or its rules ask for, or the load status counts missing \
      replicas. It is `info` while each has three. Where no paste says how many there should be, a segment with fewer \
      than its neighbours in time keeps the verdict from being good.",
-    "The datasource is broadcast, for which Druid also counts brokers and tasks.",
+    "The load status counts it for a broadcast datasource, where Druid includes brokers and tasks.",
 );
 
 pub(super) fn check(evidence: &Evidence) -> Option<Finding> {
@@ -32,7 +32,7 @@ pub(super) fn check(evidence: &Evidence) -> Option<Finding> {
                 let more = if more > 0 { format!(", and {} more", crate::format::count(more)) } else { String::new() };
                 format!("{} lacks {} in {}{more}", code(datasource), plural(count, "replica"), code(tier))
             },
-            "The load status does not say whether these segments have another replica.".to_owned(),
+            "They may have replicas in another tier.".to_owned(),
         ),
         total => (
             format!(
@@ -40,10 +40,11 @@ pub(super) fn check(evidence: &Evidence) -> Option<Finding> {
                 plural(total, "segment"),
                 if total == 1 { "is" } else { "are" }
             ),
-            format!(
-                "They are still served, the worst off by {}.",
-                plural(rows.iter().filter_map(|row| row.fewest_replicas).min().unwrap_or(0), "replica")
-            ),
+            match rows.iter().filter_map(|row| row.fewest_replicas).min().unwrap_or(0) {
+                0 => "Some are published but only on a task, whose handoff waits for a historical to load them."
+                    .to_owned(),
+                fewest => format!("They are still served, the worst off by {}.", plural(fewest, "replica")),
+            },
         ),
     };
     let has_margin = rows.iter().all(|row| row.fewest_replicas >= Some(AMPLE_REPLICAS));

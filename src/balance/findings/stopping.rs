@@ -1,8 +1,11 @@
 //! The what-if of stopped historicals. It raises Routing's two findings, since the question is the same.
 
+use std::rc::Rc;
+
 use super::{Evidence, calls, unproven};
 use crate::balance::stopping::Holders;
-use crate::diagnosis::{Diagnosis, Rule, Subject};
+use crate::balance::tier::{Server, Tier};
+use crate::diagnosis::{Conclusion, Diagnosis, Rule, Subject};
 use crate::format::{code, list, names, plural};
 use crate::options::key;
 use crate::routing::findings::{stop_loses_data, stop_unproven};
@@ -51,18 +54,31 @@ pub(in crate::balance) fn diagnose(
         let finding = Rule { view: View::Balance, ..stop_loses_data::RULE }
             .finding(Severity::Error, format!("{} {verb} unavailable with {subject} down", plural(total, "segment")))
             .evidence(format!("In this what-if, {}, until the coordinator has loaded them elsewhere.", list(&each, 4)))
-            .fix("Stop fewer historicals at once, as the restart plan does. Where one holds a last replica, drain it first; its tier needs another historical with room.")
-            .snippet("Drain it; it gets no new segments until it is taken out of `decommissioningNodes`", calls::decommission(&servers))
             .focus(key::BALANCE_TAB, "restart");
+        let is_leaving = |server: &Server| servers.contains(&&*server.name);
+        let is_emptied = |tier: &&Rc<Tier>| {
+            tier.servers.iter().any(is_leaving)
+                && tier.servers.iter().all(|own| is_leaving(own) || evidence.word.is_decommissioning(&own.name))
+        };
+        let finding = match evidence.cluster.druid_tiers().find(is_emptied) {
+            Some(tier) => finding.fix(format!("Add a historical to {} first. It has no other that could take the segments.", code(&tier.name))),
+            None => finding
+                .fix("Stop fewer historicals at once, as the restart plan does. Where one holds a last replica, drain it first; the rest of its tier needs the room.")
+                .snippet("Drain it; it gets no new segments until it is taken out of `decommissioningNodes`", calls::decommission(&servers)),
+        };
         diagnosis.conclusions.push(finding.about([Subject::WhatIf]));
     } else if let Some(doubt) = doubt {
-        let (label, command) = guide::of(View::Balance).by_hand()[0];
-        let finding = Rule { view: View::Balance, ..stop_unproven::RULE }
-            .finding(Severity::Error, format!("The pastes cannot show that it is safe to take {subject} down"))
-            .evidence(format!("{doubt}."))
-            .fix("Paste the whole placement, with segment ids, from a moment when the load queues are empty.")
-            .snippet(label, command)
-            .focus(key::BALANCE_TAB, "restart");
-        diagnosis.conclusions.push(finding.about([Subject::WhatIf]));
+        diagnosis.conclusions.push(unproven(&subject, doubt));
     }
+}
+
+pub(in crate::balance) fn unproven(subject: &str, doubt: &str) -> Conclusion {
+    let (label, command) = guide::of(View::Balance).by_hand()[0];
+    let finding = Rule { view: View::Balance, ..stop_unproven::RULE }
+        .finding(Severity::Error, format!("The pastes cannot show that it is safe to take {subject} down"))
+        .evidence(format!("{doubt}."))
+        .fix("Paste the whole placement, with segment ids, from a moment when the load queues are empty.")
+        .snippet(label, command)
+        .focus(key::BALANCE_TAB, "restart");
+    finding.about([Subject::WhatIf])
 }

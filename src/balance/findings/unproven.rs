@@ -7,7 +7,7 @@ pub const RULE: Rule = rule(
     "balance-unproven",
     33,
     "Only under a gate (`--fail-on`), and at its severity: Druid's placement is missing or partial, is of one server, \
-     comes without the list of historicals, has moves in flight, or cannot show a segment that is on no server.",
+     comes without the list of historicals, has moves in flight, disagrees with another paste, or cannot show a segment that is on no server.",
     "Another finding fails the gate already, or the pastes are a load status with `?full`, or a log, alone.",
 );
 
@@ -36,7 +36,17 @@ pub(super) fn check(evidence: &Evidence) -> Option<Finding> {
 }
 
 /// What keeps the placement from being whole: a title, and why it matters.
-pub(super) fn of_placement(Evidence { inventory, cluster, ends, .. }: &Evidence) -> Option<(String, &'static str)> {
+pub(super) fn of_placement(
+    Evidence { inventory, cluster, ends, availability, .. }: &Evidence,
+) -> Option<(String, &'static str)> {
+    const MOMENTS: &str = "They are of different moments, and the one that looks better may be the older.";
+    let lists = inventory.listings.iter().filter(|listing| listing.lists_all_servers() && !listing.has_placement());
+    let mut unlisted = lists.filter_map(|listing| {
+        let listed: foldhash::HashSet<&str> =
+            listing.servers.iter().map(|(server, _)| inventory.server_names.name(*server)).collect();
+        let mut servers = cluster.druid_tiers().flat_map(|tier| &tier.servers);
+        servers.find(|server| !server.replicas.is_empty() && !listed.contains(&*server.name))
+    });
     if cluster.replica_count() == 0 {
         Some(("No placement was pasted".to_owned(), "Balance depends on which historical holds which segment."))
     } else if cluster.druid_tiers().any(|tier| tier.verdict().is_partial) {
@@ -44,6 +54,19 @@ pub(super) fn of_placement(Evidence { inventory, cluster, ends, .. }: &Evidence)
     } else if !inventory.lists_all_servers() {
         let why = "A server that is empty, or that was not asked, would not show.";
         Some(("No paste lists all the historicals".to_owned(), why))
+    } else if let Some(server) = unlisted.next() {
+        Some((
+            format!("{} is in the placement but not in the list of servers", crate::format::code(&server.name)),
+            MOMENTS,
+        ))
+    } else if availability.disputed > 0 {
+        Some((
+            format!(
+                "`sys.segments` gives {} fewer replicas than the placement does",
+                plural(availability.disputed, "segment")
+            ),
+            MOMENTS,
+        ))
     } else if ends.guessed_moves > 0 {
         Some((
             format!("The load queues do not say which servers {} will leave", plural(ends.guessed_moves, "replica")),

@@ -54,7 +54,7 @@ struct OpenTier<'a> {
     options: &'a Options,
     down: Vec<usize>,
     /// The title of a finding that comes before balance.
-    lead: Option<String>,
+    lead: Option<(String, String)>,
 }
 
 pub(crate) fn open<'a>(
@@ -66,9 +66,9 @@ pub(crate) fn open<'a>(
     let cluster = model.cluster(routing, options);
     let (settings, down) = (model.settings(options, &cluster)?, model.down(routing, options)?);
     let lead = found.iter().find(|found| found.severity < Severity::Info && LEADING.contains(&&*found.id));
-    let lead = lead.map(|lead| lead.title.clone());
+    let lead = lead.map(|lead| (lead.id.clone(), lead.title.clone()));
     let Some(tier) = chosen_tier(&cluster, &settings, options, found).cloned() else {
-        return unplaced::open(model, options, lead);
+        return unplaced::open(model, options, lead.map(|(_, title)| title));
     };
     Ok(Box::new(OpenTier { model, cluster, tier, settings, options, down, lead }))
 }
@@ -82,7 +82,8 @@ impl OpenTier<'_> {
 
 impl OpenView for OpenTier<'_> {
     fn summary(&self) -> Summary {
-        if !self.down.is_empty() && self.options.get(TAB).is_none_or(|tab| tab == "restart") {
+        let is_refused = self.lead.as_ref().is_some_and(|(id, _)| id == LEADING[0]);
+        if !self.down.is_empty() && !is_refused && self.options.get(TAB).is_none_or(|tab| tab == "restart") {
             return restart::summary(&self.scope());
         }
         let (tier, verdict) = (&self.tier, self.tier.verdict());
@@ -90,7 +91,7 @@ impl OpenView for OpenTier<'_> {
         let is_good = is_even && !verdict.is_partial && tier.servers.len() > 1;
         let about = verdict::Scope::About(Subject::Tier(tier.name.clone()));
         Summary::new(
-            self.lead.clone().unwrap_or_else(|| format!("`{}`: {}", tier.name, verdict.clause(tier))),
+            self.lead.clone().map_or_else(|| format!("`{}`: {}", tier.name, verdict.clause(tier)), |(_, title)| title),
             if is_good { Tone::Good } else { Tone::Neutral },
             about,
         )

@@ -46,8 +46,14 @@ fn read_report(report: Json, payload: Json, run: usize, batch: &mut Batch, notes
     let partition_count =
         payload.get("partitions").filter(|_| has_ends).and_then(|count| count.as_i64()?.try_into().ok());
     let last_error = payload.get("recentErrors").and_then(|errors| errors.items().last());
-    let expired = last_error.and_then(|error| Expired::of(&text(error, "message")?));
-    let aside = Aside { said_at, lag_age_ms, partition_count, tasks: tasks(payload), expired, ..Aside::default() };
+    let expiry = |error: Json| Expired::of(&text(error, "message")?);
+    let expired = last_error.and_then(expiry).filter(|own| !own.is_reset);
+    let errors = payload.get("recentErrors").into_iter().flat_map(Json::items);
+    let skipped = errors
+        .filter_map(|error| Some((expiry(error).filter(|own| own.is_reset)?, instant(error, "timestamp"))))
+        .last();
+    let aside =
+        Aside { said_at, lag_age_ms, partition_count, tasks: tasks(payload), expired, skipped, ..Aside::default() };
     batch.asides.push((source.clone(), aside));
     let snapshot = batch.of(source, Producer::Supervisor, run);
     snapshot.taken_at = measured_at.or(generated_at);

@@ -1,6 +1,7 @@
 //! What is wrong with a Druid supervisor, where its outputs tell more than lag.
 
 mod offset_gone;
+mod records_skipped;
 mod stream_unreachable;
 mod tasks_waiting;
 mod unparseable;
@@ -11,7 +12,8 @@ use crate::diagnosis::Rule;
 use crate::ingestion::snapshot::{Aside, Asides, SourceId, System};
 use crate::ingestion::source::Source;
 
-pub const RULES: [Rule; 4] = [offset_gone::RULE, stream_unreachable::RULE, tasks_waiting::RULE, unparseable::RULE];
+pub const RULES: [Rule; 5] =
+    [offset_gone::RULE, records_skipped::RULE, stream_unreachable::RULE, tasks_waiting::RULE, unparseable::RULE];
 
 /// A check, and the ids of the findings that its own explains.
 type Check = (fn(&Source, &Aside) -> Option<Finding>, &'static [&'static str]);
@@ -32,5 +34,6 @@ pub fn check(source: &Source, asides: &Asides) -> Vec<(Finding, &'static [&'stat
     // `/stats` names no topic.
     let stats = asides.get(&SourceId { topic: String::new(), ..source.id.clone() });
     let of_rows = stats.and_then(|aside| unparseable::check(source, aside.rows.as_ref()?));
-    of_status.into_iter().chain(of_rows.map(|finding| (finding, &[][..]))).collect()
+    let skipped = asides.get(&source.id).and_then(|aside| records_skipped::check(source, aside));
+    of_status.into_iter().chain(of_rows.into_iter().chain(skipped).map(|finding| (finding, &[][..]))).collect()
 }

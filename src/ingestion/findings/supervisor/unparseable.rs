@@ -9,13 +9,25 @@ pub const RULE: Rule = Rule {
     rank: 8,
     fires: "A Druid supervisor's `/stats` counts unparseable records, which are dropped, or rows that were ingested without \
             a value that could not be parsed. It is an error from one dropped record in a thousand.",
-    silent: "Records were only thrown away, as a filter or a rejection period does on purpose.",
+    silent: "Records were only thrown away, as a filter or a rejection period does on purpose, unless that is all of 1,000 or more.",
 };
 
 pub(super) fn check(source: &Source, rows: &Rows) -> Option<Finding> {
     let (name, share) = (format::code(&source.id.name), rows.unparseable as f64 / rows.total() as f64);
     let flawed = format!("{} with a value that could not be parsed", format::plural(rows.with_error, "row"));
     let (title, mut evidence) = match (rows.unparseable, rows.with_error) {
+        (0, 0) if rows.processed == 0 && rows.thrown_away >= 1_000 => {
+            let finding = RULE.finding(
+                Severity::Warning,
+                format!("{name} has thrown away all {}", format::plural(rows.thrown_away, "record")),
+            );
+            let fix = "Compare the records' times with `timestampSpec` and the rejection periods, and their values with the spec's filter.";
+            return Some(
+                finding
+                    .evidence("The running tasks have ingested no row. The status and the lag do not show it.")
+                    .fix(fix),
+            );
+        }
         (0, 0) => return None,
         (0, _) => (format!("{name} ingested {flawed}"), "Such a value is stored as null.".to_owned()),
         (dropped, _) => (
