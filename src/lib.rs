@@ -77,6 +77,8 @@ mod release;
 mod secrets;
 mod verdict;
 
+#[cfg(feature = "views")]
+mod advice;
 #[cfg(any(feature = "plan", feature = "routing"))]
 mod call;
 #[cfg(feature = "diagnostics")]

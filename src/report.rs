@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "views")]
+pub use crate::advice::comparison::{EstimateReport, LogComparisonReport, ShapeChangeReport, ShapeSideReport, Trend};
+#[cfg(feature = "views")]
+pub use crate::advice::{AdviceReport, RewriteReport};
 #[cfg(feature = "balance")]
 pub use crate::balance::served::{AvailabilityReport, ServedReport};
 #[cfg(feature = "diagnostics")]
@@ -26,6 +30,13 @@ pub struct FullReport {
     /// One for each table that the findings have changes for.
     #[cfg(feature = "diagnostics")]
     pub fixes: Vec<FixReport>,
+    /// For a query log, best first.
+    #[cfg(feature = "views")]
+    pub advice: Vec<AdviceReport>,
+    /// `null` unless two query logs are compared.
+    #[cfg(feature = "views")]
+    #[serde(rename = "logComparison")]
+    pub log_comparison: Option<LogComparisonReport>,
     /// One for each kind of trouble in a log or an error.
     #[cfg(feature = "views")]
     pub failures: Vec<FailureReport>,

@@ -35,6 +35,10 @@ impl Case {
                 #[cfg(feature = "diagnostics")]
                 fixes: inquiry.fixes.iter().filter_map(crate::fix::Fix::report).collect(),
                 #[cfg(feature = "views")]
+                advice: inquiry.workload.ranking().map(crate::advice::Ranking::report).unwrap_or_default(),
+                #[cfg(feature = "views")]
+                log_comparison: inquiry.workload.comparison().map(crate::advice::comparison::Comparison::report),
+                #[cfg(feature = "views")]
                 failures: inquiry.case.logs.report(),
                 #[cfg(feature = "balance")]
                 availability: inquiry.case.balance.availability_report(inquiry.options)?,
@@ -67,6 +71,11 @@ impl Case {
     #[cfg(all(feature = "cli", feature = "diagnostics"))]
     pub(crate) fn fixes(&self, options: &Options) -> Result<Vec<crate::fix::Fix>, Error> {
         self.inquire(options, |inquiry| Ok(inquiry.fixes))
+    }
+
+    #[cfg(all(feature = "cli", feature = "views"))]
+    pub(crate) fn advice(&self, options: &Options) -> Result<crate::advice::Judged, Error> {
+        self.inquire(options, |inquiry| Ok(inquiry.workload))
     }
 
     /// Gives `look` the case and the options that a screen is of, which are under aliases if `options` ask for that.
@@ -122,6 +131,11 @@ struct Inquiry<'a> {
     diagnosis: Diagnosis,
     #[cfg(feature = "diagnostics")]
     fixes: Vec<crate::fix::Fix>,
+    #[cfg(feature = "views")]
+    workload: crate::advice::Judged,
+    /// The changes that the advice has chosen. They are in the fixes, but are no findings.
+    #[cfg(feature = "plan")]
+    remedies: Vec<diagnosis::Conclusion>,
     /// The view that opens.
     view: View,
 }
@@ -132,6 +146,13 @@ impl<'a> Inquiry<'a> {
         let mut diagnosis = Diagnosis { notes: [problems, case.notes.clone()].concat(), ..Diagnosis::default() };
         #[cfg(feature = "plan")]
         case.plan.diagnose(options, &mut diagnosis);
+        #[cfg(feature = "views")]
+        let workload = case.workload.judge(&case.plan, case.pastes.len(), options, &mut diagnosis)?;
+        #[cfg(feature = "plan")]
+        let remedies = cfg_select! {
+            feature = "views" => { workload.ranking().map(crate::advice::Ranking::remedies).unwrap_or_default() }
+            _ => Vec::new(),
+        };
         #[cfg(feature = "routing")]
         case.routing.diagnose(options, &mut diagnosis)?;
         #[cfg(feature = "balance")]
@@ -160,7 +181,7 @@ impl<'a> Inquiry<'a> {
         diagnosis::sort(&mut diagnosis.conclusions);
 
         #[cfg(feature = "diagnostics")]
-        let fixes = crate::fix::of(&case.plan, &diagnosis.conclusions, options);
+        let fixes = crate::fix::of(&case.plan, diagnosis.conclusions.iter().chain(&remedies), options);
         #[cfg(feature = "diagnostics")]
         crate::fix::complete_fragments(&fixes, &case.plan, &mut diagnosis.conclusions);
 
@@ -172,6 +193,10 @@ impl<'a> Inquiry<'a> {
             diagnosis,
             #[cfg(feature = "diagnostics")]
             fixes,
+            #[cfg(feature = "views")]
+            workload,
+            #[cfg(feature = "plan")]
+            remedies,
             view,
         })
     }
@@ -183,6 +208,10 @@ impl<'a> Inquiry<'a> {
             // Its two models need no paste.
             #[cfg(feature = "ingestion")]
             View::Ingestion => figure::ingestion::open(&case.ingestion, &case.routing, options, found),
+            #[cfg(feature = "views")]
+            View::Plan if let Some(comparison) = self.workload.comparison() => {
+                figure::advice::comparison::open(comparison)
+            }
             #[cfg(feature = "views")]
             View::Plan if self.is_logs_tab() => {
                 let queries = (!case.plan.log.is_empty()).then(|| figure::plan::open(&case.plan, options, found));
@@ -238,17 +267,27 @@ impl<'a> Inquiry<'a> {
         Verdict::derive(self.view, view.summary(), &self.diagnosis, self.case.endings[self.view as usize])
     }
 
-    /// A fix that was asked for comes first; any other follows the pictures.
+    /// Advice or a fix that was asked for comes first; any other follows the pictures.
     #[cfg(feature = "plan")]
     fn add_fix(&self, page: &mut Page) {
         let asked = self.options.switch(key::FIX);
+        #[allow(unused_mut, reason = "only advice can lead unasked")]
+        let mut leads = asked == Some(true);
         #[allow(unused_mut, reason = "the core module only offers it")]
-        let mut sections = Vec::from_iter(figure::fix::offer(&self.diagnosis.conclusions));
+        let mut sections = Vec::from_iter(figure::fix::offer(self.diagnosis.conclusions.iter().chain(&self.remedies)));
         #[cfg(feature = "diagnostics")]
         if asked.unwrap_or_else(|| self.fixes.iter().any(crate::fix::Fix::has_config)) {
             sections = figure::fix::changes::sections(&self.fixes, self.options);
         }
-        let last = page.sections.iter().rposition(|section| !section.is_collapsed).filter(|_| asked != Some(true));
+        #[cfg(feature = "views")]
+        if let Some(ranking) = self.workload.ranking().filter(|_| self.is_logs_tab()) {
+            let is_worst = self.diagnosis.conclusions.first().is_some_and(|worst| worst.id == crate::advice::RULE.id);
+            leads |= self.options.switch(key::ADVICE).unwrap_or(is_worst);
+            sections.splice(..0, figure::advice::sections(ranking, &self.case.plan, self.options));
+            page.controls
+                .extend(self.case.plan.log.split(self.options).map(|_| figure::advice::comparison::toggle(false)));
+        }
+        let last = page.sections.iter().rposition(|section| !section.is_collapsed).filter(|_| !leads);
         let place = last.map_or(0, |last| last + 1);
         page.sections.splice(place..place, sections);
     }
@@ -294,6 +333,11 @@ impl<'a> Inquiry<'a> {
             notes: note::texts(self.diagnosis.notes.clone()).map(|message| report::Note { message }).collect(),
             findings: diagnosis::findings(&self.diagnosis.conclusions),
             ..Report::default()
+        };
+        #[cfg(feature = "views")]
+        let options = &match self.workload.comparison() {
+            Some(_) => options.clone().with(key::COMPARE, false),
+            None => options.clone(),
         };
         #[cfg(feature = "plan")]
         report.add_plans(&case.plan, options)?;

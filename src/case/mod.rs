@@ -55,6 +55,8 @@ pub struct Case {
     pub ingestion: crate::ingestion::Model,
     #[cfg(feature = "views")]
     pub(crate) logs: crate::logs::Model,
+    #[cfg(feature = "views")]
+    workload: crate::advice::Cache,
 }
 
 impl Case {
@@ -145,6 +147,8 @@ impl Case {
         }
         self.notes.extend(outcome.notes);
         self.pastes.push(PasteSummary { name: name.to_owned(), bytes: outcome.bytes, contents });
+        #[cfg(feature = "views")]
+        self.plan.log.paste_ends.resize(self.pastes.len(), self.plan.log.store().entries.len());
         Ok(())
     }
 

@@ -8,11 +8,11 @@ use super::Request;
 use super::input::Input;
 use crate::fix::Fix;
 use crate::options::key;
-use crate::{Error, Options, View, format};
+use crate::{Case, Error, Options, View, format};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Plans, runs and SQL, with the table's config, schema and column metadata if you have them
+    /// Plans, runs and SQL, or a broker's log, with the table's config, schema and column metadata if you have them
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     /// Leave out the change with this id
@@ -33,10 +33,21 @@ impl Arguments {
     }
 }
 
+/// The advice on a log: its text, and its ids.
+#[allow(unused_variables, reason = "only a build with every view has advice")]
+fn advice(case: &Case, options: &Options) -> Result<(String, Vec<String>), Error> {
+    #[cfg(feature = "views")]
+    if let Some(ranking) = case.advice(options)?.ranking() {
+        return Ok((super::advise::summary(ranking), ranking.items.iter().map(|item| item.id.clone()).collect()));
+    }
+    Ok(Default::default())
+}
+
 /// A misspelt id would make the change that it was to leave out.
-pub fn check_ids(fixes: &[Fix], options: &Options) -> Result<(), Error> {
-    let ids: Vec<&str> = fixes.iter().flat_map(|fix| &fix.items).map(|item| item.id.as_str()).collect();
-    match options.list(key::FIX_WITH).chain(options.list(key::FIX_WITHOUT)).find(|id| !ids.contains(id)) {
+pub fn check_ids(case: &Case, options: &Options) -> Result<(), Error> {
+    let (fixes, (_, mut ids)) = (case.fixes(options)?, advice(case, options)?);
+    ids.extend(fixes.iter().flat_map(Fix::listed).map(|item| item.id.clone()));
+    match options.list(key::FIX_WITH).chain(options.list(key::FIX_WITHOUT)).find(|id| ids.iter().all(|own| own != id)) {
         Some(id) if ids.is_empty() => {
             Err(Error::new(format!("there is no change at all, so none is {}", format::code(id))))
         }
@@ -48,8 +59,9 @@ pub fn check_ids(fixes: &[Fix], options: &Options) -> Result<(), Error> {
 
 /// What is only to be read stands in a here-document, where the shell takes it for text. No pasted line of it starts in
 /// the first column, so none can end it.
-pub fn text(fixes: &[Fix]) -> String {
-    let mut summary: String = fixes.iter().map(summary).collect();
+pub fn text(case: &Case, options: &Options) -> Result<String, Error> {
+    let fixes = case.fixes(options)?;
+    let mut summary = advice(case, options)?.0 + &fixes.iter().map(summary).collect::<String>();
     let scripts: Vec<_> = fixes.iter().filter(|fix| fix.chosen().next().is_some()).map(Fix::script).collect();
     summary += match (scripts.is_empty(), fixes.is_empty()) {
         (false, _) => "All of this text is a script. Save it, read it, then run `CONTROLLER=… sh FILE`.\n",
@@ -59,14 +71,16 @@ pub fn text(fixes: &[Fix]) -> String {
         }
     };
     let scripts: Vec<_> = scripts.iter().map(|script| script.trim_start_matches("#!/bin/sh\n")).collect();
-    format!("#!/bin/sh\n: <<'SUMMARY'\n{summary}SUMMARY\n{}", scripts.join("[ $? = 0 ] || exit 1\n\n"))
+    Ok(format!("#!/bin/sh\n: <<'SUMMARY'\n{summary}SUMMARY\n{}", scripts.join("[ $? = 0 ] || exit 1\n\n")))
+}
+
+pub fn indented(text: &str, indent: &str) -> String {
+    text.split('\n').map(|line| format!("{indent}{line}\n")).collect()
 }
 
 fn summary(fix: &Fix) -> String {
-    let indented =
-        |text: &str, indent: &str| text.split('\n').map(|line| format!("{indent}{line}\n")).collect::<String>();
     let mut text = format!("For {}:\n", fix.name().replace('\n', " "));
-    for item in &fix.items {
+    for item in fix.listed() {
         let (mark, flag) = if item.is_chosen { ("[x]", "--without") } else { ("[ ]", "--with") };
         text += &indented(&format!("{mark} {}", item.title), "  ");
         let flag = format!("{flag} {}", crate::diagnosis::shell_word(&item.id));

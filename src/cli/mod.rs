@@ -2,6 +2,8 @@
 //!
 //! A subcommand only turns its arguments into a `Request`. The output flags are shared by all of them.
 
+#[cfg(feature = "views")]
+mod advise;
 #[cfg(feature = "balance")]
 mod balance;
 mod collect;
@@ -58,6 +60,11 @@ pub fn run() -> ExitCode {
             output.is_fix = true;
             arguments.request()
         }
+        #[cfg(feature = "views")]
+        Some(Command::Advise(arguments)) => {
+            output.is_fix = true;
+            arguments.request()
+        }
         #[cfg(feature = "routing")]
         Some(Command::Routing(arguments)) => arguments.request(),
         #[cfg(feature = "ingestion")]
@@ -102,15 +109,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Rank the changes that would save most time in a query log, and print their script
+    #[cfg(feature = "views")]
+    Advise(advise::Arguments),
     /// Judge Druid's tiers, place a segment or simulate the balancer
     #[cfg(feature = "balance")]
     Balance(balance::Arguments),
     /// Print a read-only shell script that fetches what the views need into one bundle
     Collect(collect::Arguments),
-    /// Compare two plans or two runs
+    /// Compare two plans, runs or query logs
     #[cfg(feature = "plan")]
     Diff {
-        /// The plan or run before the change, or a folder with its EXPLAIN, run, SQL and table config
+        /// The plan, run or log before the change, or a folder with its EXPLAIN, run, SQL and table config
         #[arg(required_unless_present = "before_files", conflicts_with_all = ["before_files", "after_files"])]
         before: Option<PathBuf>,
         /// The same after it
@@ -266,6 +276,11 @@ fn require_input(case: &Case, options: &Options) -> Result<(), Error> {
             let hint = format!("{}\n{}\nOr by hand:\n{}", guide.inputs, guide.commands[0].1, guide.by_hand()[0].1);
             Err(Error::new(format!("the input holds nothing for `{}`", view.key())).with_hint(hint))
         }
+        #[cfg(feature = "views")]
+        _ if options.flag(key::ADVICE) && case.plan.log.is_empty() => Err(Error::new("the input holds no query log")
+            .with_hint(
+                "`advise` reads a Pinot broker's log or Druid's request log. For one query's plan, use `segscope fix`.",
+            )),
         _ => Ok(()),
     }
 }

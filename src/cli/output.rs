@@ -71,7 +71,7 @@ impl Output {
     pub fn write(&self, case: &Case, options: &Options) -> Result<Option<Severity>, Error> {
         #[cfg(feature = "diagnostics")]
         if self.is_fix {
-            super::fix::check_ids(&case.fixes(options)?, options)?;
+            super::fix::check_ids(case, options)?;
         }
         let is_drawn = !self.json || self.svg.is_some() || self.html.is_some();
         let screens = if is_drawn { screens(case, options)? } else { Vec::new() };
@@ -109,7 +109,7 @@ impl Output {
         } else {
             #[cfg(feature = "diagnostics")]
             if self.is_fix {
-                return print_lines(&super::fix::text(&case.fixes(options)?));
+                return print_lines(&super::fix::text(case, options)?);
             }
             let text = terminal::draw(screens, terminal::width(), options.flag(key::VERBOSE));
             finish(anstream::stdout().write_all(text.as_bytes()))

@@ -24,6 +24,8 @@ pub fn rules() -> Vec<Rule> {
         views::rules(),
         #[cfg(feature = "views")]
         crate::logs::findings::rules(),
+        #[cfg(feature = "views")]
+        crate::advice::rules(),
         gate::RULES.to_vec(),
     ];
     lists.concat()

@@ -15,6 +15,8 @@ pub(crate) struct Remedy {
     pub changes: Vec<Change>,
     /// A run shows that what the changes would spare is cheap.
     pub gains_little: bool,
+    /// The advice on a workload has chosen it, and lists it with its evidence.
+    pub is_ranked: bool,
     /// It works only once `changes` are made.
     pub rewrite: Option<Rewrite>,
 }
@@ -40,6 +42,22 @@ pub(crate) enum Fidelity {
 }
 
 impl Rewrite {
+    /// Takes over the edits of `other`, unless it is of another statement or they overlap.
+    #[cfg(feature = "diagnostics")]
+    pub fn join(&mut self, other: &Rewrite) -> bool {
+        let overlaps = |edit: &(Range<usize>, String)| {
+            other.edits.iter().any(|new| new != edit && edit.0.start < new.0.end && new.0.start < edit.0.end)
+        };
+        let is_apart = self.statement == other.statement && !self.edits.iter().any(overlaps);
+        if is_apart {
+            self.edits.extend(other.edits.iter().cloned());
+            self.edits.sort_by_key(|(part, _)| (part.start, part.end));
+            self.edits.dedup();
+            self.fidelity = self.fidelity.max(other.fidelity);
+        }
+        is_apart
+    }
+
     pub fn text(&self) -> String {
         let (mut text, mut copied) = (String::new(), 0);
         for (part, replacement) in &self.edits {

@@ -7,6 +7,8 @@ mod blocks;
 pub mod draw;
 mod page;
 
+#[cfg(feature = "views")]
+pub(crate) mod advice;
 #[cfg(feature = "balance")]
 pub mod balance;
 #[cfg(feature = "export")]

@@ -4,7 +4,7 @@ mod document;
 mod report;
 mod script;
 mod step;
-mod wording;
+pub(crate) mod wording;
 
 use document::{Document, Part};
 pub use report::{ChangeReport, FixReport};
@@ -41,6 +41,8 @@ pub(crate) struct Item {
     /// The ids of the findings that ask for it.
     pub findings: Vec<String>,
     pub is_chosen: bool,
+    /// The advice on a workload has chosen it, and lists it.
+    pub is_ranked: bool,
     /// Why it cannot be made.
     pub obstacle: Option<String>,
     pub bytes: Option<f64>,
@@ -49,9 +51,13 @@ pub(crate) struct Item {
 }
 
 /// One for each table that a finding has a change or a rewrite for.
-pub(crate) fn of(model: &Model, conclusions: &[Conclusion], options: &Options) -> Vec<Fix> {
+pub(crate) fn of<'a>(
+    model: &'a Model,
+    conclusions: impl Iterator<Item = &'a Conclusion>,
+    options: &Options,
+) -> Vec<Fix> {
     let mut tables: crate::hashing::OrderedMap<Option<&str>, Vec<&Conclusion>> = Default::default();
-    for conclusion in conclusions.iter().filter(|own| !own.remedy.changes.is_empty() || own.remedy.rewrite.is_some()) {
+    for conclusion in conclusions.filter(|own| !own.remedy.changes.is_empty() || own.remedy.rewrite.is_some()) {
         tables.entry(catalog(model, conclusion).table()).or_default().push(conclusion);
     }
     let are_several = tables.len() > 1;
@@ -106,19 +112,21 @@ impl Fix {
             fix.take(id(change), change, finding);
         }
         for at in 0..fix.items.len() {
+            let asks = |own: &&&Conclusion| own.remedy.changes.iter().any(|change| id(change) == fix.items[at].id);
+            let askers: Vec<_> = conclusions.iter().filter(asks).map(|own| &own.remedy).collect();
+            fix.items[at].is_ranked = askers.iter().any(|own| own.is_ranked);
             fix.settle(at, catalog, options, keeps_star_trees);
-            let item = &mut fix.items[at];
-            let mut askers =
-                conclusions.iter().filter(|own| own.remedy.changes.iter().any(|change| id(change) == item.id));
-            if askers.all(|own| own.remedy.gains_little) {
-                item.remarks.push("The run shows little to gain.".to_owned());
+            if askers.iter().all(|own| own.gains_little) {
+                fix.items[at].remarks.push("The run shows little to gain.".to_owned());
             }
         }
         for remedy in conclusions.iter().map(|conclusion| &conclusion.remedy) {
             let is_made =
                 |change: &Change| wording::is_optional(change) || fix.chosen().any(|item| item.id == id(change));
-            if let Some(rewrite) = remedy.rewrite.as_ref().filter(|_| remedy.changes.iter().all(is_made)) {
-                fix.take_rewrite(rewrite);
+            if let Some(rewrite) = remedy.rewrite.as_ref().filter(|_| remedy.changes.iter().all(is_made))
+                && !fix.rewrites.iter_mut().any(|known| known.join(rewrite))
+            {
+                fix.rewrites.push(rewrite.clone());
             }
         }
         fix
@@ -128,7 +136,17 @@ impl Fix {
         let Some(known) = self.items.iter_mut().find(|item| item.id == id) else {
             let (title, obstacle, bytes, remarks) = Default::default();
             let (change, findings) = (change.clone(), vec![finding.clone()]);
-            return self.items.push(Item { id, change, title, findings, is_chosen: false, obstacle, bytes, remarks });
+            return self.items.push(Item {
+                id,
+                change,
+                title,
+                findings,
+                is_chosen: false,
+                is_ranked: false,
+                obstacle,
+                bytes,
+                remarks,
+            });
         };
         known.findings.extend((!known.findings.contains(finding)).then(|| finding.clone()));
         match (&mut known.change, change) {
@@ -158,28 +176,19 @@ impl Fix {
         };
         let is_in = |option| options.list(option).any(|id| id == item.id);
         let is_wanted = !is_in(key::FIX_WITHOUT) && (!wording::is_optional(&item.change) || is_in(key::FIX_WITH));
-        item.is_chosen = is_wanted && item.obstacle.is_none();
+        item.is_chosen = (is_wanted || item.is_ranked) && item.obstacle.is_none();
         if item.is_chosen {
             self.documents = changed;
         }
     }
 
-    fn take_rewrite(&mut self, rewrite: &Rewrite) {
-        let is_apart = |known: &&mut Rewrite| {
-            let overlaps = |(own, _): &(std::ops::Range<usize>, _)| {
-                rewrite.edits.iter().any(|(new, _)| own.start < new.end && new.start < own.end)
-            };
-            known.statement == rewrite.statement && !known.edits.iter().any(overlaps)
-        };
-        let Some(known) = self.rewrites.iter_mut().find(is_apart) else { return self.rewrites.push(rewrite.clone()) };
-        known.edits.extend(rewrite.edits.iter().cloned());
-        known.edits.sort_by_key(|(part, _)| (part.start, part.end));
-        known.edits.dedup();
-        known.fidelity = known.fidelity.max(rewrite.fidelity);
-    }
-
     pub fn chosen(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().filter(|item| item.is_chosen)
+    }
+
+    /// Those that the advice on a workload does not show already.
+    pub fn listed(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(|item| !item.is_ranked || item.obstacle.is_some())
     }
 
     pub fn omission(&self) -> Option<String> {

@@ -3,6 +3,7 @@
 use crate::format::{self, code};
 use crate::pinot::change::{Change, IndexKind};
 use crate::plan::catalog::Catalog;
+use crate::plan::findings::scans::columns_in;
 
 /// What `--with` and `--without` name. Changes with one id are one change.
 pub fn id(change: &Change) -> String {
@@ -60,6 +61,16 @@ pub fn needs_reload(change: &Change) -> bool {
     !matches!(change, Change::TimePruner | Change::PartitionPruner | Change::StoreNulls | Change::MergeSegments)
 }
 
+#[cfg(feature = "views")]
+pub fn takes_disk(change: &Change) -> bool {
+    needs_reload(change) && *change != Change::Reload
+}
+
+/// Whether a star-tree's pair holds a bitmap or a sketch, not a number.
+pub fn is_sketch(pair: &str) -> bool {
+    pair.starts_with("DISTINCT") || pair.starts_with("PERCENTILE")
+}
+
 pub fn side_effect(change: &Change) -> Option<&'static str> {
     Some(match change {
         Change::Index(IndexKind::Ifst, _) => {
@@ -88,11 +99,19 @@ pub fn side_effect(change: &Change) -> Option<&'static str> {
 /// An estimate of its size in one replica, in bytes. `None` without the columns' cardinalities.
 pub fn price(change: &Change, catalog: Catalog) -> Option<f64> {
     let rows = catalog.rows_per_segment()?;
+    // For each value an offset and a bitmap's header; for each row two bytes, or a bit in each value's bitmap.
+    let inverted = |values: f64| values * 20.0 + (rows * 2.0).min(values * rows / 8.0);
     let of_segment = match change {
-        // For each value an offset and a bitmap's header; for each row two bytes, or a bit in each value's bitmap.
-        Change::Index(IndexKind::Inverted, column) => {
-            let values = catalog.cardinality(column)?;
-            values * 20.0 + (rows * 2.0).min(values * rows / 8.0)
+        Change::Index(IndexKind::Inverted, column) => inverted(catalog.cardinality(column)?),
+        // These depend on texts that no paste shows: a few keys or words in each row are assumed.
+        Change::Index(IndexKind::Json | IndexKind::Text, column) => rows * 12.0 + catalog.cardinality(column)? * 20.0,
+        Change::Index(IndexKind::Fst | IndexKind::Ifst, column) => catalog.cardinality(column)? * 10.0,
+        // A dictionary and the rows' ids. It has as many values as its source, unless it makes buckets of time.
+        Change::Derived { expression, data_type, index, .. } => {
+            let is_text = *data_type == "STRING" && !expression.starts_with("todatetime");
+            let values = catalog.cardinality(&columns_in(expression).next()?.replace('"', ""))?;
+            let values = if is_text { values } else { values.min(1_000.0) };
+            values * 24.0 + values.log2().ceil() * rows / 8.0 + index.map_or(0.0, |_| inverted(values))
         }
         // A bitmap for each bit of a dictionary id, or of a raw number.
         Change::Index(IndexKind::Range, column) => {
@@ -108,13 +127,15 @@ pub fn price(change: &Change, catalog: Catalog) -> Option<f64> {
         }
         // 6.24 bits a value give the default of 5% false positives, up to the default of 1 MiB.
         Change::Index(IndexKind::Bloom, column) => (catalog.cardinality(column)? * 6.24 / 8.0).min(1_048_576.0),
-        // Bitmaps and sketches grow with the data.
-        Change::StarTree { dimensions, pairs }
-            if !pairs.iter().any(|pair| pair.starts_with("DISTINCT") || pair.starts_with("PERCENTILE")) =>
-        {
+        // A bitmap or a sketch takes up to two bytes for each row, in the row's record and again in the totals.
+        Change::StarTree { dimensions, pairs } => {
             let records: Option<f64> =
                 dimensions.iter().map(|column| Some(catalog.cardinality(column)? + 1.0)).product();
-            records?.min(rows) * (4 * dimensions.len() + 16 * pairs.len()) as f64
+            let records = records?.min(rows);
+            let sketch =
+                |pair: &String| if pair.contains("BITMAP") { rows * 4.0 } else { (rows * 4.0).min(records * 2_000.0) };
+            records * (4 * dimensions.len() + 16 * pairs.len()) as f64
+                + pairs.iter().filter(|pair| is_sketch(pair)).map(sketch).sum::<f64>()
         }
         _ => return None,
     };

@@ -29,7 +29,7 @@ declare! {
     }
     "Plan" {
         MERGE = "merge", Flag, "Adds up broker responses, such as a table's two halves";
-        COMPARE = "compare", Flag, "Compares two plans or runs";
+        COMPARE = "compare", Flag, "Compares two plans, runs or query logs";
         COMPARE_BEFORE = "compare.before", Number, "The earlier side, counted from 0";
         COMPARE_AFTER = "compare.after", Number, "The later side";
         COMPARE_SPLIT = "compare.split", Number, "How many pastes, from the first, are of the earlier side";
@@ -42,6 +42,9 @@ declare! {
         FIX = "fix", Flag, "Shows the combined changes and their script. Without it, they show where a table config was pasted";
         FIX_WITH = "fix.with", List, "The ids of optional changes to make";
         FIX_WITHOUT = "fix.without", List, "The ids of changes to leave out";
+        ADVICE = "advice", Flag, "Puts the advice on a query log first, as it is where its finding is the worst; `false` leaves it out";
+        ADVICE_CHANGE = "advice.change", Text, "The id of the change whose evidence is on show";
+        ADVICE_DISK = "advice.disk", Text, "The most disk that the advice may add to each table in one replica, such as `500MB` or `10%`";
         LOGS_KIND = "logs.kind", Number, "The kind of message on show, counted from 0";
         PLAN_LOG_RANGE = "plan.log.range", Range, "Keeps a log's queries between two epoch milliseconds";
         PLAN_LOG_TABLE = "plan.log.table", Text, "Keeps those of one table";

@@ -16,6 +16,8 @@ pub mod log;
 pub mod multi_stage;
 pub mod outline;
 pub(crate) mod pairing;
+#[cfg(feature = "views")]
+pub(crate) mod predicted;
 mod query;
 pub mod report;
 mod response;

@@ -47,6 +47,8 @@ pub struct Query {
 pub(super) struct Setting {
     pub release: Option<Releases>,
     pub catalog: Rc<[Rc<Entry>]>,
+    /// It stands for many of a log, so a gain too small for one query may be worth having.
+    pub is_frequent: bool,
 }
 
 impl Query {
@@ -225,7 +227,7 @@ impl Query {
     }
 
     #[inline(always)]
-    pub(super) fn catalog(&self) -> Option<Catalog<'_>> {
+    pub(crate) fn catalog(&self) -> Option<Catalog<'_>> {
         DIAGNOSTICS.then(|| Catalog::of(&self.setting.catalog, self.table.as_deref()))
     }
 

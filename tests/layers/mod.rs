@@ -10,7 +10,7 @@ const LAYERS: &[&[&str]] = &[
     &["catalogue", "diagnosis", "guide", "pinot", "release"],
     &["call", "repair", "verdict"],
     &["plan", "routing"],
-    &["balance", "ingestion", "fix"],
+    &["balance", "ingestion", "fix", "advice"],
     &["correlate", "formats", "logs", "report", "figure"],
     &["case", "share"],
     &["finding", "cli", "web", "compat", "bin", "main", "lib"],

@@ -2,7 +2,7 @@
 
 import { fail, outputOf, run, say } from "../../scripts/shell.mjs";
 
-const CHECKS = ["routing", "balance", "plans", "collect", "repair", "fixes", "druid"];
+const CHECKS = ["routing", "balance", "plans", "collect", "repair", "fixes", "advice", "druid"];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : CHECKS;
 
 if (!chosen.every((check) => CHECKS.includes(check))) fail(`The checks are ${CHECKS.join(", ")}.`);

@@ -26,7 +26,7 @@ fn of_table(fix: &Fix, place: usize, options: &Options) -> Vec<Section> {
     let caption =
         "These only add to the table. A reload rebuilds indexes on all its servers, and commits consuming segments.";
     let mut changes = Section::new(format!("The fix for {table}")).caption(caption);
-    changes.blocks.extend(fix.items.iter().flat_map(|item| choice(item, options)));
+    changes.blocks.extend(fix.listed().flat_map(|item| choice(item, options)));
     changes.blocks.extend(fix.omission().map(Block::Text));
     changes.blocks.extend(fix.diffs().into_iter().chain(fix.rewrites()).map(Block::Code));
     if fix.chosen().next().is_none() {
@@ -45,13 +45,16 @@ fn choice(item: &Item, options: &Options) -> Vec<Block> {
     if let Some(obstacle) = &item.obstacle {
         return vec![Block::Callout(Paint::Warning, format!("{} is left out. {obstacle}", item.title))];
     }
-    let listing = |option, is_in: bool| {
-        let others = options.list(option).filter(|id| *id != item.id);
-        others.chain(is_in.then_some(item.id.as_str())).collect::<Vec<_>>()
-    };
-    let flip = Options::new()
-        .with_list(key::FIX_WITH, listing(key::FIX_WITH, !item.is_chosen))
-        .with_list(key::FIX_WITHOUT, listing(key::FIX_WITHOUT, item.is_chosen));
     let label = [format!("{}.", item.title)].into_iter().chain(item.remarks.clone()).collect::<Vec<_>>().join(" ");
-    vec![Block::Controls(vec![Control::tick_box(&label, item.is_chosen, flip)])]
+    vec![Block::Controls(vec![Control::tick_box(&label, item.is_chosen, flipping(&item.id, item.is_chosen, options))])]
+}
+
+/// The action that ticks a change, or takes its tick away.
+pub(crate) fn flipping(id: &str, is_chosen: bool, options: &Options) -> Options {
+    let listing = |option, is_in: bool| {
+        options.list(option).filter(|own| *own != id).chain(is_in.then_some(id)).collect::<Vec<_>>()
+    };
+    Options::new()
+        .with_list(key::FIX_WITH, listing(key::FIX_WITH, !is_chosen))
+        .with_list(key::FIX_WITHOUT, listing(key::FIX_WITHOUT, is_chosen))
 }

@@ -122,9 +122,10 @@ impl<'a> Sides<'a> {
 }
 
 pub fn nothing_to_compare() -> Error {
-    Error::new("there is nothing to compare: that takes two plans of one engine, or two runs").with_hint(
-        "Give the response of EXPLAIN PLAN FOR, or of the query itself, from before and from after the change.",
+    Error::new(
+        "there is nothing to compare: that takes two plans of one engine, two runs, or two different logs with SQL",
     )
+    .with_hint("Give the response of EXPLAIN PLAN FOR, or of the query itself, from before and from after the change.")
 }
 
 fn candidates<'a>(model: &'a Model, options: &Options) -> Vec<Candidate<'a>> {

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     id: "star-tree-candidate",
     view: View::Plan,
     rank: 78,
-    fires: "`AGGREGATE` or `GROUP_BY` reads a million raw rows or more, and a star-tree could hold the answer. \
+    fires: "`AGGREGATE` or `GROUP_BY` reads a million raw rows or more (for a workload, a tenth of that), and a star-tree could hold the answer. \
             `DISTINCTCOUNT` and `PERCENTILE` are rewritten to the bitmap and the sketch that one can hold.",
     silent: "The table is an upsert table; the query handles nulls; a function has no star-tree form; a filter is a \
             pattern, text, JSON, null or expression test, or an OR across columns; a dimension is raw or has many \
@@ -48,7 +48,8 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
     else {
         return;
     };
-    let Some(docs) = docs_read(query).filter(|docs| *docs >= MANY_DOCS) else { return };
+    let fewest = if query.setting.is_frequent { MANY_DOCS / 10 } else { MANY_DOCS };
+    let Some(docs) = docs_read(query).filter(|docs| *docs >= fewest) else { return };
     let has_many_groups =
         ["numGroupsLimitReached", "numGroupsWarningLimitReached"].into_iter().any(|key| query.flag(key));
     let handles_nulls = query.option("enableNullHandling").is_some_and(|value| value.eq_ignore_ascii_case("true"));

@@ -138,9 +138,7 @@ impl<'a> Scan<'a> {
 
     /// The columns inside an expression.
     pub fn columns(&self) -> impl Iterator<Item = &'a str> {
-        let words = || Lexer::new(self.subject(), Mode::Plan).map(|token| token.text);
-        let with_next = words().zip(words().skip(1));
-        with_next.filter(|(word, next)| sql::is_name(word) && *next != "(").map(|(word, _)| word)
+        columns_in(self.subject())
     }
 
     /// The column itself, or the first one inside an expression.
@@ -244,6 +242,13 @@ impl<'a> Scan<'a> {
             _ => "",
         }
     }
+}
+
+/// The columns inside the brackets of an expression as a plan prints it.
+pub fn columns_in(expression: &str) -> impl Iterator<Item = &str> {
+    let words = || Lexer::new(expression, Mode::Plan).map(|token| token.text);
+    let with_next = words().zip(words().skip(1));
+    with_next.filter(|(word, next)| sql::is_name(word) && *next != "(").map(|(word, _)| word)
 }
 
 /// Whether the config stores a column without a dictionary, or a segment does and no reload can change that.

@@ -17,6 +17,8 @@ use std::rc::Rc;
 
 pub use field::Field;
 pub use join::{Outcome, Queries, Query};
+#[cfg(feature = "views")]
+pub(crate) use shape::shape_key;
 pub use store::{Entry, Reply, Source, Store, Values};
 
 use crate::diagnosis::{Conclusion, Diagnosis};
@@ -33,6 +35,8 @@ pub struct Log {
     store: Rc<Store>,
     /// The entries that each text gave, by its fingerprint.
     pub(crate) entries_by_text: foldhash::HashMap<u64, std::ops::Range<usize>>,
+    /// For each paste, how many entries there were after it.
+    pub(crate) paste_ends: Vec<usize>,
     queries: OnceCell<Rc<Queries>>,
     conclusions: OnceCell<Vec<Conclusion>>,
     /// For the released `findings()`.
@@ -61,6 +65,28 @@ impl Log {
 
     pub fn queries(&self) -> &Rc<Queries> {
         self.queries.get_or_init(|| Rc::new(Queries::join(self.store.clone())))
+    }
+
+    /// Those whose line is in one of `pastes`, slowest first.
+    pub(crate) fn queries_in(&self, pastes: std::ops::Range<usize>) -> Vec<&Query> {
+        let start = |paste: usize| {
+            paste.checked_sub(1).map_or(0, |last| self.paste_ends.get(last).copied().unwrap_or(usize::MAX))
+        };
+        let entries = start(pastes.start)..start(pastes.end);
+        self.queries().list.iter().filter(|query| entries.contains(&(query.entry as usize))).collect()
+    }
+
+    /// The first paste of a comparison's later side, if both sides have statements: by the options, else the last log.
+    pub(crate) fn split(&self, options: &crate::Options) -> Option<usize> {
+        let last = || self.paste_ends.iter().position(|end| *end == self.store.entries.len());
+        let split = options
+            .number(crate::options::key::COMPARE_SPLIT)
+            .ok()
+            .flatten()
+            .or_else(last)
+            .filter(|split| *split > 0)?;
+        let has_shapes = |pastes| self.queries_in(pastes).iter().any(|query| query.shape.is_some());
+        (has_shapes(0..split) && has_shapes(split..usize::MAX)).then_some(split)
     }
 
     pub(crate) fn diagnose(&self, configs: &[Rc<TableConfig>], diagnosis: &mut Diagnosis) {

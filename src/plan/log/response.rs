@@ -45,6 +45,10 @@ impl Store {
 
 impl Queries {
     pub fn as_response(&self, query: &Query, configs: &[Rc<TableConfig>]) -> plan::Query {
+        plan::Query::alone(self.response(query, &self.values(query)), configs)
+    }
+
+    pub(crate) fn response(&self, query: &Query, values: &Values) -> Response {
         let (entry, mut response) = (self.entry(query), Response::default());
         response.engine = if entry.is_multi_stage { Engine::MultiStage } else { Engine::SingleStage };
         response.sql = self.statement(query).map(str::to_owned);
@@ -52,8 +56,8 @@ impl Queries {
             response.sql.take_if(|_| entry.statement.is_none());
             (response.engine, response.druid) = (Engine::Druid, self.druid_plan(query));
         } else {
-            response.statistics = self.store.statistics_with(entry, &self.values(query));
+            response.statistics = self.store.statistics_with(entry, values);
         }
-        plan::Query::alone(response, configs)
+        response
     }
 }

@@ -14,9 +14,7 @@ pub struct Shapes {
 impl Shapes {
     pub fn add(&mut self, statement: &str) -> u32 {
         let shape = shape(statement);
-        let mut key = shape.to_ascii_lowercase();
-        key.retain(|character| character != ' ');
-        self.number(&key, shape)
+        self.number(&key(&shape), shape)
     }
 
     /// Pinot's own `queryHash`, which stands for the shape of a statement that is not logged.
@@ -32,6 +30,17 @@ impl Shapes {
         }
         number
     }
+}
+
+/// Equal for statements of one shape.
+pub(crate) fn shape_key(statement: &str) -> String {
+    key(&shape(statement))
+}
+
+fn key(shape: &str) -> String {
+    let mut key = shape.to_ascii_lowercase();
+    key.retain(|character| character != ' ');
+    key
 }
 
 fn shape(statement: &str) -> String {

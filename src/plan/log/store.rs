@@ -105,6 +105,18 @@ impl Values {
         Field::ALL.iter().filter_map(|&field| Some((field, self.get(field)?)))
     }
 
+    /// Scanned in the filter and after it.
+    pub(crate) fn entries(&self) -> Option<f64> {
+        Some(self.get(Field::EntriesInFilter)? as f64 + self.get(Field::EntriesPostFilter)? as f64)
+    }
+
+    /// Of the servers' threads. Pinot logs 0 unless it is told to measure it.
+    pub(crate) fn cpu_ms(&self) -> Option<f64> {
+        let nanos =
+            [Field::OfflineThreadCpu, Field::RealtimeThreadCpu].map(|field| self.get(field).unwrap_or(0) as f64);
+        Some((nanos[0] + nanos[1]) / 1e6).filter(|millis| *millis > 0.0)
+    }
+
     pub(crate) fn set(&mut self, field: Field, value: u64) {
         self.known |= 1 << field as u8;
         self.numbers[field as usize] = value;

@@ -1,6 +1,6 @@
 //! Percentiles and totals over any subset of a log's queries.
 
-use super::Query;
+use super::{Queries, Query};
 
 /// Durations in milliseconds, longest first.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,10 @@ impl Latencies {
     pub fn percentile(&self, percent: u8) -> Option<f64> {
         let rank = (self.0.len() as u64 * u64::from(percent)).div_ceil(100).max(1) as usize;
         Some(self.0[self.0.len().checked_sub(rank)?].into())
+    }
+
+    pub(crate) fn longest_first(&self) -> &[u32] {
+        &self.0
     }
 
     pub fn total(&self) -> f64 {
@@ -77,6 +81,21 @@ pub fn group_by(queries: &[&Query], key: &dyn Fn(&Query) -> Option<u32>) -> Vec<
     }
     groups.retain(|group| group.count > 0);
     groups
+}
+
+impl Queries {
+    /// By key, the entries that `queries` scanned and their CPU time, where any line tells.
+    pub(crate) fn scanned_by(&self, queries: &[&Query], key: &dyn Fn(&Query) -> Option<u32>) -> Vec<[Option<f64>; 2]> {
+        let mut totals = Vec::new();
+        for (query, key) in queries.iter().filter_map(|query| Some((query, key(query)? as usize))) {
+            totals.resize(totals.len().max(key + 1), [None; 2]);
+            let values = self.values(query);
+            for (total, own) in totals[key].iter_mut().zip([values.entries(), values.cpu_ms()]) {
+                *total = own.map(|own| own + total.unwrap_or(0.0)).or(*total);
+            }
+        }
+        totals
+    }
 }
 
 /// As [`group_by`], but the groups that took the most time in all come first.

@@ -122,7 +122,7 @@ fn read(model: &Model, settings: Settings) -> Reading {
         let mut queries = pair(&responses, settings.joins);
         let total = queries.len();
         let catalog = model.catalog.iter().filter(|entry| DIAGNOSTICS && pastes.contains(&entry.paste)).cloned();
-        let setting = Setting { release: settings.release, catalog: catalog.collect() };
+        let setting = Setting { release: settings.release, catalog: catalog.collect(), is_frequent: false };
         for (place, query) in queries.iter_mut().enumerate() {
             query.find_table(&configs, place, total);
             query.setting = setting.clone();

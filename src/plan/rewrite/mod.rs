@@ -192,7 +192,7 @@ impl<'a> Statement<'a> {
 }
 
 /// Pinot ignores case and underscores in it.
-fn function_name(written: &str) -> String {
+pub(super) fn function_name(written: &str) -> String {
     written.replace('_', "").to_ascii_lowercase()
 }
 

@@ -29,10 +29,10 @@ export const TIME_TESTS = [
 ];
 
 /** The folder of a table, which `script` writes once. */
-export function table(name) {
+export function table(name, script = `fixes/${name}.py`) {
   const folder = path.join(root, "target/live", name);
   if (!existsSync(path.join(folder, "built"))) {
-    execFileSync("python3", [path.join(import.meta.dirname, `${name}.py`), folder]);
+    execFileSync("python3", [path.join(root, "tests/live", script), folder]);
   }
   return folder;
 }

@@ -48,6 +48,7 @@ pub fn by_table(log: &Rc<Queries>, queries: &[&Query], selection: &Selection) ->
         "Queries by table",
         "Table",
         groups,
+        None,
         Box::new(move |key, figures| {
             let name = log.name(key);
             narrowing([vec![Cell::text(name)], figures].concat(), selection::TABLE, name, chosen == Some(key))
@@ -63,6 +64,7 @@ pub fn by_shape(log: &Rc<Queries>, queries: &[&Query], selection: &Selection) ->
         "Queries by shape",
         "Shape",
         groups,
+        (!log.is_druids()).then(|| log.scanned_by(queries, &|query| query.shape)),
         Box::new(move |key, figures| {
             let shape = Cell::code(format::clip(&log.shapes[key as usize], SQL_CHARS));
             narrowing([vec![shape], figures].concat(), selection::SHAPE, &key.to_string(), chosen == Some(key))
@@ -75,15 +77,26 @@ pub fn by_shape(log: &Rc<Queries>, queries: &[&Query], selection: &Selection) ->
     )
 }
 
-fn grouped(title: &str, subject: &str, groups: Vec<Group>, row: Box<dyn Fn(u32, Vec<Cell>) -> Row>) -> Table {
+fn grouped(
+    title: &str,
+    subject: &str,
+    groups: Vec<Group>,
+    scanned: Option<Vec<[Option<f64>; 2]>>,
+    row: Box<dyn Fn(u32, Vec<Cell>) -> Row>,
+) -> Table {
     let total: f64 = groups.iter().map(|group| group.latencies.total()).sum();
-    let columns = columns(subject, &["Queries", "Total time", "Median", "p95", "p99", "Slowest", "Failed or wrong"]);
+    let mut columns =
+        columns(subject, &["Queries", "Total time", "Median", "p95", "p99", "Slowest", "Failed or wrong"]);
+    columns.extend(scanned.iter().flat_map(|_| ["Entries scanned", "CPU"].map(Column::number)));
     Table::lazy(title, columns, groups.len(), move |index| {
         let group = &groups[index];
         let time = group.latencies.total();
         let mut cells = vec![count(group.count, Paint::Neutral), Cell::number(time, Unit::Millis).bar(time / total)];
         cells.extend([50, 95, 99, 100].map(|percent| Cell::number(group.latencies.percentile(percent), Unit::Millis)));
         cells.push(count(group.problems, Paint::Error));
+        if let Some([entries, cpu_ms]) = scanned.as_ref().map(|all| all[group.key as usize]) {
+            cells.extend([Cell::number(entries, Unit::Number), Cell::number(cpu_ms, Unit::Millis)]);
+        }
         row(group.key, cells)
     })
 }

@@ -1,6 +1,6 @@
 //! What a log reveals as a whole. Each rule speaks once, with counts and times.
 
-mod costly_shape;
+pub(crate) mod costly_shape;
 pub(crate) mod failed;
 mod groups_dropped;
 pub(crate) mod incomplete;
@@ -41,6 +41,11 @@ struct Evidence<'a> {
 
 /// Adds the log's findings to those that a lone query's statistics gave.
 pub(crate) fn conclude(log: &Queries, found: Vec<Conclusion>) -> Vec<Conclusion> {
+    conclude_on(log, log.list.iter().collect(), found)
+}
+
+/// As if the log held only `all`, which come slowest first.
+pub(crate) fn conclude_on<'a>(log: &'a Queries, all: Vec<&'a Query>, found: Vec<Conclusion>) -> Vec<Conclusion> {
     const CHECKS: [Check; 7] = [
         failed::check,
         incomplete::check,
@@ -50,7 +55,7 @@ pub(crate) fn conclude(log: &Queries, found: Vec<Conclusion>) -> Vec<Conclusion>
         slowdown::check,
         costly_shape::check,
     ];
-    let evidence = Evidence { log, all: log.list.iter().collect() };
+    let evidence = Evidence { log, all };
     let mut found: Vec<Conclusion> = found.into_iter().map(|own| own.about(evidence.subjects(&evidence.all))).collect();
     // A line has no error codes, so the statistics alone would take a timeout for lost servers.
     if log.list.iter().all(|query| failed::is_unanswered(log, query)) {
