@@ -1,11 +1,15 @@
 // `node .fuzz/seed.mjs`: fills corpus/ with a small sample of every reader, and words.dict with the readers' words.
 
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { DAMAGE } from "../benches/growth/damage.mjs";
 import { OUTPUTS } from "../benches/growth/outputs.mjs";
 
 const LARGEST = 8192;
+const ZIP = `import sys, zipfile
+with zipfile.ZipFile(sys.stdout.buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    for name in sys.argv[1:]: archive.write(name)`;
 const SEPARATOR = "\x1e";
 /** For each view, the options that no click sets. A tab parts the items of a list. */
 const OPTIONS = [
@@ -65,7 +69,26 @@ const links = ["", ...cases].flatMap((text) =>
   ),
 );
 
-const corpora = { paste: [...cases, ...files], link: [...links, read("tests/fixtures/links/v1.txt")] };
+const table = ["config.json", "schema.json", "table-metadata.json"];
+const workload = "tests/fixtures/captures/pinot-live/00-log";
+const shapes = new Map(
+  read(`${workload}/broker.log`)
+    .split("\n")
+    .map((line) => [line.split("query=")[1]?.slice(0, 70), line]),
+);
+const tar = (...flags) => execFileSync("tar", [...flags, "-b1", "-C", workload, ...table.slice(0, 2)]);
+const zip = () => execFileSync("python3", ["-c", ZIP, ...table.slice(0, 2)], { cwd: workload });
+
+// The last three narrow the target `paste` to one parser.
+const corpora = {
+  paste: [...cases, ...files],
+  link: [...links, read("tests/fixtures/links/v1.txt")],
+  logs: files.filter((seed) => /WARN|ERROR|Exception|sqlQuery|Need to move/.test(seed)),
+  archives: [tar("-c"), tar("-cz"), zip()],
+  sql: [...shapes.values()].map((line) =>
+    [...table.map((name) => packed(read(`${workload}/${name}`))), line].join(SEPARATOR),
+  ),
+};
 for (const [target, seeds] of Object.entries(corpora)) {
   mkdirSync(`.fuzz/corpus/${target}`, { recursive: true });
   for (const [at, seed] of seeds.entries()) writeFileSync(`.fuzz/corpus/${target}/seed-${at}`, seed.slice(0, LARGEST));

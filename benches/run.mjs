@@ -10,7 +10,7 @@ const wanted = process.argv.slice(2).filter((argument) => !argument.startsWith("
 const folder = new URL("suites/", import.meta.url);
 const suites = readdirSync(folder).map((file) => file.replace(".mjs", ""));
 
-if (!process.argv.includes("--no-build")) build(false);
+if (!process.argv.includes("--no-build")) await build();
 const bench = await Bench.start();
 try {
   for (const suite of suites.filter((suite) => wanted.length === 0 || wanted.includes(suite))) {

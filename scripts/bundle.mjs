@@ -1,4 +1,4 @@
-// Trunk's post-build hook: turns the two wasm modules, their glue and www/ into the files of dist/.
+// The last step of build.mjs: turns the two wasm modules, their glue and www/ into the files of dist/.
 
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -9,8 +9,8 @@ import { fail, root } from "./shell.mjs";
 /** The most that may be loaded to show a plan, gzipped. */
 const PLAN_BUDGET_BYTES = 400_000;
 
-const staging = process.env.TRUNK_STAGING_DIR ?? fail("Run this through `npm run build`.");
-const isRelease = process.env.TRUNK_PROFILE === "release";
+const staging = process.argv[2] ?? fail("Run this through `npm run build`.");
+const isRelease = process.argv[3] === "release";
 const staged = (/** @type {string} */ name) => path.join(staging, name);
 
 // Each glue is one self-contained function, so that its text can also start a worker.

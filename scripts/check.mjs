@@ -8,6 +8,7 @@ export function check() {
   installLinters();
   say("Rust formatting and lint");
   run("cargo", ["fmt", "--check"]);
+  run("cargo", ["fmt", "--check", "--manifest-path", "scripts/bindgen/Cargo.toml"]);
   clippy(["--all-targets"]);
   say("Rust tests");
   run("cargo", ["test", "--locked"]);

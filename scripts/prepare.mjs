@@ -7,4 +7,4 @@ import { root } from "./shell.mjs";
 const { npm_command: command = "", npm_config_local_prefix: project = "." } = process.env;
 // npm runs this after installing the checkout's own dependencies too, which should not take minutes.
 const isOwnInstall = realpathSync(project) === realpathSync(root) && !["pack", "publish"].includes(command);
-if (!isOwnInstall) build();
+if (!isOwnInstall) await build();

@@ -1,16 +1,15 @@
 // Running commands from the project's root, with its own tools first on PATH.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const toolsFolder = path.join(root, ".tools");
 
-const ownBins = [".tools/bin", ".tools/conda/bin", "node_modules/.bin"].map((folder) => path.join(root, folder));
+const ownBins = [".tools/bin", "node_modules/.bin"].map((folder) => path.join(root, folder));
 const env = { ...process.env, PATH: [...ownBins, process.env.PATH].join(path.delimiter) };
-// Trunk refuses NO_COLOR=1, which is how nearly everyone sets it.
-if (process.env.NO_COLOR) Object.assign(env, { NO_COLOR: "true" });
 // npm's commands are .cmd files on Windows, which only a shell can start.
 const options = { cwd: root, env, shell: process.platform === "win32" };
 
@@ -36,6 +35,16 @@ export function attempt(command, args, output = 1) {
  */
 export function run(command, args, output = 1) {
   if (!attempt(command, args, output)) fail(`This failed: ${command} ${args.join(" ")}`);
+}
+
+/**
+ * As `run`, without waiting. All its output goes to standard error.
+ * @param {string} command
+ * @param {string[]} args
+ */
+export async function runAlongside(command, args) {
+  const [status] = await once(spawn(command, args, { ...options, stdio: ["ignore", 2, 2] }), "close");
+  if (status !== 0) fail(`This failed: ${command} ${args.join(" ")}`);
 }
 
 /**

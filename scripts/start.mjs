@@ -1,11 +1,11 @@
-// `npm start`: builds the app and serves it on loopback. PORT chooses the port.
+// `npm start`: makes a quick build of the app and serves it on loopback. PORT chooses the port.
 
 import path from "node:path";
 import { build } from "./build.mjs";
 import { serve } from "./serve.mjs";
 import { root } from "./shell.mjs";
 
-build();
+await build("quick");
 const folder = path.join(root, "dist");
 const server = await serve(folder, { port: Number(process.env.PORT ?? 8080) }).catch((error) => {
   if (error.code !== "EADDRINUSE" || process.env.PORT) throw error;

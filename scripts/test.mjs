@@ -22,6 +22,6 @@ for (const features of ["web,plan", "full"]) {
   clippy(["--target", "wasm32-unknown-unknown", "--no-default-features", "--features", features]);
 }
 
-build();
+await build();
 say("Browser tests");
 run("playwright", ["test"]);

@@ -1,6 +1,7 @@
 //! What should I change first? The rules for one query judge the shapes of a log, and their changes are ranked by the
 //! time that they would save together.
 
+mod caution;
 pub mod comparison;
 mod findings;
 mod judged;
@@ -24,7 +25,7 @@ pub use report::{AdviceReport, RewriteReport};
 pub use work::Amount;
 use work::{Effect, Work};
 
-use crate::diagnosis::{Conclusion, Fidelity};
+use crate::diagnosis::Conclusion;
 use crate::format::code;
 use crate::hashing::OrderedMap;
 use crate::names::without_type;
@@ -162,12 +163,17 @@ impl Workload {
         sample.groups_per_row = groups_per_row(log, first, &query);
         let mut proposals = Vec::new();
         for found in query.conclusions() {
-            let own = Proposal::all(found, &sample.table, place, explained.is_some());
+            let mut own = Proposal::all(found, &sample.table, place, explained.is_some());
+            let fields = predictor.catalog(&sample.table).schema().map(|(_, fields)| fields);
+            let is_stored =
+                |column: &String| !column.starts_with('$') && fields.is_none_or(|fields| fields.contains_key(column));
+            own.retain(|own| own.changes.is_empty() || own.columns.iter().all(is_stored));
             if own.is_empty() && sample.remark.is_none() {
                 sample.remark = wording::remark(found);
             }
             proposals.extend(own);
         }
+        sample.remark = sample.remark.take().or_else(|| wording::obstacle(&query));
         if sample.work.is_some() { proposals } else { Vec::new() }
     }
 
@@ -182,7 +188,8 @@ impl Workload {
             proposal.bytes =
                 prices.map(|change| fix::wording::price(change, catalog)).sum::<Option<f64>>().map(f64::abs);
             proposal.remarks.extend(proposal.changes.iter().filter_map(fix::wording::side_effect).map(str::to_owned));
-            proposal.caution = proposal.caution.take().or_else(|| self.caution(proposal));
+            proposal.remarks.extend(caution::remarks(proposal, &self.log));
+            proposal.caution = proposal.caution.take().or_else(|| caution::of(proposal, &self.log, predictor));
         }
         let configs: Vec<_> =
             predictor.configs.iter().filter(|config| config.name.eq_ignore_ascii_case(table)).collect();
@@ -194,20 +201,6 @@ impl Workload {
         }
         self.sizes.extend(catalog.figure(|own| own.bytes).map(|bytes| (table.to_owned(), bytes)));
         self.proposals.extend(proposals);
-    }
-
-    fn caution(&self, proposal: &Proposal) -> Option<String> {
-        let fidelity = proposal.rewrites().map(|(_, rewrite)| rewrite.fidelity).max();
-        let has_regular_expression = |shape: &String| shape.to_ascii_lowercase().contains("regexp");
-        match (fidelity, proposal.changes.first()) {
-            (Some(Fidelity::Approximate(reason)), _) => Some(format!("Its rewrite can give other results: {reason}.")),
-            (_, Some(Change::Index(IndexKind::Fst | IndexKind::Ifst, _)))
-                if self.log.shapes.iter().any(has_regular_expression) =>
-            {
-                Some("The log has `REGEXP_LIKE`, whose results it can change.".to_owned())
-            }
-            _ => None,
-        }
     }
 
     /// Segments have one order. It serves every plain test of its column, and takes no disk.

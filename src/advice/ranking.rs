@@ -8,7 +8,7 @@ use crate::diagnosis::Conclusion;
 use crate::options::key;
 use crate::{Error, Options, Severity, fix, format};
 
-/// A change is worth making from this share of its table's time, or four times that of its entries.
+/// A change is made from this worth.
 const LEAST_CHOSEN: f64 = 0.005;
 const LEAST_LISTED: f64 = 0.002;
 /// For each share of the time that it saves, a change may grow its table by this many.
@@ -68,7 +68,7 @@ impl<'a> Set<'a> {
 
     pub fn gain(&self, proposal: &'a Proposal) -> Amount {
         self.with(proposal).fold(Amount::default(), |gain, (sample, saved)| Amount {
-            millis: gain.millis + (saved.millis - self.saved[sample].millis).max(0.0),
+            millis: gain.millis + saved.millis - self.saved[sample].millis,
             entries: gain.entries + (saved.entries - self.saved[sample].entries).max(0.0),
         })
     }
@@ -156,14 +156,11 @@ impl Budget {
 }
 
 impl Workload {
-    /// A gain as a share of its table's time, or of its entries if that is more.
+    /// A gain as a share of its table's time. Entries spared can raise it, up to ten times.
     fn worth(&self, proposal: &Proposal, gain: Amount) -> f64 {
         let table = self.tables.get(&proposal.table).copied().unwrap_or_default();
-        (gain.millis / table.millis.max(1.0)).max(if gain.millis > 0.0 {
-            gain.entries / table.entries.max(1.0) / 4.0
-        } else {
-            0.0
-        })
+        let time = gain.millis / table.millis.max(1.0);
+        time.max((gain.entries / table.entries.max(1.0) / 4.0).min(10.0 * time))
     }
 
     fn is_dear(&self, proposal: &Proposal, gain: Amount) -> bool {
@@ -243,7 +240,7 @@ impl Ranking {
                 id: if are_several { format!("{}:{}", own.table, own.id) } else { own.id.clone() },
                 proposal: own.clone(),
                 reach: workload.reach(own),
-                gain,
+                gain: Amount { millis: gain.millis.max(0.0), ..gain },
                 reason: member.is_none().then(|| match gain.millis < alone.millis / 2.0 {
                     true => format!(
                         "{reason} Alone it would save {}.",

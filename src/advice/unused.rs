@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     rank: 95,
     fires: "A pasted table config has an index on a column that no logged query filters on, or a star-tree none of whose \
             dimensions any query names. Always `info`: no script removes an index.",
-    silent: "The log has under 20 queries of the table, or lacks or cuts the SQL of one. A statement with a join or a \
+    silent: "The log has under 20 queries of the table, lacks or cuts the SQL of one, or has `IN_SUBQUERY`. A statement with a join or a \
              subquery counts as using every column that it names, in any table.",
 };
 
@@ -34,6 +34,8 @@ pub fn check(
     for config in configs.iter().filter(|config| !config.indexes.is_empty() || !config.star_trees.is_empty()) {
         by_table.entry(config.name.to_ascii_lowercase()).or_default().push(config);
     }
+    // `IN_SUBQUERY` has its statement in a literal, which no shape shows.
+    by_table.retain(|_, _| !log.lower_case_shapes().iter().any(|shape| shape.contains("subquery")));
     let mut found: Vec<_> = by_table.values().filter_map(|sides| of_table(log, queries, sides, cut_length)).collect();
     found.sort_by(|left, right| left.title.cmp(&right.title));
     found
@@ -63,9 +65,13 @@ fn of_table(
         .iter()
         .flat_map(|side| &side.indexes)
         .filter(|(index, _)| !matches!(index, Index::Sorted | Index::Timestamp));
-    let mut indexes: Vec<(String, String)> = indexes
+    let mut indexes: Vec<(String, String, bool)> = indexes
         .map(|(index, column)| {
-            (format!("the {} index of {}", index.key(), format::code(column)), column.to_ascii_lowercase())
+            (
+                format!("the {} index of {}", index.key(), format::code(column)),
+                column.to_ascii_lowercase(),
+                *index == Index::Json,
+            )
         })
         .collect();
     let mut trees: Vec<&Vec<String>> = sides.iter().flat_map(|side| &side.star_trees).collect();
@@ -74,20 +80,21 @@ fn of_table(
         if indexes.is_empty() && trees.is_empty() {
             break;
         }
-        let text = log.shapes[shape as usize].to_ascii_lowercase();
+        let text = log.lower_case_shapes()[shape as usize].as_str();
         let is_simple = !text.contains("join") && text.matches("select").count() == 1;
         let filter = text.find("where").map_or("", |start| &text[start..]);
         let filter = if is_simple {
             filter.rsplit_once("group by").or(filter.rsplit_once("order by")).map_or(filter, |(filter, _)| filter)
         } else {
-            &text
+            text
         };
-        indexes.retain(|(_, column)| !names(filter, column));
-        trees.retain(|dimensions| !dimensions.iter().any(|column| names(&text, &column.to_ascii_lowercase())));
+        // `JSON_EXTRACT_INDEX` needs its index wherever it stands.
+        indexes.retain(|(_, column, is_json)| !names(if *is_json { text } else { filter }, column));
+        trees.retain(|dimensions| !dimensions.iter().any(|column| names(text, &column.to_ascii_lowercase())));
     }
     let trees = trees.into_iter().map(|dimensions| format!("the star-tree on {}", format::names(dimensions, 4)));
     let (mut unused, mut seen): (Vec<String>, _) =
-        (indexes.into_iter().map(|(name, _)| name).chain(trees).collect(), HashSet::default());
+        (indexes.into_iter().map(|(name, ..)| name).chain(trees).collect(), HashSet::default());
     unused.retain(|name| seen.insert(name.clone()));
     unused.first()?;
     let when = span.map(|(first, last)| {
@@ -101,7 +108,7 @@ fn of_table(
     let sampled = if log.store.dropped > 0 { " Pinot kept other queries out of the log." } else { "" };
     let finding = RULE
         .finding(Severity::Info, format!("No logged query uses {} of {}", format::plural(unused.len(), "index"), format::code(table)))
-        .evidence(format!("The log has {}{}. None needs {}.{sampled}", format::plural(count, "query"), when.unwrap_or_default(), format::list(&unused, 12)))
+        .evidence(format!("The log has {} of it{}. None needs {}.{sampled}", format::plural(count, "query"), when.unwrap_or_default(), format::list(&unused, 12)))
         .fix("Keep them unless logs of all brokers, over a time that covers your rarest reports, say the same. No script removes an index.");
     Some(finding.about([Subject::Log]))
 }

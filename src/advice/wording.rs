@@ -20,6 +20,16 @@ pub fn remark(found: &Conclusion) -> Option<String> {
     }
 }
 
+/// What keeps the rules from advising on a query.
+pub fn obstacle(query: &crate::plan::Query) -> Option<String> {
+    let option = ["skipIndexes", "useStarTree"].into_iter().find(|option| query.option(option).is_some());
+    let is_upsert = query.configs.iter().any(|config| config.is_upsert);
+    let by_option = option.map(|option| format!("It sets `{option}`, which can turn indexes off."));
+    by_option.or_else(|| {
+        is_upsert.then(|| "No index would spare its work, and an upsert table can have no star-tree.".to_owned())
+    })
+}
+
 pub fn how_to_sort(column: &str, is_realtime: bool) -> String {
     match is_realtime {
         true => format!(

@@ -12,6 +12,9 @@ const PATTERN: f64 = 10.0;
 const EXPRESSION: f64 = 20.0;
 /// For each row that an index finds.
 const LOOKUP: f64 = 0.1;
+/// For each row of the segment: a range index reads a bitmap for each bit of a dictionary id, or of a raw number.
+const RANGE_LOOKUP: f64 = 0.6;
+const RAW_RANGE_LOOKUP: f64 = 0.95;
 /// For each entry read after the filter, where a key is computed and where every value is kept.
 const COMPUTED_KEY: f64 = 2.0;
 const KEPT_VALUES: f64 = 4.0;
@@ -50,7 +53,7 @@ impl std::ops::AddAssign for Amount {
 }
 
 enum Filter {
-    Test { subject: String, is_range: bool, weight: f64, passes: f64 },
+    Test { subject: String, is_range: bool, is_raw: bool, weight: f64, passes: f64 },
     And(Vec<Filter>),
     Or(Vec<Filter>),
     Not(Box<Filter>),
@@ -137,10 +140,11 @@ impl Work {
         }
     }
 
+    /// Its time is below zero where an index is slower than the scan of the few rows that others leave.
     pub fn saving(&self, effects: &[&Effect]) -> Amount {
         let ((units, entries), (units_left, entries_left)) = (self.left(&[]), self.left(effects));
         let millis_per_unit = (self.busy_ms / units.max(1.0)).min(MOST_MS_PER_UNIT);
-        Amount { millis: (units - units_left).max(0.0) * millis_per_unit, entries: (entries - entries_left).max(0.0) }
+        Amount { millis: (units - units_left) * millis_per_unit, entries: (entries - entries_left).max(0.0) }
     }
 
     /// The units of work, and the entries scanned.
@@ -178,10 +182,11 @@ impl Filter {
                 _ => Filter::And(parts()),
             };
         };
+        let is_raw = is_raw(query, test.subject);
         let weight = match rows[at].method() {
             Method::Expression => EXPRESSION,
             Method::Scan if test.kind == "REGEXP_LIKE" => PATTERN,
-            Method::Scan if is_raw(query, test.subject) => RAW_SCAN,
+            Method::Scan if is_raw && test.kind != "RANGE" => RAW_SCAN,
             Method::Scan => 1.0,
             _ => 0.0,
         };
@@ -200,30 +205,30 @@ impl Filter {
             "RANGE" => 0.3,
             _ => 0.1,
         };
-        Filter::Test { subject: test.subject.to_owned(), is_range: test.kind == "RANGE", weight, passes }
+        Filter::Test { subject: test.subject.to_owned(), is_range: test.kind == "RANGE", is_raw, weight, passes }
     }
 
     fn read(&self, exponent: f64, effects: &[&Effect]) -> Reading {
         let each = |parts: &[Filter]| parts.iter().map(|part| part.read(exponent, effects)).collect::<Vec<_>>();
         match self {
-            Filter::Test { subject, is_range, weight, passes } => {
-                let (passes, mut weight) = (passes.powf(exponent), *weight);
-                for effect in effects {
-                    match effect {
-                        Effect::Lookup(own, ranges)
-                            if own == subject && ranges.is_none_or(|ranges| ranges == *is_range) =>
-                        {
-                            weight = 0.0
-                        }
-                        Effect::PlainScan(own) if own == subject => weight = weight.min(1.0),
-                        _ => {}
+            Filter::Test { subject, is_range, is_raw, weight, passes } => {
+                let passes = passes.powf(exponent);
+                let by_index = |units| Reading { units, entries: 0.0, passes };
+                let by_scan = |units| Reading { units, entries: 1.0, passes };
+                let with = |effect: &&Effect| match effect {
+                    Effect::Lookup(own, Some(true)) if own == subject && *is_range => {
+                        Some(by_index(if *is_raw { RAW_RANGE_LOOKUP } else { RANGE_LOOKUP }))
                     }
-                }
-                Reading {
-                    units: if weight > 0.0 { weight } else { LOOKUP * passes },
-                    entries: f64::from(weight > 0.0),
-                    passes,
-                }
+                    Effect::Lookup(own, ranges)
+                        if own == subject && ranges.is_none_or(|ranges| ranges == *is_range) =>
+                    {
+                        Some(by_index(LOOKUP * passes))
+                    }
+                    Effect::PlainScan(own) if own == subject => Some(by_scan(weight.min(1.0))),
+                    _ => None,
+                };
+                let best = effects.iter().filter_map(with).min_by(|left, right| left.units.total_cmp(&right.units));
+                if *weight > 0.0 { best.unwrap_or(by_scan(*weight)) } else { by_index(LOOKUP * passes) }
             }
             // Indexes come first and expressions last. Each part is given what those before it passed.
             Filter::And(parts) => {

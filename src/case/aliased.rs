@@ -75,10 +75,8 @@ impl Copies {
         let mut twin = match known.take().filter(|twin| twin.basis == basis) {
             Some(twin) => twin,
             None => {
-                let (mut anonymised, mut case) = (Anonymised::of(self.all()?, options)?, Case::new());
-                for (name, bytes) in std::mem::take(&mut anonymised.pastes) {
-                    case.read(&name, bytes, &mut |_, _| {})?;
-                }
+                let (mut anonymised, case) = Anonymised::of(self.all()?, options)?;
+                anonymised.pastes = Vec::new();
                 Twin { case: Rc::new(case), basis, anonymised }
             }
         };

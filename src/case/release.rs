@@ -29,6 +29,7 @@ const ADVICE_BY_RELEASE: &[&str] = &[
     "top-groups-may-be-trimmed",
     "unavailable-segments",
     "unconverged",
+    "workload-advice",
 ];
 
 impl Case {

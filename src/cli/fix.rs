@@ -61,9 +61,10 @@ pub fn check_ids(case: &Case, options: &Options) -> Result<(), Error> {
 /// the first column, so none can end it.
 pub fn text(case: &Case, options: &Options) -> Result<String, Error> {
     let fixes = case.fixes(options)?;
-    let mut summary = advice(case, options)?.0 + &fixes.iter().map(summary).collect::<String>();
+    let (advice, ids) = advice(case, options)?;
+    let mut summary = advice + &fixes.iter().map(summary).collect::<String>();
     let scripts: Vec<_> = fixes.iter().filter(|fix| fix.chosen().next().is_some()).map(Fix::script).collect();
-    summary += match (scripts.is_empty(), fixes.is_empty()) {
+    summary += match (scripts.is_empty(), fixes.is_empty() && ids.is_empty()) {
         (false, _) => "All of this text is a script. Save it, read it, then run `CONTROLLER=… sh FILE`.\n",
         (true, false) => "No table is changed.\n",
         (true, true) => {

@@ -52,6 +52,12 @@ pub(crate) const DIAGNOSTICS: bool = cfg!(feature = "diagnostics");
 /// Whether this is the core module, which leaves configs, and plans whose advice needs a rewrite, to the full one.
 const IS_CORE: bool = cfg!(all(feature = "web", not(feature = "diagnostics")));
 
+/// Whether an expression, as a plan prints it, puts a column into buckets of time.
+#[cfg(feature = "views")]
+pub(crate) fn is_time_bucket(expression: &str) -> bool {
+    rewrite::time::Bucketing::of(expression).is_some()
+}
+
 #[derive(Default)]
 pub struct Model {
     /// In the order they were pasted, each once.

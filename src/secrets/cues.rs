@@ -39,10 +39,22 @@ static SIEVE: LazyLock<Box<[u8; SLOTS]>> = LazyLock::new(|| {
     sieve
 });
 
-/// Of the first three bytes, whatever their case.
+/// Each cue with its reader, behind its first three bytes as `folded` gives them.
+static STARTS: LazyLock<Vec<(u32, &[u8], usize)>> = LazyLock::new(|| {
+    let cues =
+        READERS.iter().enumerate().flat_map(|(reader, (cues, _))| cues.iter().map(move |cue| (cue.as_bytes(), reader)));
+    cues.map(|(cue, reader)| (folded([cue[0], cue[1], cue[2], 0]), cue, reader)).collect()
+});
+
+/// The first three bytes, whatever their case.
+#[inline(always)]
+fn folded(bytes: [u8; 4]) -> u32 {
+    u32::from_le_bytes(bytes) & 0x00DF_DFDF
+}
+
 #[inline(always)]
 fn slot(bytes: [u8; 4]) -> usize {
-    ((u32::from_le_bytes(bytes) & 0x00DF_DFDF).wrapping_mul(0x9E37_79B1) >> 16) as usize
+    (folded(bytes).wrapping_mul(0x9E37_79B1) >> 16) as usize
 }
 
 fn bit(byte: u8) -> u8 {
@@ -52,13 +64,12 @@ fn bit(byte: u8) -> u8 {
 /// Calls `found` with each cue's offset and the index of its reader, in order.
 pub fn each(bytes: &[u8], found: &mut dyn FnMut(usize, usize)) {
     const STEP: usize = 16;
-    let sieve = &**SIEVE;
+    let (sieve, starts) = (&**SIEVE, &STARTS[..]);
     let mut check = |at: usize| {
-        for (reader, (cues, _)) in READERS.iter().enumerate() {
-            let is_here = |cue: &&str| {
-                bytes.get(at..at + cue.len()).is_some_and(|here| here.eq_ignore_ascii_case(cue.as_bytes()))
-            };
-            if cues.iter().any(is_here) {
+        let Some(&[first, second, third]) = bytes[at..].first_chunk() else { return };
+        let here = folded([first, second, third, 0]);
+        for &(start, cue, reader) in starts {
+            if start == here && bytes.get(at..at + cue.len()).is_some_and(|own| own.eq_ignore_ascii_case(cue)) {
                 found(at, reader);
             }
         }

@@ -29,7 +29,7 @@ const REPLICA_CYCLE: u32 = 840;
 /// A paste cannot be read, or nothing that can be read is left of it.
 pub fn anonymise(pastes: &[Paste], options: &Options) -> Result<(Vec<Paste>, Options), Error> {
     let (pastes, options) = without_archives(pastes, options)?;
-    let mut anonymised = Anonymised::of(&pastes, &options)?;
+    let (mut anonymised, _) = Anonymised::of(&pastes, &options)?;
     let options = anonymised.options(&options);
     Ok((anonymised.pastes, options))
 }
@@ -47,7 +47,8 @@ pub(crate) struct Anonymised {
 }
 
 impl Anonymised {
-    pub fn of(pastes: &[Paste], options: &Options) -> Result<Anonymised, Error> {
+    /// Also gives the case that they make, since reading it is what shows that they can be read.
+    pub fn of(pastes: &[Paste], options: &Options) -> Result<(Anonymised, Case), Error> {
         let (mut case, mut claimed) = (Case::new(), Vec::new());
         for (name, bytes) in pastes {
             let (name, mut parts) = (shown_name(name).into_owned(), Vec::new());
@@ -74,13 +75,14 @@ impl Anonymised {
         aliases.settle();
         let (written, fixed_replicas) = write(&mut aliases)?;
 
-        for ((_, bytes), (name, _)) in written.iter().zip(&claimed) {
-            Case::new().add("", &bytes[..]).map_err(|_| Error {
+        let mut twin = Case::new();
+        for ((alias, bytes), (name, _)) in written.iter().zip(&claimed) {
+            twin.read(alias, bytes.clone(), &mut |_, _| {}).map_err(|_| Error {
                 source: Some(name.clone()),
                 ..Error::new("nothing readable is left of this paste once it is anonymised").with_hint("Leave it out.")
             })?;
         }
-        Ok(Anonymised { pastes: written, credentials, aliases, fixed_replicas, has_unread })
+        Ok((Anonymised { pastes: written, credentials, aliases, fixed_replicas, has_unread }, twin))
     }
 
     /// The options that the aliased pastes depend on.

@@ -45,7 +45,8 @@ fn difference(pastes: &[Paste], options: &Options) -> Option<String> {
                 let is_of_names =
                     |key: &str| path.starts_with("/failures") && (key.ends_with('s') || key == "rootCause");
                 let is_kept = |key: &str| {
-                    !["notes", "pastes", "snippets", "focus", "request", "fixes"].contains(&key) && !is_of_names(key)
+                    !["notes", "pastes", "snippets", "focus", "request", "fixes", "advice"].contains(&key)
+                        && !is_of_names(key)
                 };
                 // Where the keys are names, the members must come in the same order.
                 let is_by_name = path.ends_with("/neverSafe") || path.ends_with("/candidates");

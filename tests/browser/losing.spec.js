@@ -193,6 +193,18 @@ test("a file that changes on disk stays what it was when it was chosen", async (
   expect(report).toMatch(/selectList:first.*selectList:second_and_longer/);
 });
 
+test("a large file is copied once it is on screen", async ({ app, page }, info) => {
+  const file = info.outputPath("large.json");
+  await give(app, "other");
+  writeFileSync(file, planText("large") + " ".repeat(17 << 20));
+  await app.element.locator("input[type=file]").setInputFiles(file);
+  await app.settled();
+  await page.waitForTimeout(2000);
+  writeFileSync(file, "gone");
+  await app.click("Remove other");
+  await expect(app.chips).toHaveText(["large.json"]);
+});
+
 test.describe("the draft", () => {
   test.beforeEach(async ({ app, page }) => {
     await app.paste("not a plan", "error");

@@ -6,12 +6,13 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { byHand, recommended } from "./advice/rivals.mjs";
-import * as workloads from "./advice/workloads.mjs";
+import { orders, spans } from "./advice/workloads.mjs";
 import { segscope, until, withCluster } from "./collect/cluster.mjs";
 import { rows, table } from "./fixes/common.mjs";
 
 /** Each query's least CPU time counts, since a collection of garbage falls on whichever runs. */
 const PASSES = 2;
+const workloads = { orders, spans };
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(workloads)) {

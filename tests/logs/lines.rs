@@ -75,7 +75,7 @@ fn whole_logs_get_a_few_findings() {
     assert!(findings[0].evidence.contains("4 segments had no server"));
     assert_eq!(findings[2].title, "2 of 40 queries failed");
     assert!(findings[3].evidence.contains("FROM riders r JOIN trips t"), "the join with its big side hashed");
-    assert_eq!(support::findings(&support::case(&[OLD_LOG])), ["error log-incomplete-results"]);
+    assert_eq!(support::findings(&support::case(&[OLD_LOG])), ["error log-incomplete-results", "info workload-advice"]);
 }
 
 #[test]

@@ -49,6 +49,9 @@ fn a_regression_is_told_from_chance() {
     assert_eq!(gate(log(100, usual().chain([900; 6]), SQL)), "shapes-got-slower");
     assert!(gate(log(100, [3; 40], SQL).replace("exceptions=0", "exceptions=1")).contains("shapes-fail-more"));
     assert_eq!(gate(log(100, usual(), "SELECT 1 FROM orders")), "logs-not-comparable");
+    assert_eq!(gate(log(100, usual().take(15).chain([9_000; 4]), SQL)), "shapes-got-slower");
+    assert_eq!(gate(log(100, [3; 40], SQL).replace("docs=5/", "docs=0/")), "shapes-find-less");
+    assert_eq!(gate(log(100, [3; 40], SQL).replace("docs=5/1560000", "docs=1/156000")), "shapes-find-less");
     assert_eq!(gate(log(100, [110], SQL)), "logs-not-comparable");
 }
 

@@ -157,3 +157,15 @@ fn druids_findings_are_ranked_by_the_time_of_their_queries() {
     assert!(ranked.iter().all(|own| own["estimatedGain"].is_null()));
     assert!(ranked.is_sorted_by(|better, worse| better["timeShare"].as_f64() >= worse["timeShare"].as_f64()));
 }
+
+#[test]
+fn an_index_that_a_result_or_a_subquery_may_need_is_not_called_unused() {
+    let config = captured("config.json").replace("invertedIndexColumns", "jsonIndexColumns");
+    for sql in [
+        "SELECT JSON_EXTRACT_INDEX(channel, '$.a', 'INT') FROM orders",
+        "SELECT 1 FROM orders WHERE IN_SUBQUERY(a, 'x') = 1",
+    ] {
+        let report = support::report(&support::pasted(&[&scanning(&[sql; 4]), &config]), &Options::new());
+        assert_eq!(finding(&report, "index-unused-in-log"), None, "{sql}");
+    }
+}

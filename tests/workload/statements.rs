@@ -15,6 +15,8 @@ fn a_filter_is_understood_however_it_is_written() {
         // No rewrite would use a JSON index, and no index serves two columns.
         ("JSON_EXTRACT_SCALAR(attrs, '$.a', 'INT') > 3", ""),
         ("latencyMs > quantity", ""),
+        ("$segmentName = 'a'", ""),
+        ("unknown = 1", ""),
         ("customerId IN (SELECT id FROM customers WHERE tier = 'gold')", ""),
         ("customerId = ", ""),
     ] {
@@ -74,4 +76,29 @@ fn a_statement_that_the_broker_cut_is_not_rewritten() {
     let padded = |column: &str| format!("SELECT {column:56} FROM orders WHERE LOWER(email) = 'a'");
     assert_eq!(chosen(&with_table(&scanning(&[&padded("sku"), &padded("city")])), &Options::new()), [""; 0]);
     assert_eq!(chosen(&with_table(&scanning(&[&padded("sku")])), &Options::new()), ["column:email_lower"]);
+}
+
+#[test]
+fn like_is_a_range_only_where_case_counts() {
+    let old = scanning(&["SELECT COUNT(*) FROM orders WHERE sku LIKE 'ab%'"]);
+    let new = with_table(&old.replace("groupLimitReached", "groupsTrimmed=false,groupLimitReached"));
+    assert_eq!(chosen(&with_table(&old), &Options::new()), ["rewrite:sku"]);
+    assert_eq!(chosen(&new, &Options::new()), [""; 0]);
+    assert_eq!(chosen(&new, &Options::new().with("release", "1.4")), ["rewrite:sku"]);
+    assert_eq!(chosen(&new, &Options::new().with("release", "1.5.1")), ["ifst:sku"]);
+}
+
+#[test]
+fn a_new_column_is_not_ticked_where_it_would_break_a_query_or_a_range_would_do() {
+    let lower = "SELECT 1 FROM orders WHERE LOWER(email) = 'a'";
+    for log in [
+        &[lower, "SELECT * FROM orders UNION ALL SELECT * FROM old"][..],
+        &["SELECT 1 FROM orders WHERE YEAR(ts) IN (2022, 2023)"],
+    ] {
+        let case = with_table(&scanning(log));
+        assert_eq!(
+            (&advice(&case, &Options::new())[0]["kind"], chosen(&case, &Options::new())),
+            (&"column".into(), vec![])
+        );
+    }
 }

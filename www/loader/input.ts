@@ -24,6 +24,7 @@ export const MOST_BYTES = 1 << 30;
 /** Each read of a file is a round trip. Copies are kept small, so that the browser reuses their memory. */
 const READ_BYTES = 4 << 20;
 const COPY_BYTES = 512 << 10;
+const LARGEST_COPIED_FIRST = 16 << 20;
 
 export function toPastes(input: Input): Paste[] {
   return toSources(input).map(({ name, data }) => ({ name, data: data instanceof Blob ? data : new Blob([data]) }));
@@ -65,19 +66,36 @@ export async function* chunksOf(data: Source["data"]): AsyncGenerator<Uint8Array
   }
 }
 
-/** A `File` is only a handle: once the file changes on disk, it cannot be read. This gives one that holds the bytes. */
+/** The large files that are still to be copied. */
+const handles = new WeakSet<Blob>();
+
+/**
+ * A `File` is only a handle: once the file changes on disk, it cannot be read. This gives one that holds the bytes.
+ * A copy would double the wait for a large one, so that is left to `copyLargeFiles`.
+ */
 export async function copied(paste: Paste): Promise<Paste> {
   if (!(paste.data instanceof File) || paste.data.size > MOST_BYTES) return paste;
+  if (paste.data.size <= LARGEST_COPIED_FIRST) return { ...paste, data: await copyOf(paste.data) };
+  handles.add(paste.data);
+  return paste;
+}
+
+/** For once they are on screen. */
+export async function copyLargeFiles(pastes: readonly Paste[]) {
+  for (const paste of pastes) if (handles.delete(paste.data)) paste.data = await copyOf(paste.data as File);
+}
+
+async function copyOf(file: File): Promise<File> {
   try {
     const parts: Blob[] = [];
-    for await (const chunk of chunksOf(paste.data)) parts.push(new Blob([chunk]));
-    const data = new File(parts, paste.data.name);
+    for await (const chunk of chunksOf(file)) parts.push(new Blob([chunk]));
+    const data = new File(parts, file.name);
     // A browser that has no room for a Blob says so only when it is read.
     await data.slice(-1).arrayBuffer();
-    return { ...paste, data };
+    return data;
   } catch {
     // The handle may still do. If not, it is refused with the reason.
-    return paste;
+    return file;
   }
 }
 

@@ -1,6 +1,6 @@
 import { Analysis, type Refusal } from "./analysis";
 import { type Connection, Stopped } from "./connection";
-import { type Paste, SegscopeError } from "./input";
+import { copyLargeFiles, type Paste, SegscopeError } from "./input";
 import { anonymising, applied, flatten, mayAnonymise, type Options } from "./options";
 
 /** A case and how it is being looked at. Never changed in place, so that history can hold on to it. */
@@ -165,6 +165,7 @@ export class Session {
     }
     this.shown = { pastes, options, isRestored };
     await this.#observer.settled(screen, refusals, isAllRefused);
+    setTimeout(() => copyLargeFiles(pastes), 100);
   }
 
   /** An option was refused: keeps the pastes, with the last options that worked or with none. Aliases stay. */

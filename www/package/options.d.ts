@@ -23,7 +23,7 @@ export interface DeclaredOptions {
   "anonymised.replicas"?: readonly string[] | number | string | null | undefined;
   /** Adds up broker responses, such as a table's two halves. */
   "merge"?: boolean | number | string | null | undefined;
-  /** Compares two plans or runs. */
+  /** Compares two plans, runs or query logs. */
   "compare"?: boolean | number | string | null | undefined;
   /** The earlier side, counted from 0. */
   "compare.before"?: number | bigint | string | null | undefined;
@@ -49,6 +49,12 @@ export interface DeclaredOptions {
   "fix.with"?: readonly string[] | number | string | null | undefined;
   /** The ids of changes to leave out. */
   "fix.without"?: readonly string[] | number | string | null | undefined;
+  /** Puts the advice on a query log first, as it is where its finding is the worst; `false` leaves it out. */
+  "advice"?: boolean | number | string | null | undefined;
+  /** The id of the change whose evidence is on show. */
+  "advice.change"?: number | bigint | string | null | undefined;
+  /** The most disk that the advice may add to each table in one replica, such as `500MB` or `10%`. */
+  "advice.disk"?: number | bigint | string | null | undefined;
   /** The kind of message on show, counted from 0. */
   "logs.kind"?: number | bigint | string | null | undefined;
   /** Keeps a log's queries between two epoch milliseconds. */

@@ -5,6 +5,10 @@ export interface Report {
   verdict: Verdict;
   /** One for each table that the findings have changes for. */
   fixes: FixReport[];
+  /** For a query log, best first. */
+  advice: AdviceReport[];
+  /** `null` unless two query logs are compared. */
+  logComparison: LogComparisonReport | null;
   /** One for each kind of trouble in a log or an error. */
   failures: FailureReport[];
   /** `null` without an output of Druid's placement or coordinator. */
@@ -25,6 +29,32 @@ export interface Report {
   maintenance: MaintenanceReport | null;
   balance: BalanceReport;
   ingestion: IngestionReport;
+}
+
+/** One change for a workload. Shares are of the whole log, from 0 to 1. */
+export interface AdviceReport {
+  /** What the options `fix.with` and `fix.without` list. */
+  id: string;
+  table: string;
+  columns: string[];
+  /** `inverted`, `range`, `bloom`, `json`, `star-tree`, `sorted`, `column`, `pruner`, `rewrite` and so on. */
+  kind: string;
+  title: string;
+  /** The examined shapes that it helps, the costliest first. */
+  shapes: string[];
+  timeShare: number;
+  entriesShare: number | null;
+  /** The share of the time that it would remove, beyond the other chosen changes. */
+  estimatedGain: number | null;
+  /** In each replica. */
+  estimatedBytes: number | null;
+  isChosen: boolean;
+  /** Why it is not chosen. */
+  reason: string | null;
+  evidence: string;
+  remarks: string[];
+  /** One statement of each shape that must change. */
+  rewrites: RewriteReport[];
 }
 
 /** Whether Druid serves every segment, and which historicals may be stopped. */
@@ -139,6 +169,14 @@ export interface CoordinatorRun {
 }
 
 export type Engine = "single-stage" | "multi-stage" | "druid";
+
+/** One piece of the advice on the earlier log. Gains are shares of the time of its own shapes. */
+export interface EstimateReport {
+  id: string;
+  estimatedGain: number;
+  measuredGain: number | null;
+  outcome: string;
+}
 
 /** The chance that a segment starts at a fatal moment of an outage as long as the scenario's. */
 export interface Exposure {
@@ -269,6 +307,12 @@ export interface InterruptionEnding {
   /** `catch up`, `download` or `offload`. */
   action: string;
   reason: string;
+}
+
+export interface LogComparisonReport {
+  /** Worst first. */
+  shapes: ShapeChangeReport[];
+  estimates: EstimateReport[];
 }
 
 /** Which servers may be stopped, on top of those that the what-if has down. */
@@ -524,6 +568,13 @@ export interface RetryScenario {
   interruption: Interruption | null;
 }
 
+export interface RewriteReport {
+  before: string;
+  after: string;
+  /** It starts with `exact`, `exact if` or `approximate`. */
+  fidelity: string;
+}
+
 /** One side of one table, with the what-if applied. */
 export interface RoutingReport {
   /** `orders_OFFLINE`, or as much of it as is known. */
@@ -639,6 +690,23 @@ export interface Service {
 
 /** How much a finding matters. Sorts worst first. */
 export type Severity = "error" | "warning" | "info";
+
+export interface ShapeChangeReport {
+  change: Trend;
+  before: ShapeSideReport | null;
+  /** Of another shape, if the queries were rewritten as advised. */
+  after: ShapeSideReport | null;
+}
+
+export interface ShapeSideReport {
+  shape: string;
+  queries: number;
+  failedOrWrong: number;
+  medianMs: number | null;
+  p95Ms: number | null;
+  meanEntries: number | null;
+  meanCpuMs: number | null;
+}
 
 export type SimulationEnding = "runLimit" | "moveLimit" | "settled" | "noBudget";
 
@@ -778,6 +846,9 @@ export interface Trace {
   /** Slowest first. */
   servers: ServerTrace[];
 }
+
+/** Worst first. */
+export type Trend = "fails-more" | "slower" | "new" | "faster" | "gone" | "same" | "finds-less" | "unknown";
 
 export interface VariantReport {
   segments: number | null;

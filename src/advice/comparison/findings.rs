@@ -16,12 +16,21 @@ const FAILS_MORE: Rule = Rule {
     silent: "The later log has no such result of that shape.",
 };
 
+const FINDS_LESS: Rule = Rule {
+    id: "shapes-find-less",
+    view: View::Plan,
+    rank: 25,
+    fires: "Two logs are compared. A shape that matched rows now matches none in four queries or more, or both its matches \
+            and the rows of its table have halved.",
+    silent: "Only one of the two has halved, as after a pruner or a star-tree.",
+};
+
 const SLOWER: Rule = Rule {
     id: "shapes-got-slower",
     view: View::Plan,
     rank: 35,
     fires: "Two logs are compared, and a shape [got slower](advice.md#two-logs), or all shapes together take a quarter and \
-            5 ms a query more at their medians.",
+            5 ms a query more at their medians, or 40% more at their means.",
     silent: "The difference could be chance.",
 };
 
@@ -43,7 +52,7 @@ const UNPROVEN: Rule = Rule {
     silent: "Another finding fails the gate already.",
 };
 
-pub const RULES: [Rule; 4] = [FAILS_MORE, SLOWER, NEW, UNPROVEN];
+pub const RULES: [Rule; 5] = [FAILS_MORE, FINDS_LESS, SLOWER, NEW, UNPROVEN];
 
 impl Comparison {
     /// Replaces the findings of the two logs together by those of the later one.
@@ -58,7 +67,7 @@ impl Comparison {
         }
         // The evidence of these is on the log's own page.
         later.iter_mut().for_each(|found| found.focus.set(key::COMPARE, false.to_string()));
-        let own = [self.fails_more(), self.slower(), self.new_and_costly()].into_iter().flatten();
+        let own = [self.fails_more(), self.finds_less(), self.slower(), self.new_and_costly()].into_iter().flatten();
         diagnosis.conclusions.extend(own.map(about_logs).chain(later));
         diagnosis.gaps.extend(self.unproven().map(about_logs));
     }
@@ -93,6 +102,19 @@ impl Comparison {
         )
     }
 
+    fn finds_less(&self) -> Option<Finding> {
+        let count = Some(self.count(Trend::FindsLess)).filter(|count| *count > 0)?;
+        let figure = |side: &Side| {
+            let [matched, all] =
+                [side.matched_docs, side.total_docs].map(|mean| format::number(mean.unwrap_or(f64::NAN).round()));
+            format!("{matched} of {all} docs")
+        };
+        let finding = FINDS_LESS
+            .finding(Severity::Warning, format!("The queries of {} find far fewer rows", plural(count, "shape")));
+        let fix = "Check that the table has its segments, and that a rewritten filter has the right values. Their times prove nothing.";
+        Some(finding.evidence(self.examples(self.with(Trend::FindsLess), figure)).fix(fix))
+    }
+
     fn slower(&self) -> Option<Finding> {
         const FIX: &str = "If its entries scanned grew too, compare its EXPLAIN before and after. If not, look at the load and the servers.";
         let figure = |side: &Side| {
@@ -106,14 +128,16 @@ impl Comparison {
             let finding = SLOWER.finding(Severity::Warning, format!("{} got slower", plural(count, "shape")));
             return Some(finding.evidence(self.examples(self.with(Trend::Slower), figure)).fix(FIX));
         }
-        let ratio = self.time_ratio(Side::median).filter(|ratio| *ratio >= 1.25)?;
+        let by_medians = self.time_ratio(Side::median).filter(|ratio| *ratio >= 1.25);
+        let ratio = by_medians.or(self.time_ratio(Side::mean).filter(|ratio| *ratio >= 1.4))?;
+        let sum = if by_medians.is_some() { "medians" } else { "means, which a few very slow queries have raised" };
         let [before, after] = self.sides.each_ref().map(|side| side.latencies.total() / side.count as f64);
         let finding =
             SLOWER.finding(Severity::Warning, format!("The same queries take {} more time", percent(ratio - 1.0)));
-        let is_clear = (ratio - 1.0) * before.min(after) >= 5.0 && self.sides.iter().all(|side| side.count >= 20);
+        let is_clear = (ratio - 1.0) * before.min(after) >= 5.0 && self.sides.iter().all(|side| side.count >= 10);
         is_clear.then(|| {
             finding
-                .evidence("No shape stands out. That is the sum of their medians, each as often as in the earlier log.")
+                .evidence(format!("With each shape as often as in the earlier log, that is by their {sum}."))
                 .fix("Look at the load and the servers.")
         })
     }

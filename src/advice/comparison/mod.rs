@@ -18,7 +18,7 @@ use crate::options::key;
 use crate::plan::Model;
 use crate::plan::compare::Sides;
 use crate::plan::log::summary::{Group, group_by};
-use crate::plan::log::{self, Queries, Query};
+use crate::plan::log::{self, Field, Queries, Query, Values};
 use crate::{Error, Options};
 
 pub struct Comparison {
@@ -45,6 +45,8 @@ pub struct Side {
     /// For each query.
     pub entries: Option<f64>,
     pub cpu_ms: Option<f64>,
+    matched_docs: Option<f64>,
+    total_docs: Option<f64>,
 }
 
 /// What a piece of advice was to save of its shapes' time, and what they did save.
@@ -52,7 +54,7 @@ pub struct Estimate {
     pub id: String,
     pub title: String,
     pub expected: f64,
-    /// `None` if the later log has none of those shapes.
+    /// `None` if the later log has none of those shapes with whole results.
     pub measured: Option<f64>,
     /// The later log has the rewrite, or scans fewer entries where it was to.
     is_seen: bool,
@@ -112,7 +114,7 @@ impl Comparison {
 impl Pair {
     fn new(before: Option<&Side>, after: Option<&Side>) -> Pair {
         let trend = match (before, after) {
-            (Some(before), Some(after)) => Trend::of(&before.group, &after.group),
+            (Some(before), Some(after)) => Trend::of(before, after),
             (None, _) => Trend::New,
             (_, None) => Trend::Gone,
         };
@@ -148,7 +150,7 @@ impl Side {
 impl Estimate {
     pub fn outcome(&self) -> &'static str {
         match self.measured.map(|measured| measured / self.expected) {
-            None => "its shapes are not in the later log",
+            None => "its shapes are gone, fail or find less",
             Some(_) if !self.is_seen => "not made, or without effect",
             Some(0.75..) => "came true",
             Some(0.25..) => "came true in part",
@@ -158,10 +160,16 @@ impl Estimate {
 }
 
 fn sides(log: &Queries, queries: &[&Query]) -> HashMap<u32, Side> {
-    let scanned = log.scanned_by(queries, &|query| query.shape);
+    let figures = |own: &Values| {
+        let [matched, all] =
+            [Field::DocsScanned, Field::TotalDocs].map(|field| own.get(field).map(|count| count as f64));
+        [own.entries(), own.cpu_ms(), matched, all]
+    };
+    let scanned = log.totals_by(queries, &|query| query.shape, figures);
     let side = |group: Group| {
-        let [entries, cpu_ms] = scanned[group.key as usize].map(|total| Some(total? / group.count as f64));
-        (group.key, Side { group, entries, cpu_ms })
+        let [entries, cpu_ms, matched_docs, total_docs] =
+            scanned[group.key as usize].map(|total| Some(total? / group.count as f64));
+        (group.key, Side { group, entries, cpu_ms, matched_docs, total_docs })
     };
     group_by(queries, &|query| query.shape).into_iter().map(side).collect()
 }
@@ -195,9 +203,9 @@ fn estimates<'a>(ranking: &Ranking, sides: &dyn Fn(u32) -> Option<(&'a Side, &'a
             let is_rewritten = item.proposal.rewrites().any(|(own, _)| own == sample);
             let sample = &ranking.workload.samples[sample];
             (time, expected) = (time + sample.amount.millis, expected + saved.millis);
-            let Some((before, after)) =
-                sides(sample.shape).filter(|(before, after)| before.mean() > 0.0 && after.group.problems == 0)
-            else {
+            let Some((before, after)) = sides(sample.shape).filter(|(before, after)| {
+                before.mean() > 0.0 && after.group.problems == 0 && !trend::finds_less(before, after)
+            }) else {
                 continue;
             };
             compared += sample.amount.millis;

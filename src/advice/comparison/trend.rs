@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Side;
 use crate::plan::log::summary::Group;
 
 /// Worst first.
@@ -11,6 +12,8 @@ use crate::plan::log::summary::Group;
 #[non_exhaustive]
 pub enum Trend {
     FailsMore,
+    /// It matches no rows any more, or its table has lost half of them.
+    FindsLess,
     Slower,
     New,
     Faster,
@@ -31,13 +34,18 @@ const FEWEST_FOR_TAIL: usize = 20;
 
 impl Trend {
     pub fn label(self) -> &'static str {
-        ["fails more", "slower", "new", "faster", "gone", "too few to tell", "no clear change"][self as usize]
+        ["failing more", "finding less", "slower", "new", "faster", "gone", "too few to tell", "no clear change"]
+            [self as usize]
     }
 
-    pub(super) fn of(before: &Group, after: &Group) -> Trend {
+    pub(super) fn of(earlier: &Side, later: &Side) -> Trend {
+        let (before, after) = (&earlier.group, &later.group);
         let failing = |group: &Group| group.problems as f64 / group.count as f64;
         if after.problems > 0 && failing(after) > 1.5 * failing(before) {
             return Trend::FailsMore;
+        }
+        if finds_less(earlier, later) {
+            return Trend::FindsLess;
         }
         let (earlier, later) = (before.latencies.longest_first(), after.latencies.longest_first());
         let pairs = earlier.len() as f64 * later.len() as f64;
@@ -65,4 +73,13 @@ impl Trend {
             () => Trend::Unknown,
         }
     }
+}
+
+/// A query that finds nothing is quick. A pruner lowers only the total, and a star-tree only the matches.
+pub(super) fn finds_less(before: &Side, after: &Side) -> bool {
+    let has_halved = |figure: fn(&Side) -> Option<f64>| {
+        figure(before).zip(figure(after)).is_some_and(|(then, now)| now < then / 2.0)
+    };
+    let matches_nothing = before.matched_docs >= Some(1.0) && after.matched_docs == Some(0.0) && after.group.count >= 4;
+    matches_nothing || has_halved(|side| side.total_docs) && has_halved(|side| side.matched_docs)
 }

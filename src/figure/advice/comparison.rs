@@ -24,14 +24,10 @@ pub(crate) fn toggle(is_on: bool) -> Control {
 }
 
 fn summary(comparison: &Comparison) -> Summary {
-    let counted = [Trend::FailsMore, Trend::Slower, Trend::Faster, Trend::New, Trend::Gone]
+    let counted = [Trend::FailsMore, Trend::FindsLess, Trend::Slower, Trend::Faster, Trend::New, Trend::Gone]
         .map(|trend| (comparison.count(trend), trend));
     let parts = counted.iter().filter(|(count, trend)| *count > 0 || *trend == Trend::Slower).map(|(count, trend)| {
-        format!(
-            "{} {}",
-            if *count == 0 { "none".to_owned() } else { format::count(*count) },
-            if *trend == Trend::FailsMore { "failing more" } else { trend.label() }
-        )
+        format!("{} {}", if *count == 0 { "none".to_owned() } else { format::count(*count) }, trend.label())
     });
     let ratio = comparison
         .time_ratio(Side::mean)
@@ -42,7 +38,8 @@ fn summary(comparison: &Comparison) -> Summary {
         format::list(&parts.collect::<Vec<_>>(), 5),
         ratio.unwrap_or_default()
     );
-    Summary::new(text, Tone::Good, Scope::About(Subject::Log))
+    let tone = if comparison.time_ratio(Side::mean) < Some(1.25) { Tone::Good } else { Tone::Neutral };
+    Summary::new(text, tone, Scope::About(Subject::Log))
 }
 
 fn stats(comparison: &Comparison) -> Vec<Stat> {
@@ -63,7 +60,7 @@ fn stats(comparison: &Comparison) -> Vec<Stat> {
 fn paint(trend: Trend) -> Paint {
     match trend {
         Trend::FailsMore => Paint::Error,
-        Trend::Slower => Paint::Warning,
+        Trend::FindsLess | Trend::Slower => Paint::Warning,
         Trend::New => Paint::Accent,
         Trend::Faster => Paint::Good,
         _ => Paint::Muted,
@@ -114,15 +111,14 @@ fn estimates(estimates: &[Estimate]) -> Option<Section> {
 
 fn table(comparison: &Comparison) -> Section {
     type Figure = fn(&Side) -> Option<f64>;
-    const FIGURES: [(&str, Figure, Unit); 4] = [
+    const FIGURES: [(&str, Figure, Unit); 3] = [
         ("Median", |side| Some(side.median()), Unit::Millis),
         ("Entries", |side| side.entries.map(f64::round), Unit::Number),
         ("CPU", |side| side.cpu_ms, Unit::Millis),
-        ("Queries", |side| Some(side.group.count as f64), Unit::Number),
     ];
-    let mut columns = vec![Column::text("Shape"), Column::text("Change")];
+    let mut columns = vec![Column::text("Shape"), Column::text("Change"), Column::number("Queries")];
     columns.extend(
-        FIGURES.iter().flat_map(|(name, ..)| ["before", "after"].map(|side| Column::number(format!("{name} {side}")))),
+        FIGURES.iter().flat_map(|(name, ..)| ["was", "now"].map(|side| Column::number(format!("{name} {side}")))),
     );
     let (log, shapes) = (comparison.log.clone(), comparison.shapes.clone());
     let table = Table::lazy("Shapes before and after", columns, shapes.len(), move |index| {
@@ -132,6 +128,10 @@ fn table(comparison: &Comparison) -> Section {
             Cell::code(format::clip(&log.shapes[pair.shape() as usize], 400)),
             Cell::text(change).paint(paint(pair.trend)),
         ];
+        cells.push(Cell::number(
+            pair.after.as_ref().or(pair.before.as_ref()).map(|side| side.group.count as f64),
+            Unit::Number,
+        ));
         for (_, figure, unit) in FIGURES {
             cells.extend(
                 [&pair.before, &pair.after]

@@ -131,5 +131,6 @@ fn left(ranking: &Ranking) -> Option<Section> {
 fn gist(shape: &str) -> String {
     let lower = shape.to_ascii_lowercase();
     let start = [" where ", "select "].iter().find_map(|word| Some(lower.find(word)? + word.len())).unwrap_or(0);
-    format::clip(&shape[start..], 60)
+    let ends = [" from ", " group by ", " order by ", " limit "].iter().filter_map(|word| lower[start..].find(word));
+    format::clip(&shape[start..ends.min().map_or(shape.len(), |length| start + length)], 42)
 }

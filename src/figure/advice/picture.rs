@@ -21,7 +21,7 @@ pub fn section(ranking: &Ranking, options: &Options) -> Section {
         .samples
         .iter()
         .zip(&ranking.saved)
-        .map(|(own, saved)| [saved.millis, own.amount.millis - saved.millis])
+        .map(|(own, saved)| [saved.millis.max(0.0), own.amount.millis - saved.millis.max(0.0)])
         .collect();
     let paths: Vec<[String; 3]> = workload
         .samples

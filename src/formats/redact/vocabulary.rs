@@ -6,7 +6,8 @@ use foldhash::HashSet;
 
 use crate::time;
 
-static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| include_str!("words.txt").split_whitespace().collect());
+static WORDS: LazyLock<HashSet<&[u8]>> =
+    LazyLock::new(|| include_str!("words.txt").split_whitespace().map(str::as_bytes).collect());
 
 /// Longer than any function's name. It bounds the search for the words in one.
 const LONGEST_FUNCTION: usize = 48;
@@ -31,7 +32,10 @@ pub fn is_function(name: &str) -> bool {
 }
 
 fn is_word(word: &str) -> bool {
-    WORDS.contains(&*word.to_ascii_lowercase())
+    let mut buffer = [0; LONGEST_FUNCTION];
+    let Some(lower) = buffer.get_mut(..word.len()) else { return false };
+    lower.iter_mut().zip(word.bytes()).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
+    WORDS.contains(&*lower)
 }
 
 /// `SSLHandshake` as `SSL` and `Handshake`.
@@ -53,7 +57,7 @@ pub fn is_digits(text: &str) -> bool {
 }
 
 pub fn is_number(text: &str) -> bool {
-    text.parse::<f64>().is_ok() && text.contains(|letter: char| letter.is_ascii_digit())
+    is_digits(text) || text.parse::<f64>().is_ok() && text.contains(|letter: char| letter.is_ascii_digit())
 }
 
 /// A number, a time, an interval, or an amount such as `6h`, `PT1M` or `12.5 KB`.

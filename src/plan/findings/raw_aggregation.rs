@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
     rank: 78,
     fires: "`AGGREGATE` or `GROUP_BY` reads a million raw rows or more (for a workload, a tenth of that), and a star-tree could hold the answer. \
             `DISTINCTCOUNT` and `PERCENTILE` are rewritten to the bitmap and the sketch that one can hold.",
-    silent: "The table is an upsert table; the query handles nulls; a function has no star-tree form; a filter is a \
+    silent: "The table is an upsert table; the query handles nulls or turns star-trees off; a function has no star-tree form; a filter is a \
             pattern, text, JSON, null or expression test, or an OR across columns; a dimension is raw or has many \
             values a row; or the tree would keep over a tenth of the rows. Without column metadata, that is assumed \
             of a time, and of a column that is named like a key.",
@@ -53,7 +53,8 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
     let has_many_groups =
         ["numGroupsLimitReached", "numGroupsWarningLimitReached"].into_iter().any(|key| query.flag(key));
     let handles_nulls = query.option("enableNullHandling").is_some_and(|value| value.eq_ignore_ascii_case("true"));
-    if has_many_groups || handles_nulls || query.configs.iter().any(|config| config.is_upsert) {
+    let is_turned_off = query.option("useStarTree").is_some_and(|value| value.eq_ignore_ascii_case("false"));
+    if has_many_groups || handles_nulls || is_turned_off || query.configs.iter().any(|config| config.is_upsert) {
         return;
     }
     let pairs: Option<Vec<String>> = row.list("aggregations").into_iter().map(function_column_pair).collect();

@@ -21,6 +21,7 @@ pub struct Queries {
     pub repeats: usize,
     /// Entries, each query's together.
     members: Vec<u32>,
+    lower_case_shapes: std::cell::OnceCell<Vec<String>>,
 }
 
 #[derive(Clone, Debug)]
@@ -102,7 +103,11 @@ impl Queries {
         }
         list.sort_unstable_by_key(|query| (std::cmp::Reverse(query.time_ms), query.entry));
         let members = members.into_iter().map(|(_, entry)| entry).collect();
-        Queries { store, list, shapes: shapes.texts, repeats, members }
+        Queries { store, list, shapes: shapes.texts, repeats, members, lower_case_shapes: Default::default() }
+    }
+
+    pub(crate) fn lower_case_shapes(&self) -> &[String] {
+        self.lower_case_shapes.get_or_init(|| self.shapes.iter().map(|shape| shape.to_ascii_lowercase()).collect())
     }
 
     pub fn entry(&self, query: &Query) -> &Entry {

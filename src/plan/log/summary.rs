@@ -1,6 +1,6 @@
 //! Percentiles and totals over any subset of a log's queries.
 
-use super::{Queries, Query};
+use super::{Queries, Query, Values};
 
 /// Durations in milliseconds, longest first.
 #[derive(Clone, Debug, Default)]
@@ -84,13 +84,18 @@ pub fn group_by(queries: &[&Query], key: &dyn Fn(&Query) -> Option<u32>) -> Vec<
 }
 
 impl Queries {
-    /// By key, the entries that `queries` scanned and their CPU time, where any line tells.
-    pub(crate) fn scanned_by(&self, queries: &[&Query], key: &dyn Fn(&Query) -> Option<u32>) -> Vec<[Option<f64>; 2]> {
+    /// By key, the sum of each of `figures` over `queries`, where any line tells it.
+    pub(crate) fn totals_by<const N: usize>(
+        &self,
+        queries: &[&Query],
+        key: &dyn Fn(&Query) -> Option<u32>,
+        figures: fn(&Values) -> [Option<f64>; N],
+    ) -> Vec<[Option<f64>; N]> {
         let mut totals = Vec::new();
         for (query, key) in queries.iter().filter_map(|query| Some((query, key(query)? as usize))) {
-            totals.resize(totals.len().max(key + 1), [None; 2]);
+            totals.resize(totals.len().max(key + 1), [None; N]);
             let values = self.values(query);
-            for (total, own) in totals[key].iter_mut().zip([values.entries(), values.cpu_ms()]) {
+            for (total, own) in totals[key].iter_mut().zip(figures(&values)) {
                 *total = own.map(|own| own + total.unwrap_or(0.0)).or(*total);
             }
         }

@@ -13,7 +13,7 @@ use super::query::Setting;
 use super::{Model, Query, Response, Value, rewrite};
 use crate::Options;
 use crate::pinot::table_config::TableConfig;
-use crate::release::Releases;
+use crate::release::{Release, Releases};
 use select::Select;
 
 /// What some of a case's pastes tell of the logged queries' tables.
@@ -47,6 +47,10 @@ impl<'a> Predictor<'a> {
         super::catalog::Catalog::of(&self.setting.catalog, Some(table))
     }
 
+    pub fn is_on_or_after(&self, release: Release) -> bool {
+        self.setting.release.is_some_and(|own| own.all_have(release))
+    }
+
     /// The pasted EXPLAIN of a statement of the same shape.
     pub fn explained(&self, logged: &log::Query) -> Option<&'a Query> {
         self.explained.get(&log::shape_key(self.log.statement(logged).filter(|_| !self.explained.is_empty())?)).copied()
@@ -72,6 +76,13 @@ impl<'a> Predictor<'a> {
         run.engine = super::Engine::SingleStage;
         let mut query = Query::alone(run, &self.configs);
         query.setting = self.setting.clone();
+        if let Some(release) = &mut query.setting.release
+            && figures.get(Field::GroupsTrimmed).is_none()
+            && !release.all_have(Release(1, 5))
+        {
+            // A broker of 1.5 logs that field.
+            release.newest = release.newest.min(Release(1, 4));
+        }
         if let Some(explained) = explained {
             (query.explained, query.sql) = (explained.explained.clone(), explained.sql.clone());
             return Ok(query);

@@ -6,6 +6,7 @@ use crate::pinot::table_config::Index;
 use crate::plan::Query;
 use crate::plan::findings::scans::{is_declared, is_raw};
 use crate::plan::single_stage::{Operator, PlanSet, Variant};
+use crate::release::Release;
 
 /// How the names of aggregations start. One that is missed is still told by standing beside a known one or a group key.
 const AGGREGATIONS: [&str; 9] = ["count", "sum", "min", "max", "avg", "distinct", "percentile", "mode", "filter"];
@@ -98,7 +99,7 @@ fn add_filter(term: &Term, depth: u32, query: &Query, rows: &mut Vec<Operator>) 
             let merged: &[&str] = if name == "and" { &["RANGE"] } else { &["EQ", "IN"] };
             let mut seen = foldhash::HashSet::default();
             let is_new = |operand: &&Term| {
-                let test = Test::of(operand);
+                let test = Test::of(operand, query);
                 !operand.is_constant() && (!merged.contains(&test.kind) || seen.insert(test.subject.to_string()))
             };
             let operands: Vec<&Term> = operands.iter().filter(is_new).collect();
@@ -108,7 +109,7 @@ fn add_filter(term: &Term, depth: u32, query: &Query, rows: &mut Vec<Operator>) 
         }
         _ if term.is_constant() => {}
         _ => {
-            let test = Test::of(term);
+            let test = Test::of(term, query);
             rows.push(row(
                 format!("FILTER_{}(operator:{},predicate:{})", test.method(query), test.kind, test.text),
                 depth,
@@ -118,7 +119,7 @@ fn add_filter(term: &Term, depth: u32, query: &Query, rows: &mut Vec<Operator>) 
 }
 
 impl Test {
-    fn of(term: &Term) -> Test {
+    fn of(term: &Term, query: &Query) -> Test {
         let whole = || Test { kind: "EQ", subject: term.clone(), text: format!("{term} = 'true'") };
         let Term::Call(name, arguments) = term else { return whole() };
         let (subject, values) = match &arguments[..] {
@@ -129,6 +130,8 @@ impl Test {
             _ => return whole(),
         };
         let list = joined(values, ",");
+        // From 1.5, `LIKE` ignores case.
+        let case = if query.setting.release.is_some_and(|own| own.all_lack(Release(1, 5))) { "" } else { ",'i'" };
         let (kind, text) = match (name.as_str(), values) {
             ("=", _) => ("EQ", format!("{subject} = {list}")),
             ("!=", _) => ("NOT_EQ", format!("{subject} != {list}")),
@@ -138,7 +141,7 @@ impl Test {
             ("not in", _) => ("NOT_IN", format!("{subject} NOT IN ({list})")),
             ("is", _) => ("IS_NULL", format!("{subject} IS NULL")),
             ("like", [Term::Literal(pattern)]) => {
-                ("REGEXP_LIKE", format!("regexp_like({subject},'{}')", regular_expression(pattern)))
+                ("REGEXP_LIKE", format!("regexp_like({subject},'{}'{case})", regular_expression(pattern)))
             }
             ("regexplike", _) => ("REGEXP_LIKE", format!("regexp_like({subject},{list})")),
             ("textmatch", _) => ("TEXT_MATCH", format!("text_match({subject},{list})")),

@@ -64,7 +64,7 @@ pub fn by_shape(log: &Rc<Queries>, queries: &[&Query], selection: &Selection) ->
         "Queries by shape",
         "Shape",
         groups,
-        (!log.is_druids()).then(|| log.scanned_by(queries, &|query| query.shape)),
+        (!log.is_druids()).then(|| log.totals_by(queries, &|query| query.shape, |own| [own.entries(), own.cpu_ms()])),
         Box::new(move |key, figures| {
             let shape = Cell::code(format::clip(&log.shapes[key as usize], SQL_CHARS));
             narrowing([vec![shape], figures].concat(), selection::SHAPE, &key.to_string(), chosen == Some(key))
@@ -87,7 +87,7 @@ fn grouped(
     let total: f64 = groups.iter().map(|group| group.latencies.total()).sum();
     let mut columns =
         columns(subject, &["Queries", "Total time", "Median", "p95", "p99", "Slowest", "Failed or wrong"]);
-    columns.extend(scanned.iter().flat_map(|_| ["Entries scanned", "CPU"].map(Column::number)));
+    columns.extend(scanned.iter().flat_map(|_| ["Entries", "CPU"].map(Column::number)));
     Table::lazy(title, columns, groups.len(), move |index| {
         let group = &groups[index];
         let time = group.latencies.total();
