@@ -3,10 +3,10 @@
 import { cpSync, mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { root, run, runAlongside, say, toolsFolder } from "./shell.mjs";
-import { installTools, WASM_TARGET } from "./tools.mjs";
+import { root, runAlongside, say, toolsFolder } from "./shell.mjs";
+import { installPackages, installRust, WASM_TARGET } from "./tools.mjs";
 
-/** @typedef {"release" | "quick" | "dev"} Kind */
+/** @typedef {"release" | "first" | "quick" | "dev"} Kind */
 
 // `-ocimfs 100` keeps wasm-opt from folding large functions into their only caller: browsers compile and optimise a
 // function at a time. `--low-memory-unused` holds because the lowest kilobyte is the far end of Rust's stack. Similar
@@ -21,16 +21,24 @@ const MODULES = {
   full: { features: "full", profile: "fast", tuning: "-Os -ocimfs 100" },
 };
 
+const REMARKS = {
+  release: " (a few minutes the first time)",
+  first: " (about two minutes)",
+  quick: ", optimised",
+  dev: ", unoptimised",
+};
+
 const target = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 const bindgen = path.join(toolsFolder, "bindgen");
 
 /**
- * A quick build has only the full module, which stands in for the core too.
+ * A quick build has only the full module, which stands in for the core too. A first build is that, not optimised.
  * @param {Kind} kind
  */
 export async function build(kind = "release") {
-  installTools();
-  say(`Building dist/${{ release: " (a few minutes the first time)", quick: "", dev: ", unoptimised" }[kind]}`);
+  installRust();
+  say(`Building dist/${REMARKS[kind]}`);
+  const isQuick = kind === "first" || kind === "quick";
   const staging = path.join(target, "dist");
   const staged = (/** @type {string} */ name) => path.join(staging, `segscope-${name}`);
   rmSync(staging, { recursive: true, force: true });
@@ -38,10 +46,11 @@ export async function build(kind = "release") {
   const manifest = ["--manifest-path", "scripts/bindgen/Cargo.toml", "--target-dir", bindgen];
   const hasBindgen = runAlongside("cargo", ["build", "--quiet", "--locked", ...manifest]);
 
-  const modules = Object.entries(MODULES).filter(([name]) => kind !== "quick" || name === "full");
+  const modules = Object.entries(MODULES).filter(([name]) => !isQuick || name === "full");
   const made = modules.map(async ([name, { features, tuning, ...own }]) => {
-    const profile = kind === "release" ? own.profile : kind;
+    const profile = kind === "release" ? own.profile : isQuick ? "quick" : kind;
     const flags = ["--target", WASM_TARGET, "--profile", profile, "--no-default-features", "--features", features];
+    if (kind === "quick") flags.push("--config", "profile.quick.package.segscope.opt-level=1");
     await runAlongside("cargo", ["build", "--locked", "--bin", `segscope-${name}`, ...flags]);
     await hasBindgen;
     const compiled = path.join(target, WASM_TARGET, profile.replace("dev", "debug"), `segscope-${name}.wasm`);
@@ -49,12 +58,13 @@ export async function build(kind = "release") {
     const wasm = staged(`${name}_bg.wasm`);
     if (kind === "release") await runAlongside("wasm-opt", [wasm, "--output", wasm, ...tuning.split(" ")]);
   });
+  installPackages();
   await Promise.all(made);
-  if (kind === "quick") for (const end of [".js", "_bg.wasm"]) cpSync(staged(`full${end}`), staged(`core${end}`));
+  if (isQuick) for (const end of [".js", "_bg.wasm"]) cpSync(staged(`full${end}`), staged(`core${end}`));
 
   cpSync(path.join(root, "www/index.html"), path.join(staging, "index.html"));
   cpSync(path.join(root, "www/samples"), path.join(staging, "samples"), { recursive: true });
-  run("node", ["scripts/bundle.mjs", staging, kind], 2);
+  await runAlongside("node", ["scripts/bundle.mjs", staging, kind]);
   rmSync(path.join(root, "dist"), { recursive: true, force: true });
   cpSync(staging, path.join(root, "dist"), { recursive: true });
 }

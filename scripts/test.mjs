@@ -4,11 +4,12 @@ import { chromiumInstallCommand, findChromium } from "./browser.mjs";
 import { build } from "./build.mjs";
 import { check, clippy } from "./check.mjs";
 import { fail, run, say } from "./shell.mjs";
-import { installTools } from "./tools.mjs";
+import { installPackages, installRust } from "./tools.mjs";
 
 if (!findChromium())
   fail(`The browser tests need Chromium or Chrome. Install it with:\n\n  ${chromiumInstallCommand()}`);
-installTools();
+installRust();
+installPackages();
 
 say("JavaScript formatting, lint and types");
 run("biome", ["ci", "--error-on-warnings"]);

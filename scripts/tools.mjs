@@ -6,9 +6,8 @@ import { fail, outputOf, root, run, say } from "./shell.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
-export function installTools() {
+export function installRust() {
   if (!outputOf("cargo", ["--version"])) fail("Rust is missing. Install it with rustup: https://rustup.rs");
-  installPackages();
   if (!outputOf("rustup", ["target", "list", "--installed"]).includes(WASM_TARGET)) {
     say("Adding Rust's WebAssembly target");
     run("rustup", ["target", "add", WASM_TARGET]);
@@ -27,7 +26,7 @@ function readJson(file) {
   return existsSync(full) ? JSON.parse(readFileSync(full, "utf8")) : {};
 }
 
-function installPackages() {
+export function installPackages() {
   const pinned = Object.entries(readJson("package.json").devDependencies);
   if (pinned.every(([name, version]) => readJson(`node_modules/${name}/package.json`).version === version)) return;
   say("Installing npm packages, wasm-opt among them");
