@@ -44,7 +44,11 @@ export async function build(kind = "release") {
   rmSync(staging, { recursive: true, force: true });
   mkdirSync(staging, { recursive: true });
   const manifest = ["--manifest-path", "scripts/bindgen/Cargo.toml", "--target-dir", bindgen];
-  const hasBindgen = runAlongside("cargo", ["build", "--quiet", "--locked", ...manifest]);
+  // These are needed last, and take the cores that the compiler leaves idle.
+  const hasTools = Promise.all([
+    runAlongside("cargo", ["build", "--quiet", "--locked", ...manifest], { whenIdle: true }),
+    installPackages(),
+  ]);
 
   const modules = Object.entries(MODULES).filter(([name]) => !isQuick || name === "full");
   const made = modules.map(async ([name, { features, tuning, ...own }]) => {
@@ -52,13 +56,12 @@ export async function build(kind = "release") {
     const flags = ["--target", WASM_TARGET, "--profile", profile, "--no-default-features", "--features", features];
     if (kind === "quick") flags.push("--config", "profile.quick.package.segscope.opt-level=1");
     await runAlongside("cargo", ["build", "--locked", "--bin", `segscope-${name}`, ...flags]);
-    await hasBindgen;
+    await hasTools;
     const compiled = path.join(target, WASM_TARGET, profile.replace("dev", "debug"), `segscope-${name}.wasm`);
     await runAlongside(path.join(bindgen, "debug/segscope-bindgen"), [compiled, staging]);
     const wasm = staged(`${name}_bg.wasm`);
     if (kind === "release") await runAlongside("wasm-opt", [wasm, "--output", wasm, ...tuning.split(" ")]);
   });
-  installPackages();
   await Promise.all(made);
   if (isQuick) for (const end of [".js", "_bg.wasm"]) cpSync(staged(`full${end}`), staged(`core${end}`));
 

@@ -2,6 +2,7 @@
 
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { constants, setPriority } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -42,8 +43,10 @@ export function run(command, args, output = 1) {
  * @param {string} command
  * @param {string[]} args
  */
-export async function runAlongside(command, args) {
-  const [status] = await once(spawn(command, args, { ...options, stdio: ["ignore", 2, 2] }), "close");
+export async function runAlongside(command, args, { whenIdle = false } = {}) {
+  const child = spawn(command, args, { ...options, stdio: ["ignore", 2, 2] });
+  if (whenIdle && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  const [status] = await once(child, "close");
   if (status !== 0) fail(`This failed: ${command} ${args.join(" ")}`);
 }
 

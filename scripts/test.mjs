@@ -9,7 +9,7 @@ import { installPackages, installRust } from "./tools.mjs";
 if (!findChromium())
   fail(`The browser tests need Chromium or Chrome. Install it with:\n\n  ${chromiumInstallCommand()}`);
 installRust();
-installPackages();
+await installPackages();
 
 say("JavaScript formatting, lint and types");
 run("biome", ["ci", "--error-on-warnings"]);

@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { fail, outputOf, root, run, say } from "./shell.mjs";
+import { fail, outputOf, root, run, runAlongside, say } from "./shell.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
@@ -26,9 +26,9 @@ function readJson(file) {
   return existsSync(full) ? JSON.parse(readFileSync(full, "utf8")) : {};
 }
 
-export function installPackages() {
+export async function installPackages() {
   const pinned = Object.entries(readJson("package.json").devDependencies);
   if (pinned.every(([name, version]) => readJson(`node_modules/${name}/package.json`).version === version)) return;
   say("Installing npm packages, wasm-opt among them");
-  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+  await runAlongside("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { whenIdle: true });
 }
