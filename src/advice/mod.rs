@@ -1,6 +1,7 @@
 //! What should I change first? The rules for one query judge the shapes of a log, and their changes are ranked by the
 //! time that they would save together.
 
+mod budget;
 mod caution;
 pub mod comparison;
 mod findings;
@@ -8,6 +9,7 @@ mod judged;
 mod proposal;
 mod ranking;
 mod report;
+mod set;
 mod slices;
 mod trees;
 mod unused;
@@ -235,7 +237,7 @@ impl Workload {
                 .helps
                 .extend(index.helps.iter().map(|help| proposal::Help { effect: effect.clone(), ..help.clone() }));
         }
-        by_column.into_values().max_by_key(|sorted| ranking::Set::new(self).gain(sorted).millis as u64)
+        by_column.into_values().max_by_key(|sorted| set::Set::new(self).gain(sorted).millis as u64)
     }
 }
 

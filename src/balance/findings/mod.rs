@@ -35,6 +35,7 @@ use crate::diagnosis::{Conclusion, Diagnosis, Rule, Subject};
 use crate::options::key;
 use crate::{Finding, View};
 
+pub(crate) const TOO_FEW_REPLICAS: &str = few_replicas::RULE.id;
 /// Availability comes before balance, so these take the headline even as warnings.
 pub(crate) const LEADING: [&str; 4] =
     [few_replicas::RULE.id, short_of_replicas::RULE.id, small_tier::RULE.id, paused::RULE.id];

@@ -19,7 +19,7 @@ use super::{Block, Choice, Control, OpenView, Opened, Page};
 use crate::balance::Model;
 use crate::balance::cluster::Cluster;
 use crate::balance::coordination::{InForce, Origin};
-use crate::balance::findings::LEADING;
+use crate::balance::findings::{LEADING, TOO_FEW_REPLICAS};
 use crate::balance::settings::Settings;
 use crate::balance::tier::{System, Tier};
 use crate::balance::verdict::{CostState, round_score};
@@ -82,7 +82,7 @@ impl OpenTier<'_> {
 
 impl OpenView for OpenTier<'_> {
     fn summary(&self) -> Summary {
-        let is_refused = self.lead.as_ref().is_some_and(|(id, _)| id == LEADING[0]);
+        let is_refused = self.lead.as_ref().is_some_and(|(id, _)| id == TOO_FEW_REPLICAS);
         if !self.down.is_empty() && !is_refused && self.options.get(TAB).is_none_or(|tab| tab == "restart") {
             return restart::summary(&self.scope());
         }

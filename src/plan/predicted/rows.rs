@@ -83,7 +83,7 @@ fn add_aggregations(term: &Term, keys: &[Term], found: &mut Vec<Term>) {
     match term {
         _ if keys.contains(term) || found.contains(term) => {}
         Term::Call(name, arguments)
-            if !is_aggregation(term) && !(name.starts_with(char::is_alphabetic) && arguments.iter().any(reads)) =>
+            if !(is_aggregation(term) || name.starts_with(char::is_alphabetic) && arguments.iter().any(reads)) =>
         {
             arguments.iter().for_each(|argument| add_aggregations(argument, keys, found));
         }
