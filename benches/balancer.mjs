@@ -13,7 +13,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { root, run } from "../scripts/shell.mjs";
 
-export const LEAST_SPEEDUP = 20;
+export const LEAST_SPEEDUP = 50;
 const OUR_ROUNDS = 5;
 const BASELINE_MS = 2000;
 const WORKLOADS = [

@@ -1,11 +1,12 @@
 // Measures the built app in Chromium. A suite in suites/ exports a function that takes a Bench.
 
+import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { chromium } from "@playwright/test";
 import { CHROMIUM_FLAGS, findChromium } from "../scripts/browser.mjs";
 import { serve } from "../scripts/serve.mjs";
-import { root } from "../scripts/shell.mjs";
+import { root, run } from "../scripts/shell.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {HTMLElement & {data: unknown, options: object, memory(): Promise<number>}} Scope */
@@ -22,6 +23,22 @@ const SETTLE_MS = 1000;
 /** @param {number[]} values */
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/**
+ * The median time of the release command line for each list of arguments, run in turn.
+ * @param {string[][]} commands
+ * @param {number} repeats
+ */
+export function commandLineMs(commands, repeats) {
+  run("cargo", ["build", "--release"]);
+  const time = (/** @type {string[]} */ args) => {
+    const start = performance.now();
+    execFileSync(path.join(root, "target/release/segscope"), args, { stdio: "ignore" });
+    return performance.now() - start;
+  };
+  const runs = Array.from({ length: repeats }, () => commands.map(time));
+  return commands.map((_, at) => median(runs.map((times) => times[at])));
 }
 
 export class Bench {

@@ -1,10 +1,9 @@
 // Advice on a 100 MB log with 50,000 shapes, beside reading that log without it.
 
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { root, run } from "../../scripts/shell.mjs";
-import { median } from "../harness.mjs";
+import { root } from "../../scripts/shell.mjs";
+import { commandLineMs } from "../harness.mjs";
 
 const BYTES = 100e6;
 const SHAPES = 50_000;
@@ -22,17 +21,9 @@ function generate() {
 
 /** @param {import("../harness.mjs").Bench} bench */
 export default async function (bench) {
-  run("cargo", ["build", "--release"]);
   const table = ["config.json", "schema.json", "table-metadata.json"].map((name) => path.join(CAPTURE, name));
   const files = [bench.file("shapes.log", generate()), ...table];
-  /** @param {string[]} flags */
-  const wallMs = (...flags) => {
-    const start = performance.now();
-    execFileSync(path.join(root, "target/release/segscope"), [...files, ...flags]);
-    return performance.now() - start;
-  };
-  const runs = Array.from({ length: 7 }, () => [wallMs(), wallMs("--set", "advice=false")]);
-  const [ours, reading] = [0, 1].map((side) => median(runs.map((times) => times[side])));
+  const [ours, reading] = commandLineMs([files, [...files, "--set", "advice=false"]], 7);
   bench.report({
     workload: "100 MB log of 50,000 shapes, with advice: native",
     ours,

@@ -17,7 +17,7 @@ export default async function (bench) {
       workload: `${workload}: file to heatmap`,
       ours: loaded.ms,
       peer: ["JSON.parse", loaded.parseMs],
-      most: 3,
+      most: 1,
     });
     bench.report({ workload: `${workload}: memory`, ours: loaded.memoryBytes / 1e6, unit: "MB", most: 1000 });
     await bench.reportLongestTask(workload, loaded);

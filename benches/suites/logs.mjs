@@ -3,15 +3,15 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { root } from "../../scripts/shell.mjs";
-import { median } from "../harness.mjs";
+import { commandLineMs, median } from "../harness.mjs";
 
 const BYTES = 100e6;
 const START = Date.UTC(2026, 0, 1);
 
 /** The captured log over and over, each time 10 s later and with new request ids and literals. */
-function generate() {
+function generate(bytes = BYTES) {
   const lines = readFileSync(path.join(root, "tests/fixtures/captures/pinot-plans/runs/queries.log"), "utf8");
-  return Array.from({ length: Math.ceil(BYTES / lines.length) }, (_, round) => {
+  return Array.from({ length: Math.ceil(bytes / lines.length) }, (_, round) => {
     let line = 0;
     return lines
       .replace(/^\S+ \S+/gm, () => new Date(START + round * 10_000 + line++ * 80).toISOString())
@@ -45,4 +45,8 @@ export default async function (bench) {
   const ranges = [1, 2, 3, 4, 5].map((step) => ({ "plan.log.range": `${START}..${START + step * 2_400_000}` }));
   bench.report({ workload: `${workload}: choosing a time range`, ours: await bench.answer(page, ranges) });
   await page.close();
+
+  const large = bench.file("queries-large.log", generate(270e6));
+  const [ours, plain] = commandLineMs([[large, "--anonymise"], [large]], 3);
+  bench.report({ workload: "270 MB query log, anonymised: native", ours, peer: ["plain", plain], most: 3 });
 }

@@ -30,7 +30,7 @@ export default async function (bench) {
 /** @typedef {[string, number, number]} Row */
 
 /** @param {Row[]} filter */
-function response(filter) {
+export function response(filter) {
   const head = [
     ["BROKER_REDUCE(limit:10)", 1, 0],
     ["COMBINE_SELECT", 2, 1],
@@ -45,7 +45,7 @@ function response(filter) {
  * An OR of ANDs of two to five filters, varied so that few siblings are alike enough to fold.
  * @param {number} operators
  */
-function widePlan(operators) {
+export function widePlan(operators) {
   /** @type {Row[]} */
   const rows = [["FILTER_OR", 4, 3]];
   for (let branch = 0; rows.length < operators; branch++) {

@@ -51,7 +51,12 @@ async function measure(bench, workload, states, most) {
   bench.report({ workload: `${workload}: bytes to report`, ours: ms, peer: ["JSON.parse", parseMs], most });
   const loaded = await bench.load(states, { withJsonParse: true });
   const peerMs = loaded.readMs + loaded.parseMs;
-  bench.report({ workload: `${workload}: files to screen`, ours: loaded.ms, peer: ["read and JSON.parse", peerMs] });
+  bench.report({
+    workload: `${workload}: files to screen`,
+    ours: loaded.ms,
+    peer: ["read and JSON.parse", peerMs],
+    most,
+  });
   return loaded;
 }
 

@@ -1,5 +1,7 @@
 // Multi-stage runs of 10,000 operators: shown, and compared.
 
+import { response, widePlan } from "./plan.mjs";
+
 const BRANCHES = 3333;
 
 /**
@@ -21,7 +23,8 @@ export default async function (bench) {
   const workload = "Stage statistics of 10,000 operators";
   const before = bench.file("stages-before.json", run(0));
   const loaded = await bench.load([before]);
-  bench.report({ workload, ours: loaded.ms, most: 300 });
+  const plan = await bench.load([bench.file("wide-plan.json", response(widePlan(10_000)))]);
+  bench.report({ workload, ours: loaded.ms, peer: ["a plan of as many", plan.ms], most: 1 });
   await bench.reportLongestTask(workload, loaded);
 
   const page = await bench.page();

@@ -56,7 +56,7 @@ export default async function (bench) {
   bench.report({ ...weight, most: 400 });
   bench.report({ ...weight, peer: ["pev2", peer.kilobytes], most: 1 });
   bench.report({ workload: "Navigation to first figure", ours: ourMs, most: 300 });
-  bench.report({ workload: "Navigation to first figure", ours: ourMs, peer: ["pev2", peerMs], most: 1 });
+  bench.report({ workload: "Navigation to first figure", ours: ourMs, peer: ["pev2", peerMs], most: 0.5 });
 }
 
 /**
