@@ -12,8 +12,8 @@ pub const RULE: Rule = Rule {
     view: View::Plan,
     rank: 64,
     fires: "Changes to a table or to its queries would remove a twentieth or more of the time in a query log, by \
-            [estimate](advice.md). For Druid: plan findings concern that much of it. A warning if some of the queries \
-            that they help take a second.",
+            [estimate](advice.md). For Druid: plan findings concern that much of it. A warning if a query of an \
+            examined shape takes a second.",
     silent: "The log holds one query, or two logs are compared.",
 };
 
@@ -34,13 +34,12 @@ impl Ranking {
                 "Of {shapes}, the advice examines the costliest and a sample of the rest, which stands for them all."
             )));
         }
-        let helped = || self.chosen().flat_map(|item| &item.proposal.helps).map(|help| &workload.samples[help.sample]);
         let is_estimated = self.chosen().any(|item| item.proposal.is_estimated());
         let millis = if is_estimated { self.gain().millis } else { self.concerned().millis };
         if workload.queries < 2 || millis < LEAST_SHARE * workload.total.millis || millis <= 0.0 {
             return;
         }
-        let is_slow = helped().any(|sample| sample.figures.get(Field::TimeUsedMs) >= Some(SLOW_MS));
+        let is_slow = workload.samples.iter().any(|sample| sample.figures.get(Field::TimeUsedMs) >= Some(SLOW_MS));
         let best = self.chosen().take(3).map(|item| format!("{} ({})", item.proposal.title, self.share(item)));
         let finding = RULE
             .finding(if is_slow { Severity::Warning } else { Severity::Info }, self.headline())

@@ -72,7 +72,7 @@ impl Ranking {
                 shapes: self.shapes(item).into_iter().map(|(shape, _)| shape.to_owned()).collect(),
                 time_share: item.reach.millis / total.millis,
                 entries_share: (own.is_estimated() && total.entries > 0.0).then(|| item.reach.entries / total.entries),
-                estimated_gain: own.is_estimated().then(|| item.gain.millis / total.millis),
+                estimated_gain: own.is_estimated().then(|| rounded(item.gain.millis / total.millis)),
                 estimated_bytes: own.bytes.map(|bytes| bytes as u64),
                 is_chosen: item.reason.is_none(),
                 reason: item.reason.clone(),
@@ -109,4 +109,9 @@ impl Ranking {
         });
         rewritten.map(|rewrite| RewriteReport::of(&rewrite)).collect()
     }
+}
+
+/// The last digits of an estimate differ between machines, and mean nothing.
+pub(super) fn rounded(share: f64) -> f64 {
+    (share * 1e4).round() / 1e4
 }

@@ -118,7 +118,7 @@ async function check(cluster, workload) {
   }
   for (const figure of ["entries", "inFilter", "cpuMs"]) {
     assert(results.advise[figure] < results.recommender[figure], figure);
-    // The second table was never tuned for, so its figures are reported and not held to the hand's.
+    // On the second table the hand does better, so that is reported and not held.
     if (name === "orders") assert(results.advise[figure] <= results.hand[figure], figure);
   }
 }

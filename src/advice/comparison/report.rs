@@ -67,7 +67,7 @@ impl Comparison {
         };
         let estimates = self.estimates.iter().map(|own| EstimateReport {
             id: own.id.clone(),
-            estimated_gain: own.expected,
+            estimated_gain: crate::advice::report::rounded(own.expected),
             measured_gain: own.measured,
             outcome: own.outcome().to_owned(),
         });
