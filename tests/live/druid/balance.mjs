@@ -136,6 +136,8 @@ export async function checkCompaction(lab) {
   assert.equal(finding.title, "Compaction could turn 90 segments of `clicks` into 3");
   const rows = () => lab.sql('SELECT __time, city, "user" FROM clicks ORDER BY __time');
   const [command, before] = [snippet(finding, /Compact `clicks`/), rows()];
+  // Forced runs can compact a month twice, and `loadstatus` counts the version that was never loaded until it is unused.
+  configure(lab, { millisToWaitBeforeDeleting: 0 });
   lab.run(command);
   const own = { ...lab.get(`${COORDINATOR}/config/compaction/clicks`), taskPriority: 30 };
   lab.post(`${COORDINATOR}/config/compaction`, own);
