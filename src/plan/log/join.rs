@@ -21,7 +21,8 @@ pub struct Queries {
     pub repeats: usize,
     /// Entries, each query's together.
     members: Vec<u32>,
-    lower_case_shapes: std::cell::OnceCell<Vec<String>>,
+    /// Not a `OnceCell`, which would cost `Case` its released `UnwindSafe`.
+    lower_case_shapes: std::sync::OnceLock<Vec<String>>,
 }
 
 #[derive(Clone, Debug)]
