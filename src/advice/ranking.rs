@@ -38,7 +38,7 @@ impl Ranking {
     /// The disk budget is not a size.
     pub fn of(workload: Rc<Workload>, options: &Options) -> Result<Ranking, Error> {
         let (budget, proposals, mut set) = (Budget::of(options)?, &workload.proposals, Set::new(&workload));
-        let alone = |own: &Proposal| if own.is_estimated() { set.gain(own) } else { workload.reach(own) };
+        let alone = |own: &Proposal| if own.is_estimated() { set.gain(own) } else { workload.reach([own]) };
         let mut listed: Vec<(usize, Amount)> = proposals.iter().map(alone).enumerate().collect();
         listed.retain(|(place, alone)| workload.worth(&proposals[*place], *alone) >= LEAST_LISTED);
         listed.sort_by(|left, right| right.1.millis.total_cmp(&left.1.millis));
@@ -81,7 +81,7 @@ impl Ranking {
             Ranked {
                 id: if are_several { format!("{}:{}", own.table, own.id) } else { own.id.clone() },
                 proposal: own.clone(),
-                reach: workload.reach(own),
+                reach: workload.reach([own]),
                 gain: Amount { millis: gain.millis.max(0.0), ..gain },
                 reason: member.is_none().then(|| match gain.millis < alone.millis / 2.0 {
                     true => format!(

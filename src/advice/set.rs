@@ -130,9 +130,11 @@ impl Workload {
         }
     }
 
-    pub(super) fn reach(&self, proposal: &Proposal) -> Amount {
+    /// That of the queries which any of `proposals` helps.
+    pub(super) fn reach<'a>(&self, proposals: impl IntoIterator<Item = &'a Proposal>) -> Amount {
         let mut reach = Amount::default();
-        let samples: foldhash::HashSet<usize> = proposal.helps.iter().map(|help| help.sample).collect();
+        let samples: foldhash::HashSet<usize> =
+            proposals.into_iter().flat_map(|own| &own.helps).map(|help| help.sample).collect();
         (0..self.samples.len()).filter(|at| samples.contains(at)).for_each(|at| reach += self.samples[at].amount);
         reach
     }

@@ -51,16 +51,7 @@ impl Ranking {
 
     /// That of the queries which a chosen change helps.
     pub(super) fn concerned(&self) -> Amount {
-        let helped: foldhash::HashSet<usize> =
-            self.chosen().flat_map(|item| &item.proposal.helps).map(|help| help.sample).collect();
-        let mut amount = Amount::default();
-        self.workload
-            .samples
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| helped.contains(at))
-            .for_each(|(_, own)| amount += own.amount);
-        amount
+        self.workload.reach(self.chosen().map(|item| &item.proposal))
     }
 
     pub fn headline(&self) -> String {
