@@ -1,6 +1,5 @@
 //! The worker's model: one case, and the screen last described, whose tables it serves in pages.
 
-use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 use super::names::Names;
@@ -39,10 +38,8 @@ impl Engine {
         self.incoming.try_reserve_exact(size as usize).map_err(refusal)
     }
 
-    pub fn push(&mut self, chunk: &Uint8Array) {
-        let start = self.incoming.len();
-        self.incoming.resize(start + chunk.length() as usize, 0);
-        chunk.copy_to(&mut self.incoming[start..]);
+    pub fn push(&mut self, chunk: &[u8]) {
+        self.incoming.extend_from_slice(chunk);
     }
 
     /// Reads what was pushed, and tells whether this build understood all of it.

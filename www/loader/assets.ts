@@ -21,11 +21,6 @@ export function compiled(name: ModuleName): Promise<WebAssembly.Module> {
   return module;
 }
 
-/** Compiles the full module ahead of need. If that fails, whatever needs it tries again and reports the failure. */
-export function prepareFullModule() {
-  compiled("full").catch(() => {});
-}
-
 async function compile(response: Response): Promise<WebAssembly.Module> {
   const type = response.headers.get("Content-Type");
   if (type === "application/wasm") return WebAssembly.compileStreaming(response);

@@ -1,5 +1,5 @@
-import type { Refusal } from "./analysis";
-import { asset, prepareFullModule } from "./assets";
+import type { Analysis, Refusal } from "./analysis";
+import { asset } from "./assets";
 import { expand } from "./bundles";
 import { Stopped } from "./connection";
 import { Display } from "./display";
@@ -56,13 +56,13 @@ export class Controller implements Host {
   #breaks = 0;
   #isFirstScreen = true;
 
-  constructor(exports: Exports, owner: Owner, signal: AbortSignal) {
+  constructor(exports: Exports, analysis: Analysis, owner: Owner, signal: AbortSignal) {
     this.#owner = owner;
     this.#signal = signal;
     this.#marks = new Marks(owner.frame, signal);
     const draft = new Draft(owner.frame, owner.isApp, (text) => this.addText(text), signal);
     this.ui = new Display(exports, owner.frame, draft, (exports) => exports.mount(owner.frame, this, owner.isApp));
-    this.session = new Session({
+    this.session = new Session(analysis, {
       working: (text, fraction) => this.#working(text, fraction),
       settled: (screen, refusals, isAllRefused) => this.#settled(screen, refusals, isAllRefused),
       failed: (error) => this.fail(error),
@@ -319,7 +319,8 @@ export class Controller implements Host {
       if (turn !== this.#turn || this.#signal.aborted) return;
       this.#owner.setState(state);
       // Most pastes in the app need the full module. An embed's host page must not pay for it unasked.
-      if (this.#owner.isApp && this.#isFirstScreen) whenIdle(prepareFullModule);
+      // If this fails, whatever needs the module tries again and reports the failure.
+      if (this.#owner.isApp && this.#isFirstScreen) whenIdle(() => this.session.warmFullModule().catch(() => {}));
       this.#isFirstScreen = false;
       if (error) this.#owner.emit("error", error);
       if (state === "ready") this.#owner.emit("ready", { options: this.session.shown.options });

@@ -1,5 +1,6 @@
 import css from "built:styles";
 import type { Input, OptionsInit, Report, SegScopeMembers } from "../package/segscope";
+import { Analysis } from "./analysis";
 import { fetched } from "./assets";
 import { Controller, type State } from "./controller";
 import { toPastes } from "./input";
@@ -34,6 +35,8 @@ export class SegScopeElement extends HTMLElement implements SegScopeMembers {
   #options: Options = {};
   /** The case that was on screen when the element was taken out, so that moving it loses nothing. */
   #parked: Snapshot | undefined;
+  /** The input, asked for before the element had started. */
+  #early: Promise<Input | undefined> | undefined;
 
   constructor() {
     super();
@@ -164,9 +167,16 @@ export class SegScopeElement extends HTMLElement implements SegScopeMembers {
   }
 
   async #start(signal: AbortSignal) {
-    const exports = await instantiated("core").catch((error: Error) => error);
+    // The worker starts and the input is fetched while the module is on its way.
+    const [starting, analysis] = [instantiated("core"), new Analysis()];
+    void analysis.connection;
+    signal.addEventListener("abort", () => analysis.stop());
+    this.#early = this.#parked || this.#isApp || this.hasAttribute("link") ? undefined : this.#ownInput();
+    this.#early?.catch(() => {});
+    const exports = await starting.catch((error: Error) => error);
     if (signal.aborted) return;
     if (exports instanceof Error) {
+      analysis.stop();
       this.#frame.textContent = `segscope could not start. ${exports.message}`;
       this.#setState("error");
       return this.#emit("error", exports);
@@ -174,6 +184,7 @@ export class SegScopeElement extends HTMLElement implements SegScopeMembers {
     this.#frame.replaceChildren();
     const controller = new Controller(
       exports,
+      analysis,
       {
         element: this,
         frame: this.#frame,
@@ -194,14 +205,14 @@ export class SegScopeElement extends HTMLElement implements SegScopeMembers {
   }
 
   #load() {
-    this.#parked = undefined;
+    this.#parked = this.#early = undefined;
     this.#controller?.load(this.#ownCase());
   }
 
   async #ownCase(): Promise<Snapshot> {
     const link = this.getAttribute("link");
     if (link && this.#data === undefined) return openLink(this.#session, link);
-    const input = await this.#ownInput();
+    const input = await (this.#early ?? this.#ownInput());
     return { pastes: input ? toPastes(input) : [], options: {} };
   }
 

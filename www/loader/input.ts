@@ -21,10 +21,10 @@ export interface Source {
 /** The most that the engine reads. */
 export const MOST_BYTES = 1 << 30;
 
-/** Each read of a file is a round trip. Copies are kept small, so that the browser reuses their memory. */
-const READ_BYTES = 4 << 20;
+/** Copies are kept small, so that the browser reuses their memory. */
 const COPY_BYTES = 512 << 10;
 const LARGEST_COPIED_FIRST = 16 << 20;
+const UNREADABLE = "it could not be read, perhaps because it was changed or moved after it was chosen";
 
 export function toPastes(input: Input): Paste[] {
   return toSources(input).map(({ name, data }) => ({ name, data: data instanceof Blob ? data : new Blob([data]) }));
@@ -50,19 +50,13 @@ function contentsOf(data: Data): Source["data"] {
   return new TextEncoder().encode(typeof data === "string" ? data : JSON.stringify(data));
 }
 
-/** A source's bytes in pieces that the receiver may keep. The next piece of a file is read while this one is used. */
+/** A source's bytes in pieces that the receiver may keep. The browser reads a file on while a piece is used. */
 export async function* chunksOf(data: Source["data"]): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  const step = data instanceof Blob ? READ_BYTES : COPY_BYTES;
-  const read = async (start: number) => {
-    const chunk = data.slice(start, start + step);
-    return chunk instanceof Blob ? new Uint8Array(await chunk.arrayBuffer()) : chunk;
-  };
-  for (let start = 0, next = read(0); start < sizeOf(data); start += step) {
-    const chunk = await next;
-    next = read(start + step);
-    // If the receiver stops early, nobody waits for it.
-    next.catch(() => {});
-    yield chunk;
+  if (data instanceof Blob) {
+    const reader = data.stream().getReader();
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } else {
+    for (let start = 0; start < data.length; start += COPY_BYTES) yield data.slice(start, start + COPY_BYTES);
   }
 }
 
@@ -118,8 +112,9 @@ export async function feed(engine: Engine, paste: Source, onProgress?: (fraction
     await push(engine, paste.data, onProgress);
   } catch (error) {
     if (error instanceof WebAssembly.RuntimeError) throw error;
-    // A file can change or vanish after it was chosen.
-    throw { source: paste.name, message: (error as Problem).message } satisfies Problem;
+    // A stream does not say why it broke off.
+    const message = error instanceof Error ? UNREADABLE : (error as Problem).message;
+    throw { source: paste.name, message } satisfies Problem;
   }
   return engine.add(paste.name);
 }

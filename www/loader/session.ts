@@ -1,4 +1,5 @@
-import { Analysis, type Refusal } from "./analysis";
+import type { Analysis, Refusal } from "./analysis";
+import { compiled } from "./assets";
 import { type Connection, Stopped } from "./connection";
 import { copyLargeFiles, type Paste, SegscopeError } from "./input";
 import { anonymising, applied, flatten, mayAnonymise, type Options } from "./options";
@@ -33,7 +34,7 @@ export class Session {
   wanted: Snapshot = { pastes: [], options: {} };
   /** What is on screen, to fall back to. */
   shown: Snapshot = this.wanted;
-  #analysis = new Analysis();
+  #analysis: Analysis;
   #observer: Observer;
   #queue: Promise<unknown> = Promise.resolve();
   #isUpdateQueued = false;
@@ -43,7 +44,8 @@ export class Session {
   /** The worker that holds the tables of the screen on show. */
   #described: Connection | undefined;
 
-  constructor(observer: Observer) {
+  constructor(analysis: Analysis, observer: Observer) {
+    this.#analysis = analysis;
     this.#observer = observer;
   }
 
@@ -94,6 +96,16 @@ export class Session {
   /** Starts the worker while the input is still on its way. */
   warm() {
     if (!this.#isClosed) void this.#analysis.connection;
+  }
+
+  /** Gives an empty case the full module's worker, so that its first paste need not wait for one. */
+  async warmFullModule() {
+    await compiled("full");
+    await this.#enqueue(async () => {
+      if (this.wanted.pastes.length + this.shown.pastes.length > 0) return;
+      this.#analysis.needFullModule();
+      this.warm();
+    });
   }
 
   /** Cancels the work in hand. The next question starts a new worker. */
