@@ -93,6 +93,8 @@ pub mod pinot;
 mod repair;
 #[cfg(feature = "plan")]
 mod sql;
+#[cfg(any(feature = "diagnostics", feature = "ingestion"))]
+mod trace;
 
 #[cfg(feature = "balance")]
 pub mod balance;

@@ -13,10 +13,9 @@ pub enum Budget {
 
 impl Budget {
     pub fn of(options: &Options) -> Result<Option<Budget>, Error> {
-        let Some(text) = options.get(key::ADVICE_DISK) else { return Ok(None) };
-        let (digits, unit) = text.trim().split_at(
-            text.trim().find(|letter: char| !letter.is_ascii_digit() && letter != '.').unwrap_or(text.trim().len()),
-        );
+        let Some(text) = options.get(key::ADVICE_DISK).map(str::trim) else { return Ok(None) };
+        let (digits, unit) =
+            text.split_at(text.find(|letter: char| !letter.is_ascii_digit() && letter != '.').unwrap_or(text.len()));
         let unit = unit.trim().to_ascii_uppercase();
         let prefix = unit.trim_end_matches('B').trim_end_matches('I');
         let power = ["", "K", "M", "G", "T"]

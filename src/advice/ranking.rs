@@ -33,6 +33,13 @@ pub struct Ranked {
     pub reason: Option<String>,
 }
 
+impl Ranked {
+    /// What it is ranked by: its gain or, without an estimate, its reach.
+    pub fn millis(&self) -> f64 {
+        if self.proposal.is_estimated() { self.gain.millis } else { self.reach.millis }
+    }
+}
+
 impl Ranking {
     /// # Errors
     /// The disk budget is not a size.
@@ -93,8 +100,7 @@ impl Ranking {
             }
         };
         let mut items: Vec<Ranked> = listed.iter().map(ranked).collect();
-        let order = |item: &Ranked| if item.proposal.is_estimated() { item.gain.millis } else { item.reach.millis };
-        items.sort_by(|left, right| order(right).total_cmp(&order(left)));
+        items.sort_by(|left, right| right.millis().total_cmp(&left.millis()));
         let saved = set.saved;
         Ok(Ranking { workload, items, saved })
     }

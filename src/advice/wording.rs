@@ -97,7 +97,7 @@ impl Ranking {
     }
 
     pub(super) fn share(&self, item: &Ranked) -> String {
-        self.of_time(if item.proposal.is_estimated() { item.gain.millis } else { item.reach.millis })
+        self.of_time(item.millis())
     }
 
     /// The shapes that it helps, the costliest first, each with the first of its samples.

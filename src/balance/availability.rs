@@ -151,20 +151,8 @@ impl Availability {
             }
         }
 
-        let listed = rows.into_iter().filter(|row| row.segments.is_some());
-        let mut rows: BTreeMap<String, Datasource> = listed.map(|row| (row.name.clone(), row)).collect();
-        for (name, status) in &word.load_status {
-            let row = rows.entry(name.clone()).or_insert_with(|| Datasource::named(name));
-            row.unserved.count = row.unserved.count.max(status.segments.unwrap_or(0) as usize);
-            row.unserved.is_counted |= status.segments.is_some() || status.percent_loaded == Some(100.0);
-            row.percent_loaded = status.percent_loaded.filter(|percent| *percent < 100.0);
-            row.may_be_unwanted &= status.segments.unwrap_or(0) == 0 && row.percent_loaded.is_none();
-            let missing = status.replicas.iter().flatten().filter(|(_, count)| *count > 0);
-            row.missing_replicas.extend(missing.filter(|_| !word.rules.is_broadcast(name)).cloned());
-            row.may_be_unwanted &= row.missing_replicas.is_empty();
-        }
         let is_known = is_whole && lists_segments || catalog.tells_replicas() || !word.load_status.is_empty();
-        Availability { standings, datasources: rows.into_values().collect(), is_known, disputed }
+        Availability { standings, datasources: with_load_status(rows, word), is_known, disputed }
     }
 
     pub fn with(&self, standing: Standing) -> impl Iterator<Item = u32> + Clone {
@@ -210,6 +198,23 @@ impl Datasource {
         tally.example.get_or_insert(segment);
         tally.span = Some(tally.span.map_or(interval, |span| span.hull(interval)));
     }
+}
+
+/// The listed ones and those of the load status, in order of their names.
+fn with_load_status(rows: Vec<Datasource>, word: &Coordination) -> Vec<Datasource> {
+    let listed = rows.into_iter().filter(|row| row.segments.is_some());
+    let mut rows: BTreeMap<String, Datasource> = listed.map(|row| (row.name.clone(), row)).collect();
+    for (name, status) in &word.load_status {
+        let row = rows.entry(name.clone()).or_insert_with(|| Datasource::named(name));
+        row.unserved.count = row.unserved.count.max(status.segments.unwrap_or(0) as usize);
+        row.unserved.is_counted |= status.segments.is_some() || status.percent_loaded == Some(100.0);
+        row.percent_loaded = status.percent_loaded.filter(|percent| *percent < 100.0);
+        row.may_be_unwanted &= status.segments.unwrap_or(0) == 0 && row.percent_loaded.is_none();
+        let missing = status.replicas.iter().flatten().filter(|(_, count)| *count > 0);
+        row.missing_replicas.extend(missing.filter(|_| !word.rules.is_broadcast(name)).cloned());
+        row.may_be_unwanted &= row.missing_replicas.is_empty();
+    }
+    rows.into_values().collect()
 }
 
 /// A segment can have enough replicas, and have them in the wrong tiers. Only a rule that surely applies is held to.

@@ -1,7 +1,6 @@
 //! Every segment that a paste named, each stored once and known by a number.
 
 use std::hash::BuildHasher;
-use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use hashbrown::HashTable;
@@ -114,11 +113,7 @@ impl Catalog {
 
     pub fn find(&self, id: &str) -> Option<u32> {
         let (text, partition) = segment_id::split_partition(id);
-        let find = |text, partition: u32| {
-            let stem = self.stems.find(text)?;
-            let low = self.low_numbers.get(stem as usize).and_then(|numbers| numbers.get(partition as usize));
-            low.or_else(|| self.high_numbers.get(&(stem, partition))).copied().filter(|number| *number != NO_NUMBER)
-        };
+        let find = |text, partition| self.known_number(self.stems.find(text)?, partition);
         find(id, 0).or_else(|| find(text, partition))
     }
 
@@ -141,6 +136,7 @@ impl Catalog {
         Some(self.segments[segment as usize].bytes).filter(|bytes| !bytes.is_nan())
     }
 
+    #[inline]
     pub fn is_group(&self, segment: u32) -> bool {
         self.segments[segment as usize].partition == GROUP
     }
@@ -177,21 +173,25 @@ impl Catalog {
         Some(known.unwrap_or_else(|| self.stems.add_again(text)))
     }
 
+    fn known_number(&self, stem: u32, partition: u32) -> Option<u32> {
+        let low = self.low_numbers.get(stem as usize).and_then(|numbers| numbers.get(partition as usize));
+        low.or_else(|| self.high_numbers.get(&(stem, partition))).copied().filter(|number| *number != NO_NUMBER)
+    }
+
     fn number(&mut self, stem: u32, partition: u32) -> u32 {
-        let next = self.segments.len() as u32;
-        let slot = if partition < LOW_PARTITIONS {
-            self.low_numbers.resize(self.stems.count(), Vec::new());
+        if let Some(number) = self.known_number(stem, partition) {
+            return number;
+        }
+        let number = self.push(stem, partition);
+        if partition < LOW_PARTITIONS {
+            self.low_numbers.resize_with(self.stems.count(), Vec::new);
             let numbers = &mut self.low_numbers[stem as usize];
             numbers.resize(numbers.len().max(partition as usize + 1), NO_NUMBER);
-            &mut numbers[partition as usize]
+            numbers[partition as usize] = number;
         } else {
-            self.high_numbers.entry((stem, partition)).or_insert(NO_NUMBER)
-        };
-        if *slot != NO_NUMBER {
-            return *slot;
+            self.high_numbers.insert((stem, partition), number);
         }
-        *slot = next;
-        self.push(stem, partition)
+        number
     }
 
     fn push(&mut self, stem: u32, partition: u32) -> u32 {
@@ -203,8 +203,10 @@ impl Catalog {
 /// Names, numbered in the order they were first seen.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    names: Vec<Rc<str>>,
-    numbers: HashTable<(Rc<str>, u32)>,
+    /// All of them in one piece, which keeps a lookup within few pages of memory.
+    text: String,
+    ends: Vec<usize>,
+    numbers: HashTable<u32>,
 }
 
 impl Names {
@@ -213,23 +215,28 @@ impl Names {
     }
 
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.numbers.find(hash(name), |(known, _)| is_same(known, name)).map(|(_, number)| *number)
+        self.numbers.find(hash(name), |known| is_same(self.name(*known), name)).copied()
     }
 
+    #[inline]
     pub fn name(&self, number: u32) -> &str {
-        &self.names[number as usize]
+        let number = number as usize;
+        &self.text[number.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[number]]
     }
 
     pub fn count(&self) -> usize {
-        self.names.len()
+        self.ends.len()
     }
 
     /// Gives `name` a new number, whether or not it has one.
     fn add_again(&mut self, name: &str) -> u32 {
-        let (name, number) = (Rc::<str>::from(name), self.names.len() as u32);
-        let entry = self.numbers.entry(hash(&name), |(known, _)| is_same(known, &name), |(known, _)| hash(known));
-        entry.insert((name.clone(), number));
-        self.names.push(name);
+        let (number, mut numbers) = (self.ends.len() as u32, std::mem::take(&mut self.numbers));
+        numbers
+            .entry(hash(name), |known| is_same(self.name(*known), name), |known| hash(self.name(*known)))
+            .insert(number);
+        self.numbers = numbers;
+        self.text.push_str(name);
+        self.ends.push(self.text.len());
         number
     }
 }

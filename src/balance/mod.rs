@@ -28,7 +28,7 @@ use std::rc::Rc;
 
 pub use findings::rules;
 
-use crate::diagnosis::{Diagnosis, Subject};
+use crate::diagnosis::Diagnosis;
 use crate::note::Note;
 use crate::options::key;
 use crate::{Error, Options, routing};
@@ -136,7 +136,7 @@ impl Model {
 
     /// Why the pastes cannot show that a historical is safe to stop.
     pub(crate) fn doubt_on_stopping(&self, options: &Options) -> Result<Option<String>, Error> {
-        Ok(findings::stopping::doubt(&self.evidence(options)?, options.flag(key::UNREAD)))
+        Ok(findings::stopping::doubt(&self.evidence(options)?, options))
     }
 
     fn evidence(&self, options: &Options) -> Result<Evidence<'_>, Error> {
@@ -191,27 +191,7 @@ impl Model {
             diagnosis.notes.push(Note::remark(CACHING_COST));
         }
         findings::diagnose(&evidence, self.sizes(), diagnosis);
-        let (mut down, doubt) = (self.down(routing, options)?, self.doubt_on_stopping(options)?);
-        // A simulated loss asks another question, so it is judged only where the pastes allow.
-        down.extend(options.list(key::REMOVE).filter(|_| doubt.is_none()).filter_map(|name| self.holders().find(name)));
-        if !down.is_empty() {
-            findings::stopping::diagnose(&evidence, self.holders(), &down, doubt.as_deref(), diagnosis);
-        }
-        let asked = crate::format::names(options.list(key::DOWN).chain(options.list(key::CRASHED)), 3);
-        match doubt {
-            Some(doubt) if down.is_empty() && !asked.is_empty() && routing.is_empty() => {
-                diagnosis.conclusions.push(findings::stopping::unproven(&asked, &doubt));
-            }
-            None if options.get(key::MIN_REPLICAS).is_some() => {
-                let keep = routing::settings::at_least_one(options, key::MIN_REPLICAS)?;
-                let found = findings::few_replicas::check(self.holders(), &down, keep);
-                diagnosis
-                    .conclusions
-                    .extend(found.map(|own| findings::about_all(own, evidence.cluster).about([Subject::WhatIf])));
-            }
-            _ => {}
-        }
-        Ok(())
+        findings::stopping::diagnose(self, &evidence, routing, options, diagnosis)
     }
 
     pub(crate) fn tier_reports(

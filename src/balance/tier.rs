@@ -49,7 +49,7 @@ pub struct Server {
 }
 
 /// A segment on a server, packed so that sorting by time is sorting integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Replica(u64);
 
 impl Replica {

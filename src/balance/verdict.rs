@@ -1,8 +1,10 @@
 //! A tier's answer in one line, and what it rests on.
 
+use foldhash::HashMap;
+
 use super::balancer::{Balancer, SplitMix64, Strategy, Subject};
 use super::measure::{BALANCED_SCORE, Disks, NEARLY_FULL};
-use super::tier::{System, Tier};
+use super::tier::{Replica, System, Tier};
 use crate::format;
 
 /// Enough to see any server that takes more than one move in a hundred.
@@ -135,19 +137,29 @@ impl Outlook {
     /// With what the tier's cost would fall by, if each move gained as much as it would alone.
     fn of(tier: &Tier) -> (Outlook, f64) {
         let (balancer, total) = (Balancer::new(tier, Strategy::Cost), tier.replica_count());
-        let mut outlook = Outlook { arrivals: vec![0; tier.servers.len()], ..Outlook::default() };
-        let (mut random, mut gain) = (SplitMix64(0), 0.0);
-        let replicas = tier.servers.iter().enumerate();
-        let replicas =
-            replicas.flat_map(|(source, server)| server.replicas.iter().map(move |replica| (source, *replica)));
-        for (seen, (source, replica)) in replicas.enumerate() {
-            if random.below(total - seen) >= SAMPLE - outlook.sampled {
+        let replicas = || {
+            let servers = tier.servers.iter().enumerate();
+            servers.flat_map(|(source, server)| server.replicas.iter().map(move |replica| (source, *replica)))
+        };
+        let (mut random, mut sample) = (SplitMix64(0), Vec::new());
+        for (seen, placed) in replicas().enumerate() {
+            if random.below(total - seen) < SAMPLE - sample.len() {
+                sample.push(placed);
+            }
+        }
+        let mut holders: HashMap<Replica, Vec<usize>> =
+            sample.iter().map(|(_, replica)| (*replica, Vec::new())).collect();
+        replicas().for_each(|(server, replica)| holders.get_mut(&replica).into_iter().for_each(|own| own.push(server)));
+        let mut outlook = Outlook { sampled: sample.len(), movable: 0, arrivals: vec![0; tier.servers.len()] };
+        let mut gain = 0.0;
+        for (source, replica) in sample {
+            let (segment, chunk) = (replica.segment(), tier.chunks[replica.chunk()]);
+            // No server is cheaper than nothing.
+            if balancer.cost(source, chunk, true).total() == 0.0 {
                 continue;
             }
-            let (segment, chunk) = (replica.segment(), tier.chunks[replica.chunk()]);
-            let holders = if tier.catalog.is_group(segment) { vec![source] } else { tier.holders(segment) };
-            let subject = Subject { chunk, bytes: tier.bytes_of(Some(segment)), holders: &holders };
-            outlook.sampled += 1;
+            let holders = if tier.catalog.is_group(segment) { &[source] } else { &holders[&replica][..] };
+            let subject = Subject { chunk, bytes: tier.bytes_of(Some(segment)), holders };
             if let Some(decision) = balancer
                 .choose(&subject, Some(source))
                 .filter(|made| !made.tied.contains(&source) && !tier.is_broadcast(replica))

@@ -4,7 +4,11 @@
 use std::rc::Rc;
 
 use super::Case;
+use crate::formats::is_only_names;
+use crate::paste::Search;
 use crate::share::Paste;
+#[cfg(feature = "views")]
+use crate::share::{self, Anonymised, Part};
 use crate::{Error, Options};
 
 /// Keeping more would double the memory of the cases where memory matters.
@@ -14,6 +18,9 @@ pub(super) struct Copies {
     /// `None` once one did not fit.
     pastes: Option<Vec<Paste>>,
     room: usize,
+    /// Where the room is unlimited, each paste's documents. That spares reading a large case again.
+    #[cfg(feature = "views")]
+    claimed: Vec<Vec<Part>>,
     #[cfg(feature = "views")]
     twin: std::cell::RefCell<Option<Twin>>,
 }
@@ -23,7 +30,7 @@ struct Twin {
     case: Rc<Case>,
     /// The options that it was made under.
     basis: Options,
-    anonymised: crate::share::Anonymised,
+    anonymised: Anonymised,
 }
 
 impl Default for Copies {
@@ -31,6 +38,8 @@ impl Default for Copies {
         Copies {
             pastes: Some(Vec::new()),
             room: USUAL_ROOM,
+            #[cfg(feature = "views")]
+            claimed: Vec::new(),
             #[cfg(feature = "views")]
             twin: Default::default(),
         }
@@ -42,20 +51,8 @@ impl Copies {
         Copies { room: usize::MAX, ..Copies::default() }
     }
 
-    pub fn make(&self, name: &str, bytes: &[u8]) -> Option<Paste> {
-        (self.pastes.is_some() && bytes.len() <= self.room).then(|| (name.to_owned(), bytes.to_vec()))
-    }
-
-    pub fn keep(&mut self, copy: Option<Paste>) {
-        #[cfg(feature = "views")]
-        self.twin.take();
-        match (&mut self.pastes, copy) {
-            (Some(pastes), Some(copy)) => {
-                self.room -= copy.1.len();
-                pastes.push(copy);
-            }
-            _ => self.pastes = None,
-        }
+    fn is_unlimited(&self) -> bool {
+        self.room == usize::MAX
     }
 
     /// All pastes, unless one was too large to keep.
@@ -65,18 +62,51 @@ impl Copies {
                 .with_hint("Start it with `Case::keeping_pastes()`.")
         })
     }
+}
+
+impl Case {
+    /// Reads a paste, and keeps what anonymising needs of it.
+    pub(super) fn read_and_keep(&mut self, name: &str, bytes: Vec<u8>) -> Result<(), Error> {
+        let Copies { pastes, room, .. } = &self.copies;
+        let copy = (pastes.is_some() && bytes.len() <= *room).then(|| bytes.clone());
+        let (is_unlimited, search) = (self.copies.is_unlimited(), Search::Unless(is_only_names));
+        cfg_select! {
+            feature = "views" => {
+                let mut parts = Vec::new();
+                self.read(name, bytes, search, &mut |document, taken| {
+                    parts.extend(is_unlimited.then(|| Part::of(document, taken)).flatten());
+                })?;
+                self.copies.claimed.push(parts);
+                self.copies.twin.take();
+            }
+            _ => { self.read(name, bytes, search, &mut |_, _| {})?; }
+        }
+        match (&mut self.copies.pastes, copy) {
+            (Some(pastes), Some(copy)) => {
+                self.copies.room -= if is_unlimited { 0 } else { copy.len() };
+                pastes.push((name.to_owned(), copy));
+            }
+            _ => self.copies.pastes = None,
+        }
+        Ok(())
+    }
+
+    /// For each paste of a case that keeps them, its documents.
+    #[cfg(feature = "views")]
+    pub(crate) fn claimed(&self) -> &[Vec<Part>] {
+        &self.copies.claimed
+    }
 
     /// The twin, and `options` under its aliases.
     #[cfg(feature = "views")]
-    pub fn twin(&self, options: &Options) -> Result<(Rc<Case>, Options), Error> {
-        use crate::share::Anonymised;
-
-        let (basis, mut known) = (Anonymised::basis(options), self.twin.borrow_mut());
+    pub(super) fn twin(&self, options: &Options) -> Result<(Rc<Case>, Options), Error> {
+        let (basis, mut known) = (Anonymised::basis(options), self.copies.twin.borrow_mut());
         let mut twin = match known.take().filter(|twin| twin.basis == basis) {
             Some(twin) => twin,
             None => {
-                let (mut anonymised, case) = Anonymised::of(self.all()?, options)?;
-                anonymised.pastes = Vec::new();
+                let again = (!self.copies.is_unlimited()).then(|| Case::keeping(self.copies.all()?)).transpose()?;
+                let mut anonymised = Anonymised::of_case(again.as_ref().unwrap_or(self), options)?;
+                let case = share::twin(self, std::mem::take(&mut anonymised.pastes))?;
                 Twin { case: Rc::new(case), basis, anonymised }
             }
         };
@@ -86,7 +116,12 @@ impl Copies {
     }
 
     #[cfg(not(feature = "views"))]
-    pub fn twin(&self, _: &Options) -> Result<(Rc<Case>, Options), Error> {
+    pub(super) fn twin(&self, _: &Options) -> Result<(Rc<Case>, Options), Error> {
         Err(Error::new("the option `anonymise` needs a build with every view"))
+    }
+
+    pub(crate) fn keeping(pastes: &[Paste]) -> Result<Case, Error> {
+        let mut case = Case::keeping_pastes();
+        pastes.iter().try_for_each(|(name, bytes)| case.add(name, &bytes[..])).map(|()| case)
     }
 }

@@ -81,13 +81,13 @@ impl Case {
     /// Gives `look` the case and the options that a screen is of, which are under aliases if `options` ask for that.
     #[cfg(feature = "web")]
     pub(crate) fn as_shown<T>(&self, options: &Options, look: impl FnOnce(&Case, &Options) -> T) -> Result<T, Error> {
-        let twin = options.wants_aliases().then(|| self.copies.twin(options)).transpose()?;
+        let twin = options.wants_aliases().then(|| self.twin(options)).transpose()?;
         let (case, options) = twin.as_ref().map_or((self, options), |(twin, options)| (twin, options));
         Ok(look(case, options))
     }
 
     fn inquire<T>(&self, options: &Options, answer: fn(Inquiry) -> Result<T, Error>) -> Result<T, Error> {
-        let twin = options.wants_aliases().then(|| self.copies.twin(options)).transpose()?;
+        let twin = options.wants_aliases().then(|| self.twin(options)).transpose()?;
         let (case, asked) = twin.as_ref().map_or((self, options), |(twin, options)| (twin, options));
         let problems = options.problems();
         #[cfg(feature = "archives")]

@@ -9,10 +9,10 @@ mod release;
 
 use std::cell::Cell;
 
-use crate::formats::{self, Claim, Format, Models, Taken, is_only_names};
+use crate::formats::{self, Claim, Format, Models, Taken};
 use crate::note::{self, Note, NoteKind};
 use crate::paste::ending::Ending;
-use crate::paste::{self, Document, Kind, PasteSummary};
+use crate::paste::{self, Document, Kind, PasteSummary, Search};
 use crate::{Error, View};
 
 const LONGEST_BARE_MESSAGE: usize = 4096;
@@ -90,10 +90,7 @@ impl Case {
             drop(bytes);
             return self.add_archive(name, members);
         }
-        let copy = self.copies.make(name, &bytes);
-        self.read(name, bytes, &mut |_, _| {})?;
-        self.copies.keep(copy);
-        Ok(())
+        self.read_and_keep(name, bytes)
     }
 
     /// As [`Case::add`], and shows `claimed` each document with the formats that claimed it.
@@ -101,6 +98,7 @@ impl Case {
         &mut self,
         name: &str,
         bytes: Vec<u8>,
+        search: Search,
         claimed: &mut dyn FnMut(&Document, &[Taken]),
     ) -> Result<(), Error> {
         let mut contents: Vec<String> = Vec::new();
@@ -108,7 +106,7 @@ impl Case {
         let (paste, is_all_prose) = (self.pastes.len(), Cell::new(cfg!(feature = "views")));
         let short = (bytes.len() <= LONGEST_BARE_MESSAGE && cfg!(feature = "views")).then(|| bytes.clone());
         let mut offer = |bytes, is_last_resort| {
-            paste::offer_documents(name, paste, bytes, is_only_names, &mut |document, notes| {
+            paste::offer_documents(name, paste, bytes, search, &mut |document, notes| {
                 let answer = match is_last_resort {
                     true => self.models().offer_among(Format::is_last_resort, document, notes),
                     false => self.models().offer(document, notes),
@@ -125,7 +123,7 @@ impl Case {
                         contents.push((*label).to_owned());
                     }
                 }
-                if cfg!(feature = "views") && !taken.is_empty() {
+                if cfg!(feature = "views") && taken.iter().any(|taken| !formats::keeps_only_names(taken.format)) {
                     self.signs.see_stack_traces(document.text);
                 }
                 claimed(document, &taken);

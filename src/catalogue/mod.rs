@@ -5,7 +5,6 @@
 mod manual;
 mod matching;
 mod pattern;
-pub(crate) mod trace;
 
 use std::sync::{LazyLock, OnceLock};
 

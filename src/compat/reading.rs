@@ -39,15 +39,16 @@ pub type Offer<'a> = dyn FnMut(&Document, &mut Vec<String>) -> Result<Claim, Rea
 /// No document was claimed, or the paste is not text, or it is larger than [`paste::MAX_BYTES`].
 pub fn read(name: &str, paste: usize, bytes: Vec<u8>, offer: &mut Offer) -> Result<Reading, Error> {
     let mut contents = Vec::new();
-    let outcome = paste::offer_documents(name, paste, bytes, |_| false, &mut |document, notes| {
-        let mut texts = Vec::new();
-        let Some(label) = offer(document, &mut texts)? else { return Ok(false) };
-        notes.extend(texts.into_iter().map(Note::remark));
-        if !contents.contains(&label) {
-            contents.push(label);
-        }
-        Ok(true)
-    })?;
+    let outcome =
+        paste::offer_documents(name, paste, bytes, paste::Search::Unless(|_| false), &mut |document, notes| {
+            let mut texts = Vec::new();
+            let Some(label) = offer(document, &mut texts)? else { return Ok(false) };
+            notes.extend(texts.into_iter().map(Note::remark));
+            if !contents.contains(&label) {
+                contents.push(label);
+            }
+            Ok(true)
+        })?;
     let paste::Outcome { bytes, notes, has_unread_parts, .. } = outcome;
     Ok(Reading { bytes, contents, notes: note::texts(notes).collect(), has_unread_parts })
 }

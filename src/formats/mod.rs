@@ -98,14 +98,32 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Format> {
     LISTS.iter().copied().flatten()
 }
 
-/// Whether `json` goes to the reader of a table's states, which keeps only segments, servers and states.
-#[allow(unused_variables, reason = "only Routing has such a reader")]
+/// Whether `format` keeps nothing but the names and figures of segments and servers. Its documents are the largest.
+#[allow(unused_variables, reason = "only Routing and Balance have such readers")]
+pub(crate) fn keeps_only_names(format: &Format) -> bool {
+    let formats: &[&Format] = &[
+        #[cfg(feature = "routing")]
+        &routing::controller::TABLE_VIEW,
+        #[cfg(feature = "balance")]
+        &balance::system_tables::FORMAT,
+    ];
+    formats.contains(&format)
+}
+
+/// Whether `json` goes to a format that [`keeps_only_names`].
+#[allow(unused_variables, reason = "only Routing and Balance have such readers")]
 pub(crate) fn is_only_names(json: &crate::paste::Document) -> bool {
+    let glance = Glance::of(*json);
+    #[cfg(feature = "balance")]
+    if balance::system_tables::is_placement(&glance) {
+        return true;
+    }
     cfg_select! {
-        feature = "routing" => {{
-            let glance = Glance::of(*json);
-            (routing::controller::TABLE_VIEW.detect)(&glance) && !(table_config::FORMAT.detect)(&glance)
-        }}
+        feature = "routing" => {
+            json.text.starts_with('{')
+                && (routing::controller::TABLE_VIEW.detect)(&glance)
+                && !(table_config::FORMAT.detect)(&glance)
+        }
         _ => false,
     }
 }

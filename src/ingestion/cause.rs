@@ -1,6 +1,7 @@
 //! The root cause in a stack trace or a stretch of log.
 
 use crate::format;
+use crate::trace::{chain, is_cause};
 
 /// What a failure's text contains, and what to do about it. The first match wins.
 pub(crate) const KNOWN: [(&[&str], &str); 8] = [
@@ -33,13 +34,11 @@ pub struct Cause {
 impl Cause {
     pub fn of(trace: &str) -> Option<Cause> {
         let lines = || trace.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("at "));
-        let innermost = lines().filter_map(|line| line.strip_prefix("Caused by: ")).next_back();
-        let line = innermost.or(lines().find(|line| remedy(line).is_some())).or(lines().next())?;
-        let class_end = line.find([':', ' ']).unwrap_or(line.len());
-        let is_class = line[..class_end].ends_with("Exception") || line[..class_end].ends_with("Error");
-        let start = line[..class_end].rfind('.').filter(|_| is_class).map_or(0, |dot| dot + 1);
-        let text = format::clip(&line[start..], 200).replace('`', "'");
-        Some(Cause { text, remedy: remedy(line).or_else(|| lines().find_map(remedy)) })
+        let line = lines().find(|line| remedy(line).is_some()).or(lines().next())?;
+        let innermost = chain(if lines().any(is_cause) { trace } else { line }).pop();
+        let text = innermost.map_or(line.to_owned(), |link| link.under(link.simple_class()));
+        let remedy = remedy(&text).or_else(|| lines().find_map(remedy));
+        Some(Cause { text: format::clip(&text, 200).replace('`', "'"), remedy })
     }
 }
 

@@ -7,6 +7,8 @@ pub struct Tasks {
     pub waiting: Vec<String>,
     /// How many groups of partitions the tasks read, which is `taskCount`.
     pub groups: usize,
+    /// How many tasks should read each partition.
+    pub replicas: usize,
 }
 
 /// The stored offset that the supervisor's last error says is no longer in the stream.

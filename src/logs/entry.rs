@@ -1,9 +1,9 @@
 //! Splits text into entries: a log line with its further lines and stack trace, or a bare error.
 
 use crate::catalogue;
-use crate::catalogue::trace;
 use crate::paste::log::{self, Level};
 use crate::paste::offset_in;
+use crate::trace;
 
 /// A longer one is cut in two, so that no entry is the whole of a large file.
 const MOST_LINES: usize = 2000;
@@ -62,7 +62,7 @@ impl<'a> Entry<'a> {
 
     /// It is of Druid's request log.
     pub fn is_request_line(&self) -> bool {
-        let cells = self.message.split_once("uery/time\":").filter(|_| self.message.ends_with('}'));
+        let cells = self.message.strip_suffix('}').and_then(|message| message.split_once("uery/time\":"));
         cells.is_some_and(|(_, rest)| rest.contains("\t{\"") || rest.contains(" {\"query"))
     }
 

@@ -2,11 +2,11 @@
 
 use super::named::Named;
 use super::{Entry, template};
-use crate::catalogue::trace::{self, Link};
 use crate::catalogue::{Failure, Harm, Match, Origin};
 use crate::format;
 use crate::hashing::fingerprint;
 use crate::paste::log::Level;
+use crate::trace::{self, Link};
 
 /// Names are gathered from this many entries of a kind.
 const MOST_SEARCHED: usize = 40;

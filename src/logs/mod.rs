@@ -13,9 +13,10 @@ use foldhash::{HashMap, HashSet};
 pub use entry::Entry;
 pub use kind::{Kind, Standing, system_in};
 
-use crate::catalogue::{self, Candidate, Failure, Match, Origin, trace};
+use crate::catalogue::{self, Candidate, Failure, Match, Origin};
 use crate::hashing::fingerprint;
 use crate::paste::log::Level;
+use crate::trace;
 
 /// For routine lines, for warnings and for errors, each. Further kinds are counted together.
 const MOST_KINDS: usize = 1000;

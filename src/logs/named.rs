@@ -3,9 +3,9 @@
 use super::template::name_at;
 use crate::balance::segment_id;
 use crate::catalogue::Match;
-use crate::catalogue::trace;
 use crate::names::segment::StreamName;
 use crate::names::without_type;
+use crate::trace;
 
 const MOST_OF_A_SORT: usize = 32;
 const LONGEST_NAME: usize = 256;

@@ -24,7 +24,7 @@ fn terms(kind: &Kind) -> String {
     if kind.failure.is_some_and(|failure| !failure.vague || root.is_none()) {
         return kind.phrase.clone();
     }
-    let class = root.filter(|root| crate::catalogue::trace::is_public(&root.class));
+    let class = root.filter(|root| crate::trace::is_public(&root.class));
     let message = root.map_or(kind.template.clone(), |root| template::of(&root.message));
     let is_name =
         |word: &str| super::named::SORTS.iter().any(|(sort, ..)| kind.named.of(*sort).iter().any(|name| name == word));

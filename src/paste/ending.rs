@@ -66,7 +66,7 @@ impl<'a> Document<'a> {
     /// The document without what `judge` calls unfinished, given the last line and the one above it. The note is for
     /// a reader that goes on to claim the document.
     pub(crate) fn up_to_cut(&self, judge: &dyn Fn(&str, &str) -> Ending) -> (Document<'a>, Option<Note>) {
-        let Some((line, above)) = open_line(self.text).filter(|_| self.kind == super::Kind::Text) else {
+        let Some((line, above)) = (self.kind == super::Kind::Text).then(|| open_line(self.text)).flatten() else {
             return (*self, None);
         };
         let (ending, mut document) = (judge(line, above), *self);

@@ -80,6 +80,12 @@ impl<'a> Json<'a> {
         self.text.trim_matches('"').parse().ok().or_else(whole)
     }
 
+    /// As [`Json::as_i64`], for a count or another narrower type.
+    #[cfg_attr(not(feature = "balance"), allow(dead_code, reason = "only Druid's readers ask"))]
+    pub(crate) fn as_whole<Whole: TryFrom<i64>>(self) -> Option<Whole> {
+        self.as_i64()?.try_into().ok()
+    }
+
     pub fn as_f64(self) -> Option<f64> {
         crate::format::parse_number(self.text.trim_matches('"'))
     }

@@ -41,7 +41,7 @@ use offering::Offering;
 /// The largest paste that is read, counted after decompression.
 pub const MAX_BYTES: usize = 1 << 30;
 
-/// Searching a larger ideal state for credentials would add a quarter to the time that it takes to read.
+/// Searching a larger ideal state or placement for credentials would add a quarter to the time that it takes to read.
 const LARGEST_ALWAYS_SEARCHED: usize = 8 << 20;
 
 /// What reading one paste gave.
@@ -60,8 +60,17 @@ pub(crate) struct Outcome {
 /// Receives each document of a paste, with a list for its notes, and tells whether it was claimed.
 pub(crate) type Taker<'a> = dyn FnMut(&Document, &mut Vec<Note>) -> Result<bool, ReadError> + 'a;
 
-/// Finds the documents in a paste and offers each in order, with credentials masked. `is_only_names` tells the JSON of
-/// which a reader keeps nothing else.
+/// Whether a paste is searched for credentials.
+#[derive(Clone, Copy)]
+pub(crate) enum Search {
+    /// Unless it is large JSON of which, by this test, a reader keeps only names.
+    Unless(fn(&Document) -> bool),
+    /// It was written from text that had been.
+    #[cfg_attr(not(feature = "views"), allow(dead_code, reason = "only a build with every view anonymises"))]
+    Done,
+}
+
+/// Finds the documents in a paste and offers each in order, with credentials masked.
 ///
 /// # Errors
 /// No document was claimed, or the paste is not text, or it is larger than [`MAX_BYTES`].
@@ -69,21 +78,20 @@ pub(crate) fn offer_documents(
     name: &str,
     paste: usize,
     bytes: Vec<u8>,
-    is_only_names: fn(&Document) -> bool,
+    search: Search,
     take: &mut Taker,
 ) -> Result<Outcome, Error> {
     let read = || {
         let unpacked = decode::unpack(bytes)?;
         let mut outcome = Outcome { bytes: unpacked.bytes.len(), ..Outcome::default() };
         let text = unpacked.text(&mut outcome.notes)?;
-        if IS_CORE {
+        let (Search::Unless(is_only_names), false) = (search, IS_CORE) else {
             return offer_text(name, paste, &text, take, outcome);
-        }
+        };
         let json = Document { name, paste, ..Document::new(Kind::Json, text.trim_ascii()) };
         if text.len() > LARGEST_ALWAYS_SEARCHED
             && outcome.notes.is_empty()
-            && json.text.starts_with('{')
-            && json.text.ends_with('}')
+            && matches!(json.text.as_bytes(), [b'{', .., b'}'] | [b'[', .., b']'])
             && is_only_names(&json)
         {
             let mut notes = Vec::new();

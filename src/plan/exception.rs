@@ -111,7 +111,7 @@ impl Exception {
     /// The innermost exception of a stack trace that neither the code nor the catalogue explains.
     #[cfg(feature = "diagnostics")]
     pub(crate) fn unknown_root(&self) -> Option<String> {
-        let root = crate::catalogue::trace::chain(&self.message).pop().filter(|root| root.class.contains('.'))?;
+        let root = crate::trace::chain(&self.message).pop().filter(|root| root.class.contains('.'))?;
         (self.is_one_of(&[160, 200, 450, 600]) && self.known().is_none()).then(|| root.under(root.simple_class()))
     }
 

@@ -9,7 +9,7 @@ use crate::formats::redact::Aliases;
 use crate::formats::routing::instances;
 use crate::formats::{Claim, Format, Taken, logs};
 use crate::options::key;
-use crate::paste::{Document, Kind, shown_name};
+use crate::paste::{Document, Kind, PasteSummary, Search};
 use crate::routing::keys;
 use crate::{Case, Error, Options};
 
@@ -29,7 +29,7 @@ const REPLICA_CYCLE: u32 = 840;
 /// A paste cannot be read, or nothing that can be read is left of it.
 pub fn anonymise(pastes: &[Paste], options: &Options) -> Result<(Vec<Paste>, Options), Error> {
     let (pastes, options) = without_archives(pastes, options)?;
-    let (mut anonymised, _) = Anonymised::of(&pastes, &options)?;
+    let mut anonymised = Anonymised::of(&pastes, &options)?;
     let options = anonymised.options(&options);
     Ok((anonymised.pastes, options))
 }
@@ -47,21 +47,21 @@ pub(crate) struct Anonymised {
 }
 
 impl Anonymised {
-    /// Also gives the case that they make, since reading it is what shows that they can be read.
-    pub fn of(pastes: &[Paste], options: &Options) -> Result<(Anonymised, Case), Error> {
-        let (mut case, mut claimed) = (Case::new(), Vec::new());
-        for (name, bytes) in pastes {
-            let (name, mut parts) = (shown_name(name).into_owned(), Vec::new());
-            case.read(&name, bytes.clone(), &mut |document, taken| parts.extend(Part::of(document, taken)))?;
-            claimed.push((name, parts));
-        }
-        let fixed_replicas = fixed_replicas(&case, &Anonymised::basis(options));
-        let (has_unread, credentials) = (case.has_unread_note(), case.credentials);
-        drop(case);
+    /// # Errors
+    /// A paste cannot be read, before or after.
+    pub fn of(pastes: &[Paste], options: &Options) -> Result<Anonymised, Error> {
+        let case = Case::keeping(pastes)?;
+        let anonymised = Anonymised::of_case(&case, options)?;
+        // Reading them is what shows that they can be read.
+        twin(&case, anonymised.pastes.clone()).map(|_| anonymised)
+    }
 
+    /// Of a case that keeps its pastes.
+    pub fn of_case(case: &Case, options: &Options) -> Result<Anonymised, Error> {
+        let fixed_replicas = fixed_replicas(case, &Anonymised::basis(options));
         let write = |aliases: &mut Aliases| {
             let mut written = Vec::new();
-            for (name, parts) in &claimed {
+            for (PasteSummary { name, .. }, parts) in case.pastes().iter().zip(case.claimed()) {
                 let blame = |error| Error { source: Some(name.clone()), ..error };
                 let text = paste_text(aliases, parts).map_err(blame)?;
                 let is_live = parts.iter().any(|part| part.formats.contains(&&instances::LIVE));
@@ -73,16 +73,14 @@ impl Anonymised {
         let mut aliases = Aliases::default();
         write(&mut aliases)?;
         aliases.settle();
-        let (written, fixed_replicas) = write(&mut aliases)?;
-
-        let mut twin = Case::new();
-        for ((alias, bytes), (name, _)) in written.iter().zip(&claimed) {
-            twin.read(alias, bytes.clone(), &mut |_, _| {}).map_err(|_| Error {
-                source: Some(name.clone()),
-                ..Error::new("nothing readable is left of this paste once it is anonymised").with_hint("Leave it out.")
-            })?;
-        }
-        Ok((Anonymised { pastes: written, credentials, aliases, fixed_replicas, has_unread }, twin))
+        let (pastes, fixed_replicas) = write(&mut aliases)?;
+        Ok(Anonymised {
+            pastes,
+            credentials: case.credentials,
+            aliases,
+            fixed_replicas,
+            has_unread: case.has_unread_note(),
+        })
     }
 
     /// The options that the aliased pastes depend on.
@@ -99,8 +97,20 @@ impl Anonymised {
     }
 }
 
+/// The case that the anonymised `pastes` of `real` make.
+pub(crate) fn twin(real: &Case, pastes: Vec<Paste>) -> Result<Case, Error> {
+    let mut twin = Case::new();
+    for ((alias, bytes), real) in pastes.into_iter().zip(real.pastes()) {
+        twin.read(&alias, bytes, Search::Done, &mut |_, _| {}).map_err(|_| Error {
+            source: Some(real.name.clone()),
+            ..Error::new("nothing readable is left of this paste once it is anonymised").with_hint("Leave it out.")
+        })?;
+    }
+    Ok(twin)
+}
+
 /// A claimed document, kept beyond its reading.
-struct Part {
+pub(crate) struct Part {
     formats: Vec<&'static Format>,
     kind: Kind,
     text: String,
@@ -109,7 +119,7 @@ struct Part {
 }
 
 impl Part {
-    fn of(document: &Document, taken: &[Taken]) -> Option<Part> {
+    pub fn of(document: &Document, taken: &[Taken]) -> Option<Part> {
         let Document { kind, text, lead_in, is_partial, .. } = *document;
         let mut formats: Vec<_> =
             taken.iter().filter(|taken| taken.claim != Claim::Repeat).map(|taken| taken.format).collect();

@@ -19,9 +19,9 @@ mod rows;
 mod tables;
 
 #[cfg(feature = "views")]
-pub(crate) use anonymise::Anonymised;
-#[cfg(feature = "views")]
 pub use anonymise::anonymise;
+#[cfg(feature = "views")]
+pub(crate) use anonymise::{Anonymised, Part, twin};
 #[cfg(all(feature = "full", target_arch = "wasm32"))]
 pub(crate) use link::fragment;
 pub use link::{MAX_LINK_LENGTH, Paste, decode, encode, is_link};

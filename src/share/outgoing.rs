@@ -24,7 +24,7 @@ impl Outgoing {
             false => (pastes, 0),
             #[cfg(feature = "views")]
             true => {
-                let (mut anonymised, _) = super::Anonymised::of(&pastes, &options)?;
+                let mut anonymised = super::Anonymised::of(&pastes, &options)?;
                 options = anonymised.options(&options);
                 (Cow::Owned(anonymised.pastes), anonymised.credentials)
             }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::View;
-use crate::catalogue::trace;
 use crate::logs::entry;
 use crate::options::key;
 use crate::paste::offset_in;
+use crate::trace;
 use crate::{Case, Options};
 
 /// The paste is read again for each table, so these bound the work.

@@ -63,3 +63,20 @@ fn a_healthy_status_does_not_hide_a_loss() {
     let stats = format!(r#"{{"0":{{"index_kafka_events_a_b":{{"totals":{totals}}}}}}}"#);
     assert_has(&told(&pasted(&[&healthy, &stats]), "supervisor-rows-dropped"), &["thrown away all 5,000"]);
 }
+
+#[test]
+fn a_lost_replica_is_not_green() {
+    let mut status: serde_json::Value = serde_json::from_str(&text("supervisor-healthy-2.json")).unwrap();
+    status["payload"]["replicas"] = 2.into();
+    let tasks = status["payload"]["activeTasks"].as_array().unwrap().clone();
+    let mut found = Vec::new();
+    for mut twin in tasks {
+        let report = report(&pasted(&[&status.to_string()]));
+        assert_eq!(alarms(&report), ["supervisor-tasks-missing"]);
+        found.push(told(&report, "supervisor-tasks-missing"));
+        twin["id"] = format!("{}2", twin["id"].as_str().unwrap()).into();
+        status["payload"]["activeTasks"].as_array_mut().unwrap().push(twin);
+    }
+    assert_has(&found[1], &["Partitions 1 and 3", "1 of 2 tasks"]);
+    assert_eq!(report(&pasted(&[&status.to_string()]))["verdict"]["tone"], "good");
+}

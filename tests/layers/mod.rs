@@ -7,7 +7,7 @@ const LAYERS: &[&[&str]] = &[
     &["hashing", "note", "time", "error", "view", "sql", "secrets", "generated"],
     &["format", "names"],
     &["options", "paste"],
-    &["catalogue", "diagnosis", "guide", "pinot", "release"],
+    &["catalogue", "diagnosis", "guide", "pinot", "release", "trace"],
     &["call", "repair", "verdict"],
     &["plan", "routing"],
     &["balance", "ingestion", "fix", "advice"],

@@ -61,7 +61,7 @@ impl CostIndex {
     /// out by their first layer, for a fraction of the work.
     #[inline]
     pub fn exceeds(&self, server: usize, chunk: Chunk, limit: f64) -> bool {
-        let floor = |layer: &Layer| SCALE * (layer.against(chunk.interval, 0.0) - layer.most_beyond_window());
+        let floor = |layer: &Layer| SCALE * layer.at_least(chunk.interval);
         let mut sum = 0.0;
         self.servers[server].iter().any(|shelf| {
             sum += match &shelf.datasources {

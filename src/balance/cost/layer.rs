@@ -6,6 +6,7 @@
 
 use std::sync::OnceLock;
 
+use super::boundaries::Boundaries;
 use super::{Interval, Step, WINDOW, units};
 use crate::time::HOUR;
 
@@ -18,7 +19,7 @@ const MANY_PIECES: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
-    boundaries: Vec<i64>,
+    boundaries: Boundaries,
     nodes: Vec<Node>,
     /// No height has ever been greater.
     peak: f64,
@@ -51,12 +52,11 @@ impl Layer {
         };
         let gaps = intervals.iter().skip(1).zip(by_end).filter(|(next, last)| next.0.start != last.0.end).count();
         let room = intervals.len() + gaps + 1;
-        let (boundaries, nodes) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        let mut layer = Layer { boundaries, nodes, peak: 0.0, areas: Some(OnceLock::new()) };
+        let (mut times, mut nodes, mut peak) = (Vec::with_capacity(room), Vec::with_capacity(room), 0.0);
         let (mut starts, mut ends, mut node) = (intervals, by_end, Node::default());
         while let Some((ending, _)) = ends.first() {
             let at = starts.first().map_or(ending.end, |(starting, _)| starting.start.min(ending.end));
-            let step = Step::between(layer.boundaries.last().copied().unwrap_or(at), at);
+            let step = Step::between(times.last().copied().unwrap_or(at), at);
             node.left = node.left * step.decay + node.height * step.rise;
             node.ended *= step.decay;
             node.unstarted = 0.0;
@@ -70,12 +70,13 @@ impl Layer {
                 node.unstarted += f64::from(*count) * Step::over(*interval).rise;
                 starts = rest;
             }
-            if node.height > layer.peak {
-                layer.peak = node.height;
+            if node.height > peak {
+                peak = node.height;
             }
-            layer.boundaries.push(at);
-            layer.nodes.push(node);
+            times.push(at);
+            nodes.push(node);
         }
+        let mut layer = Layer { boundaries: Boundaries::new(times), nodes, peak, areas: Some(OnceLock::new()) };
         for next in (1..layer.nodes.len()).rev() {
             let (step, after) = (layer.step(next - 1), layer.nodes[next]);
             let node = &mut layer.nodes[next - 1];
@@ -88,10 +89,14 @@ impl Layer {
     /// The integral of `probe` against the layer, without the window. `own` is 1 to leave out one cover of `probe`
     /// itself, else 0: leaving it out of the heights is exact, where subtracting its cost would leave noise.
     pub fn against(&self, probe: Interval, own: f64) -> f64 {
-        let first = self.count_up_to(probe.start);
-        let later = &self.boundaries[first..];
-        let inside = match later.first() {
-            Some(next) if *next < probe.end => later.partition_point(|at| *at < probe.end),
+        self.against_from(self.boundaries.count_up_to(probe.start), probe, own)
+    }
+
+    /// `first` is the first boundary after the start of `probe`.
+    #[inline]
+    fn against_from(&self, first: usize, probe: Interval, own: f64) -> f64 {
+        let inside = match self.boundaries.get(first) {
+            Some(next) if *next < probe.end => self.boundaries.count_up_to(probe.end - 1) - first,
             _ => 0,
         };
         let (last, whole) = (first + inside, Step::over(probe));
@@ -143,7 +148,7 @@ impl Layer {
     /// As [`Layer::against`], but only for intervals within Druid's window, and exactly 0 when there are none.
     pub fn against_window(&self, probe: Interval, own: f64) -> f64 {
         let window = probe.widened(WINDOW);
-        let (first, last) = (self.count_up_to(window.start), self.count_up_to(window.end - 1));
+        let (first, last) = (self.boundaries.count_up_to(window.start), self.boundaries.count_up_to(window.end - 1));
         let own_at = |at: i64| if (probe.start..probe.end).contains(&at) { own } else { 0.0 };
         if !(first.saturating_sub(1)..last).any(|piece| self.nodes[piece].height > own_at(self.boundaries[piece])) {
             return 0.0;
@@ -152,9 +157,16 @@ impl Layer {
         (self.against(probe, own) - WINDOW_DECAY * Step::over(probe).rise * beyond).max(0.0)
     }
 
-    /// The most that the window can take from any integral.
-    pub fn most_beyond_window(&self) -> f64 {
-        2.0 * WINDOW_DECAY * self.peak
+    /// No more than [`Layer::against_window`] gives a segment that is not in the layer, for less work.
+    #[inline]
+    pub fn at_least(&self, probe: Interval) -> f64 {
+        let (first, window) = (self.boundaries.count_up_to(probe.start), probe.widened(WINDOW));
+        let is_clear = self.boundaries.get(first).is_none_or(|next| *next >= window.end)
+            && first
+                .checked_sub(1)
+                .is_none_or(|piece| self.boundaries[piece] <= window.start && self.nodes[piece].height == 0.0);
+        // The window takes at most this from any integral.
+        if is_clear { 0.0 } else { self.against_from(first, probe, 0.0) - 2.0 * WINDOW_DECAY * self.peak }
     }
 
     /// The integral of the layer against itself.
@@ -208,13 +220,13 @@ impl Layer {
 
     /// Each boundary with the height that starts there, beginning with the one in force at `from`.
     pub fn steps_from(&self, from: i64) -> impl Iterator<Item = (i64, f64)> {
-        let first = self.count_up_to(from).saturating_sub(1);
+        let first = self.boundaries.count_up_to(from).saturating_sub(1);
         self.boundaries[first..].iter().zip(&self.nodes[first..]).map(|(at, node)| (*at, node.height))
     }
 
     /// Makes `at` a boundary and gives its index.
     fn split(&mut self, at: i64) -> usize {
-        let next = self.count_up_to(at);
+        let next = self.boundaries.count_up_to(at);
         if next > 0 && self.boundaries[next - 1] == at {
             return next - 1;
         }
@@ -232,11 +244,6 @@ impl Layer {
         self.boundaries.insert(next, at);
         self.nodes.insert(next, node);
         next
-    }
-
-    #[inline(always)]
-    fn count_up_to(&self, at: i64) -> usize {
-        self.boundaries.partition_point(|boundary| *boundary <= at)
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 //! Two segments on one server cost `∫∫ e^(−λ|x−y|) dy dx` over their intervals, in hours², and twice that within one
 //! datasource. λ gives a half-life of 24 hours. Inside this module lengths are in units of 1/λ.
 
+mod boundaries;
 mod index;
 mod layer;
 

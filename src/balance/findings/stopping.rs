@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use super::{Evidence, calls, unproven};
+use super::{Evidence, about_all, calls, few_replicas, unproven};
+use crate::balance::Model;
 use crate::balance::stopping::Holders;
 use crate::balance::tier::{Server, Tier};
 use crate::diagnosis::{Conclusion, Diagnosis, Rule, Subject};
 use crate::format::{code, list, names, plural};
 use crate::options::key;
 use crate::routing::findings::{stop_loses_data, stop_unproven};
-use crate::{Severity, View, guide};
+use crate::{Error, Options, Severity, View, guide, routing};
 
 /// Why the pastes cannot show that a historical is safe to stop.
-pub(in crate::balance) fn doubt(evidence: &Evidence, is_unread: bool) -> Option<String> {
+pub(in crate::balance) fn doubt(evidence: &Evidence, options: &Options) -> Option<String> {
     let listings = &evidence.inventory.listings;
     let is_moving = listings.iter().any(|listing| !listing.queued_loads.is_empty() || !listing.queued_drops.is_empty())
         || evidence
@@ -27,19 +28,41 @@ pub(in crate::balance) fn doubt(evidence: &Evidence, is_unread: bool) -> Option<
             "Counts do not say which servers share a segment",
         ),
         (is_moving, "Segments are being loaded or dropped"),
-        (is_unread, "Part of a paste was not read"),
+        (options.flag(key::UNREAD), "Part of a paste was not read"),
     ];
     let own = own.into_iter().find(|(applies, _)| *applies).map(|(_, reason)| reason.to_owned());
     unproven::of_placement(evidence).map(|(title, _)| title).or(own)
 }
 
 pub(in crate::balance) fn diagnose(
+    model: &Model,
     evidence: &Evidence,
-    holders: &Holders,
-    down: &[usize],
-    doubt: Option<&str>,
+    routing: &routing::Model,
+    options: &Options,
     diagnosis: &mut Diagnosis,
-) {
+) -> Result<(), Error> {
+    let (mut down, doubt) = (model.down(routing, options)?, doubt(evidence, options));
+    // A simulated loss asks another question, so it is judged only where the pastes allow.
+    down.extend(options.list(key::REMOVE).filter(|_| doubt.is_none()).filter_map(|name| model.holders().find(name)));
+    if !down.is_empty() {
+        judge(evidence, model.holders(), &down, doubt.as_deref(), diagnosis);
+    }
+    let asked = names(options.list(key::DOWN).chain(options.list(key::CRASHED)), 3);
+    match doubt {
+        Some(doubt) if down.is_empty() && !asked.is_empty() && routing.is_empty() => {
+            diagnosis.conclusions.push(unproven(&asked, &doubt))
+        }
+        None if options.get(key::MIN_REPLICAS).is_some() => {
+            let keep = routing::settings::at_least_one(options, key::MIN_REPLICAS)?;
+            let found = few_replicas::check(model.holders(), &down, keep);
+            diagnosis.conclusions.extend(found.map(|own| about_all(own, evidence.cluster).about([Subject::WhatIf])));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn judge(evidence: &Evidence, holders: &Holders, down: &[usize], doubt: Option<&str>, diagnosis: &mut Diagnosis) {
     let servers: Vec<&str> = down.iter().map(|server| holders.servers[*server].as_str()).collect();
     let (losses, subject) = (holders.losses(down), names(&servers, 3));
     let has_ids = !evidence.cluster.druid_tiers().any(|tier| tier.survey().has_groups);
@@ -72,7 +95,7 @@ pub(in crate::balance) fn diagnose(
     }
 }
 
-pub(in crate::balance) fn unproven(subject: &str, doubt: &str) -> Conclusion {
+fn unproven(subject: &str, doubt: &str) -> Conclusion {
     let (label, command) = guide::of(View::Balance).by_hand()[0];
     let finding = Rule { view: View::Balance, ..stop_unproven::RULE }
         .finding(Severity::Error, format!("The pastes cannot show that it is safe to take {subject} down"))

@@ -89,14 +89,17 @@ impl Survey {
     fn visit(&mut self, tier: &Tier, server: usize, spreads: &mut foldhash::HashMap<u32, Spread>) -> ServerSurvey {
         let (index, mut surveyed) = (tier.index(), ServerSurvey::default());
         surveyed.holdings.reserve_exact(tier.servers[server].by_chunk().count());
+        // Segments lie all over memory. This short loop fetches them with the waits overlapping.
+        let segments = || tier.servers[server].replicas.iter().map(|replica| replica.segment());
+        self.has_groups |= segments().any(|segment| tier.catalog.is_group(segment));
+        let mut sizes = segments().map(|segment| tier.catalog.bytes(segment));
         for run in tier.servers[server].by_chunk() {
             let (chunk, count) = (tier.chunks[run[0].chunk()], run.len());
             let mut bytes = 0.0;
-            for segment in run.iter().map(|replica| replica.segment()) {
-                bytes += tier.bytes_of(Some(segment));
-                surveyed.listed_bytes += tier.catalog.bytes(segment).unwrap_or(0.0);
-                self.unsized_replicas += usize::from(tier.catalog.bytes(segment).is_none());
-                self.has_groups |= tier.catalog.is_group(segment);
+            for size in sizes.by_ref().take(count) {
+                bytes += size.unwrap_or_else(|| tier.bytes_of(None));
+                surveyed.listed_bytes += size.unwrap_or(0.0);
+                self.unsized_replicas += usize::from(size.is_none());
             }
             let spread = spreads.entry(chunk.datasource).or_default();
             spread.datasource = chunk.datasource;

@@ -82,6 +82,10 @@ fn heatmap(model: &Model, rows: &[&Datasource]) -> Option<Section> {
             *value = value.max(f64::from(*standing as u8 - Standing::Unwanted as u8));
         }
     }
+    let has_data = |cells: &[f64]| cells.iter().any(|value| !value.is_nan());
+    let rows: Vec<&Datasource> =
+        rows.into_iter().zip(values.chunks(width)).filter(|(_, cells)| has_data(cells)).map(|(row, _)| row).collect();
+    let mut values: Vec<f64> = values.chunks(width).filter(|cells| has_data(cells)).flatten().copied().collect();
     // The legend names only what is drawn.
     let drawn: Vec<usize> = (0..STATES.len()).filter(|state| values.contains(&(*state as f64))).collect();
     for value in values.iter_mut().filter(|value| !value.is_nan()) {
@@ -100,7 +104,10 @@ fn heatmap(model: &Model, rows: &[&Datasource]) -> Option<Section> {
         edges: timeline.edges.iter().map(|edge| *edge as f64).collect(),
         ..Heatmap::default()
     };
-    let caption = format!("Each cell shows its worst segment. Each column is {}, in UTC.", timeline.stride);
+    let caption = format!(
+        "It spans the data of the datasources in trouble. Each cell shows its worst segment. Each column is {}, in UTC.",
+        timeline.stride
+    );
     Some(Section::new("Availability by time").caption(caption).with(Block::Heatmap(heatmap)))
 }
 

@@ -1,11 +1,11 @@
 //! One kind of message: its chain of causes, what it names, and its first entry.
 
-use crate::catalogue::trace::Link;
 use crate::diagnosis::Snippet;
 use crate::figure::{Badge, Block, Node, Paint, Section, Tree};
 use crate::format;
 use crate::logs::named::SORTS;
 use crate::logs::{Kind, Model, tracker};
+use crate::trace::Link;
 
 /// Advice and searches are left to its finding, if it has one.
 pub fn sections(model: &Model, number: usize, has_finding: bool, is_in_page: bool) -> Vec<Section> {

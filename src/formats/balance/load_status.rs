@@ -58,7 +58,7 @@ fn status(document: &Document) -> Result<Option<LoadStatus>, ReadError> {
             continue;
         }
         for (datasource, count) in value.entries() {
-            let Ok(count) = count.text.parse() else { return Ok(None) };
+            let Some(count) = count.as_whole() else { return Ok(None) };
             let row = status.entry(datasource.into_owned()).or_default();
             row.replicas.get_or_insert_default().push((name.to_string(), count));
         }

@@ -2,7 +2,7 @@
 
 use super::{Answer, Claim, Format, Intake, written_by};
 use crate::View;
-use crate::balance::coordination::rules::{Action, DEFAULT, Rule, Span};
+use crate::balance::coordination::rules::{Action, Rule, Span};
 use crate::balance::cost::Interval;
 use crate::paste::json::Json;
 use crate::paste::{Document, Kind, ReadError};
@@ -77,9 +77,8 @@ fn rule(rule: Json) -> Option<Rule> {
         "drop" => Action::Drop,
         "load" => {
             let tiers = rule.get("tieredReplicants").into_iter().flat_map(Json::entries);
-            let tiers: Vec<_> = tiers
-                .map(|(tier, count)| Some((tier.into_owned(), count.text.parse().ok()?)))
-                .collect::<Option<_>>()?;
+            let tiers: Vec<_> =
+                tiers.map(|(tier, count)| Some((tier.into_owned(), count.as_whole()?))).collect::<Option<_>>()?;
             let takes_default =
                 tiers.is_empty() && rule.get("useDefaultTierForNull").and_then(Json::as_bool) != Some(false);
             Action::Load(if takes_default { vec![("_default_tier".to_owned(), 2)] } else { tiers })
@@ -112,7 +111,11 @@ fn redacted(aliases: &mut crate::formats::redact::Aliases, document: &Document) 
             written
         });
         let written = Value::from_iter(written);
-        let owner = if owner == DEFAULT { owner } else { aliases.of(crate::formats::redact::Class::Table, &owner) };
+        let owner = if owner == crate::balance::coordination::rules::DEFAULT {
+            owner
+        } else {
+            aliases.of(crate::formats::redact::Class::Table, &owner)
+        };
         if !document.text.starts_with('{') {
             return Some(format!("GET /druid/coordinator/v1/rules/{owner}\n{written}"));
         }

@@ -56,7 +56,7 @@ fn config(document: &Document) -> Result<Config, ReadError> {
     if document.is_partial {
         return Err(ReadError::new(0, "this config of the coordinator is not whole"));
     }
-    let number = |key| config.get(key)?.text.parse::<u32>().ok();
+    let number = |key| config.get(key)?.as_whole::<u32>();
     let flag = |key| config.get(key).and_then(Json::as_bool) == Some(true);
     let nodes = config.get("decommissioningNodes").into_iter().flat_map(Json::items);
     Ok(Config {

@@ -43,8 +43,7 @@ fn read_report(report: Json, payload: Json, run: usize, batch: &mut Batch, notes
     let lag_age_ms = said_at.zip(measured_at).map(|(said, measured)| said.saturating_sub(measured));
     // Kinesis gives no end offsets, and may count shards that have ended.
     let has_ends = payload.get("latestOffsets").is_some_and(|ends| !ends.is_null());
-    let partition_count =
-        payload.get("partitions").filter(|_| has_ends).and_then(|count| count.as_i64()?.try_into().ok());
+    let partition_count = payload.get("partitions").filter(|_| has_ends).and_then(Json::as_whole);
     let last_error = payload.get("recentErrors").and_then(|errors| errors.items().last());
     let expiry = |error: Json| Expired::of(&text(error, "message")?);
     let expired = last_error.and_then(expiry).filter(|own| !own.is_reset);
@@ -87,8 +86,8 @@ fn tasks(payload: Json) -> Tasks {
     let all = || payload.get("activeTasks").into_iter().flat_map(Json::items);
     let waiting: Vec<String> =
         all().filter(|task| is_waiting(*task)).map(|task| text(task, "id").unwrap_or_default()).collect();
-    let replicas = payload.get("replicas").and_then(|count| count.text.parse().ok()).unwrap_or(1_usize).max(1);
-    Tasks { running: all().count() - waiting.len(), groups: all().count().div_ceil(replicas), waiting }
+    let replicas = payload.get("replicas").and_then(Json::as_whole).unwrap_or(1_usize).max(1);
+    Tasks { running: all().count() - waiting.len(), groups: all().count().div_ceil(replicas), waiting, replicas }
 }
 
 /// `Json::get` takes a null for absent, and a trimmed paste may lack the key.

@@ -31,9 +31,7 @@ fn read(document: &Document, batch: &mut Batch, _: &mut Vec<Note>) -> Answer {
 fn totals(document: &Document) -> Result<Option<(String, Rows)>, ReadError> {
     let (mut rows, mut name) = (Rows::default(), None);
     for (_, group) in Json::parse(document.text)?.entries() {
-        let count = |task: Json, key| {
-            task.at(&["totals", "buildSegments", key]).and_then(|count| count.text.parse::<u64>().ok())
-        };
+        let count = |task: Json, key| task.at(&["totals", "buildSegments", key]).and_then(Json::as_whole::<u64>);
         let counted = group.entries().filter(|(_, task)| count(*task, "unparseable").is_some());
         let Some((id, task)) = counted.max_by_key(|(_, task)| (count(*task, "unparseable"), count(*task, "processed")))
         else {

@@ -1,12 +1,12 @@
 //! Errors as JSON: Druid's of every release, a task's status or report, and a Pinot controller's.
 
 use crate::catalogue;
-use crate::catalogue::trace;
 use crate::formats::routing::label;
 use crate::formats::{Answer, Claim, Format, Intake, written_by};
 use crate::logs::entry;
 use crate::paste::json::{Json, quote};
 use crate::paste::{Document, Kind};
+use crate::trace;
 
 const LONGEST: usize = 4 << 20;
 /// A longer message tells more than that something was not found.

@@ -1,7 +1,6 @@
 //! A log under aliases: its warnings and errors, and the lines that other formats read. Of the rest, time and level.
 
 use crate::catalogue;
-use crate::catalogue::trace;
 use crate::formats::redact::{Aliases, Class};
 use crate::formats::{Format, balance, ingestion, plan};
 use crate::logs::named::{Named, Sort};
@@ -9,6 +8,7 @@ use crate::logs::{Entry, entry, is_logged, system_in, template};
 use crate::paste::log::Level;
 use crate::paste::{Document, offset_in};
 use crate::time;
+use crate::trace;
 
 impl Format {
     /// Whether the redaction of a whole log writes what this reads of it.
@@ -24,6 +24,11 @@ impl Format {
     }
 }
 
+/// Whether a Pinot broker or server wrote it for a query.
+fn is_of_a_query(entry: &Entry) -> bool {
+    !entry.is_request_line() && (entry.is_query_line() || entry.level.is_none() && entry.text.contains("requestId="))
+}
+
 impl Aliases {
     pub(super) fn log(&mut self, document: &Document) -> String {
         let (mut out, text) = (String::new(), document.text);
@@ -31,14 +36,17 @@ impl Aliases {
         while let Some(entry) = entries.next() {
             if entry.is_request_line() {
                 out += &self.request_log(entry.text);
-            } else if entry.is_query_line() || entry.level.is_none() && entry.text.contains("requestId=") {
-                // A statement's further lines belong to it.
+            } else if is_of_a_query(&entry) {
+                // Such lines are written together, and a statement's further lines belong to it.
                 while entries
-                    .next_if(|next| !next.is_query_line() && !next.text.contains("requestId=") && !is_logged(next))
+                    .next_if(|next| {
+                        is_of_a_query(next)
+                            || !next.is_request_line() && !next.text.contains("requestId=") && !is_logged(next)
+                    })
                     .is_some()
                 {}
                 let end = entries.peek().map_or(text.len(), |next| offset_in(text, next.text));
-                out += &self.query_log(&text[offset_in(text, entry.text)..end]);
+                out = self.query_log(&text[offset_in(text, entry.text)..end], out);
             } else {
                 let unwrapped = entry.unwrapped();
                 out += &self
@@ -62,7 +70,7 @@ impl Aliases {
             // A broker turns a query away at level INFO.
             let rejection = plan::query_log::REJECTIONS.into_iter().find(|words| entry.text.contains(words));
             let own =
-                rejection.map_or_else(|| queues + &self.query_log(entry.body()), |words| format!("Request {words}…"));
+                rejection.map_or_else(|| self.query_log(entry.body(), queues), |words| format!("Request {words}…"));
             return format!("{start}{level} {}\n", if own.is_empty() { "left out" } else { own.trim_end() });
         }
         if !is_logged(entry) {

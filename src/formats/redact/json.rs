@@ -159,7 +159,7 @@ impl Aliases {
             return Ok(self.named(text, place.role));
         }
         if place.key == "serverStats" {
-            return Ok(self.log_value(place.key, text).unwrap_or_default());
+            return Ok(self.server_stats(text));
         }
         // ZooKeeper's records, traces and Druid's plans hold JSON in strings.
         if let Some(inner) = Json::parse(text).ok().filter(|inner| inner.is_object() || inner.is_array()) {

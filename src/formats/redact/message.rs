@@ -4,13 +4,13 @@ use super::aliases::{Aliases, Class};
 use super::expression::Dialect;
 use super::names::{is_instance, is_segment, is_typed_table};
 use super::vocabulary::{is_among, is_digits, is_figure, is_term};
-use crate::catalogue::trace;
 use crate::catalogue::{self, Match};
 use crate::formats::ingestion::server_log::SIGNS;
 use crate::ingestion::cause::KNOWN;
 use crate::names::segment::guess_table;
 use crate::paste::offset_in;
 use crate::time;
+use crate::trace;
 
 /// Beside the ingestion view's signs, what readers look for. These stay even if a column has one of their words as name.
 const PHRASES: [&str; 7] =

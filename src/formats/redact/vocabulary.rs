@@ -79,5 +79,13 @@ pub fn is_figure(text: &str) -> bool {
 
 /// Whether `word` is one of the space-separated `words`, in any case.
 pub fn is_among(word: &str, words: &str) -> bool {
-    words.as_bytes().split(|byte| *byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+    let (words, Some(first)) = (words.as_bytes(), word.bytes().next()) else { return false };
+    let mut places = memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), words);
+    places.any(|at| {
+        (at == 0 || words[at - 1] == b' ')
+            && words[at..]
+                .split(|byte| *byte == b' ')
+                .next()
+                .is_some_and(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+    })
 }

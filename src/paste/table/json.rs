@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use memchr::arch::all::is_prefix;
+
 use super::Sink;
 use crate::paste::ReadError;
 use crate::paste::json::Cursor;
@@ -30,8 +32,27 @@ pub fn lines(sink: &mut Sink) -> Result<(), ReadError> {
     Ok(())
 }
 
-/// The keys of the first object. Later objects may order theirs differently or lack some.
-type Columns<'a> = Vec<Cow<'a, str>>;
+/// What the first object shows.
+#[derive(Default)]
+struct Columns<'a> {
+    /// Later objects may order theirs differently or lack some.
+    keys: Vec<Cow<'a, str>>,
+    /// The text before each value, and after the last.
+    frame: Vec<&'a str>,
+}
+
+impl<'a> Columns<'a> {
+    /// Reads an object that differs from the first only in its values, as nearly all do. Gives the cursor after it.
+    fn read_alike(&self, mut cursor: Cursor<'a>, cells: &mut Vec<Cow<'a, str>>) -> Option<Cursor<'a>> {
+        for (place, text) in self.frame.iter().enumerate() {
+            is_prefix(cursor.rest().as_bytes(), text.as_bytes()).then(|| cursor.advance(text.len()))?;
+            if place < self.keys.len() {
+                cells.push(cell(&mut cursor).ok()?);
+            }
+        }
+        Some(cursor)
+    }
+}
 
 /// Further keys are left out: matching many rows against a huge header would take quadratic time.
 const MOST_COLUMNS: usize = 1024;
@@ -45,17 +66,22 @@ fn row<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns<'a>, sink: &mut Sink<'
                 sink.cells.push(cell(cursor)?);
             }
         }
-        Some(b'{') if columns.is_empty() => {
-            let mut values = Vec::new();
+        Some(b'{') if columns.keys.is_empty() => {
+            let (mut values, mut frame, mut from) = (Vec::new(), Vec::new(), start);
             cursor.enter_object()?;
             while let Some(key) = cursor.next_key()? {
+                let lead = &text[from..cursor.offset()];
                 let value = cell(cursor)?;
                 if values.len() < MOST_COLUMNS {
-                    columns.push(key);
+                    columns.keys.push(key);
                     values.push(value);
+                    frame.push(lead);
+                    from = cursor.offset();
                 }
             }
-            sink.cells.clone_from(columns);
+            frame.push(&text[from..cursor.offset()]);
+            columns.frame = frame;
+            sink.cells.clone_from(&columns.keys);
             sink.end_row(&text[start..cursor.offset()]);
             // A header object gives the type of each column.
             if !values
@@ -65,7 +91,10 @@ fn row<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns<'a>, sink: &mut Sink<'
                 sink.cells = values;
             }
         }
+        Some(b'{') if let Some(after) = columns.read_alike(cursor.clone(), &mut sink.cells) => *cursor = after,
         Some(b'{') => {
+            let columns = &columns.keys;
+            sink.cells.clear();
             sink.cells.resize(columns.len(), Cow::Borrowed(""));
             cursor.enter_object()?;
             let mut expected = 0;

@@ -12,6 +12,7 @@ use crate::balance::catalog::Detail;
 use crate::balance::cost::Interval;
 use crate::balance::inventory::ServerFacts;
 use crate::balance::segment_id;
+use crate::formats::Glance;
 use crate::paste::{Document, Kind, ReadError, table};
 use crate::{View, guide, time};
 
@@ -31,6 +32,11 @@ pub const FORMAT: Format = Format {
     read: |document, intake| listed(document, intake, read),
     redact: written_by!(|aliases, document| Ok(vec![aliases.system_table(document)])),
 };
+
+/// Whether it is a list of the objects that the query for a placement gives.
+pub(in crate::formats) fn is_placement(glance: &Glance) -> bool {
+    glance.document.text.starts_with('[') && glance.keys() == ["kind", "server", "item", "n", "max_size"]
+}
 
 fn read(document: &Document, stock: &mut Stock) -> Answer {
     let (document, note) = &table::up_to_cut(document);

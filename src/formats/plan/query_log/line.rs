@@ -22,7 +22,10 @@ pub fn read<'a>(store: &mut Store, keys: &mut Keys, source: Source, text: &'a st
     for position in 0.. {
         // A line that was wrapped by hand continues after a comma.
         let Some(next) = rest.strip_prefix(',').map(str::trim_ascii_start) else { break };
-        let Some((meaning, mut text)) = keys.read(position, next, source) else { break };
+        let Some((meaning, mut text)) = keys.read(position, next, |name, legend| Meaning::of(name, legend, source))
+        else {
+            break;
+        };
         match meaning {
             Meaning::Query => {
                 (rest, has_query) = (text, true);

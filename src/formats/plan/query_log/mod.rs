@@ -30,10 +30,11 @@ pub const FORMAT: Format = Format {
         glance.is(Kind::Text) && memmem::find(glance.document.text.as_bytes(), REQUEST.as_bytes()).is_some()
     },
     read,
-    redact: written_by!(|aliases, document| Ok(vec![aliases.query_log(document.text)])),
+    redact: written_by!(|aliases, document| Ok(vec![aliases.query_log(document.text, String::new())])),
 };
 
 const REQUEST: &str = "requestId=";
+const PROCESSED: &str = "Processed ";
 const ANNOUNCEMENT: &str = "SQL query for request ";
 /// What a broker logs in place of a statement under full redaction.
 const REDACTED: &str = "REDACTED";
@@ -102,13 +103,8 @@ impl Scanner<'_> {
     /// Reads the message that starts in `line`, the first of `text`, and gives the text after it.
     fn line<'t>(&mut self, text: &'t str, line: &str) -> Option<&'t str> {
         let [request, announcement, dropped] = &self.finders;
-        if let Some(start) = request.find(line.as_bytes()) {
-            // The log's prefix may carry the request id, too.
-            let start =
-                request.find_iter(line.as_bytes()).find(|at| opens_pairs(&line[at + REQUEST.len()..])).unwrap_or(start);
-            let prefix = &line[..start];
-            let source = if prefix.ends_with("Processed ") { Source::Server } else { Source::Broker };
-            let pairs = &text[start + REQUEST.len()..];
+        if let Some((prefix, source)) = before_request(request, line) {
+            let pairs = &text[prefix.len() + REQUEST.len()..];
             if let Some(Line { mut entry, rest, has_query, hash }) =
                 line::read(self.store, &mut self.keys[source as usize], source, pairs)
             {
@@ -135,6 +131,14 @@ impl Scanner<'_> {
         self.store.dropped = self.store.dropped.saturating_add(count);
         None
     }
+}
+
+/// What stands before the pairs of `line`, and who wrote them. The log's prefix may carry the request id, too.
+fn before_request<'a>(request: &Finder, line: &'a str) -> Option<(&'a str, Source)> {
+    let starts = || request.find_iter(line.as_bytes());
+    let first = starts().next()?;
+    let prefix = &line[..starts().find(|at| opens_pairs(&line[at + REQUEST.len()..])).unwrap_or(first)];
+    Some((prefix, if prefix.ends_with(PROCESSED) { Source::Server } else { Source::Broker }))
 }
 
 fn opens_pairs(text: &str) -> bool {

@@ -14,26 +14,54 @@ pub enum Meaning {
     Numbers(Vec<Option<Field>>),
 }
 
-/// The keys of the last line. Lines of one log repeat them, so a comparison replaces reading the key and its legend.
-#[derive(Default)]
-pub struct Keys(Vec<(String, Meaning)>);
+impl Meaning {
+    pub fn of(name: &str, legend: Option<&str>, source: Source) -> Meaning {
+        match name {
+            "table" => Meaning::Table,
+            "broker" => Meaning::Broker,
+            "queryEngine" => Meaning::Engine,
+            "queryHash" => Meaning::Hash,
+            "serverStats" => Meaning::ServerStats,
+            "query" => Meaning::Query,
+            _ => Meaning::Numbers(Field::of_key(name, legend, source)),
+        }
+    }
+}
 
-impl Keys {
-    /// Reads the key at the start of `text`, which is a line's `position`th. Gives it with the text after it.
-    pub fn read<'a>(&mut self, position: usize, text: &'a str, source: Source) -> Option<(&Meaning, &'a str)> {
+/// The keys of the last line, each with what was made of it. Lines of one log repeat them, so a comparison replaces
+/// reading the key and its legend.
+pub struct Keys<T = Meaning>(Vec<(String, T)>);
+
+impl<T> Default for Keys<T> {
+    fn default() -> Keys<T> {
+        Keys(Vec::new())
+    }
+}
+
+impl<T> Keys<T> {
+    /// Reads the key at the start of `text`, which is a line's `position`th. Gives what `make` makes of its name and
+    /// legend, with the text after it.
+    pub fn read<'a>(
+        &mut self,
+        position: usize,
+        text: &'a str,
+        make: impl FnOnce(&str, Option<&str>) -> T,
+    ) -> Option<(&T, &'a str)> {
         if !self.0.get(position).is_some_and(|(key, _)| text.starts_with(key.as_str())) {
-            let key = read_key(text, source)?;
+            let (name, legend, rest) = split_key(text)?;
+            let key = (text[..text.len() - rest.len()].to_owned(), make(name, legend));
             match self.0.get_mut(position) {
                 Some(known) => *known = key,
                 None => self.0.push(key),
             }
         }
-        let (key, meaning) = self.0.get(position)?;
-        Some((meaning, &text[key.len()..]))
+        let (key, made) = self.0.get(position)?;
+        Some((made, &text[key.len()..]))
     }
 }
 
-fn read_key(text: &str, source: Source) -> Option<(String, Meaning)> {
+/// The name, the legend and the text after the key.
+fn split_key(text: &str) -> Option<(&str, Option<&str>, &str)> {
     let (name, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
     let (legend, rest) = match rest.strip_prefix('(') {
         Some(inside) => {
@@ -42,17 +70,7 @@ fn read_key(text: &str, source: Source) -> Option<(String, Meaning)> {
         }
         None => (None, rest.strip_prefix('=')?),
     };
-    let meaning = match name {
-        "" | "requestId" => return None,
-        "table" => Meaning::Table,
-        "broker" => Meaning::Broker,
-        "queryEngine" => Meaning::Engine,
-        "queryHash" => Meaning::Hash,
-        "serverStats" => Meaning::ServerStats,
-        "query" => Meaning::Query,
-        _ => Meaning::Numbers(Field::of_key(name, legend, source)),
-    };
-    Some((text[..text.len() - rest.len()].to_owned(), meaning))
+    (!matches!(name, "" | "requestId")).then_some((name, legend, rest))
 }
 
 /// Splits `text` after the value it starts with. A list in brackets keeps its commas.

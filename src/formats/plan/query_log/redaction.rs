@@ -1,123 +1,195 @@
 //! The query lines of a broker's or a server's log. Of other lines, only that one told of a failure is left.
 
 use foldhash::HashMap;
+use memchr::memmem::Finder;
 
-use super::pairs::split_value;
-use super::{ANNOUNCEMENT, DROPPED, REDACTED, REQUEST, is_failure, opens_pairs, split_line, split_statement};
+use super::pairs::{Keys, split_value};
+use super::{
+    ANNOUNCEMENT, DROPPED, PROCESSED, REDACTED, REQUEST, before_request, is_failure, split_line, split_statement,
+};
 use crate::formats::redact::vocabulary::{is_digits, is_number, is_term};
 use crate::formats::redact::{Aliases, Class, Dialect, line_start};
-
-/// What the lines of a log repeat, and so is worked out once.
-#[derive(Default)]
-struct Seen<'a> {
-    is_known_key: HashMap<&'a str, bool>,
-    statements: HashMap<&'a str, String>,
-}
+use crate::plan::log::Source;
 
 impl Aliases {
-    pub(in crate::formats) fn query_log(&mut self, mut text: &str) -> String {
-        let (mut out, mut seen) = (String::with_capacity(text.len()), Seen::default());
+    /// Adds to `out`.
+    pub(in crate::formats) fn query_log(&mut self, mut text: &str, out: String) -> String {
+        let mut writer = Writer::new(self, out);
         while !text.is_empty() {
             let (line, after) = split_line(text);
-            let (message, rest) = self.log_message(text, line, &mut seen).unwrap_or((String::new(), after));
-            if !message.is_empty() {
-                let prefix = line.split(REQUEST).next().unwrap_or_default();
-                out.extend([&line_start(prefix), "INFO ", &message, "\n"]);
-            } else if is_failure(line) {
-                out += &format!("{}ERROR left out\n", line_start(line));
-            }
-            text = rest;
+            text = writer.line(text, line).unwrap_or(after);
         }
-        out
+        writer.out
     }
 
-    /// The message that starts in `line`, the first of `text`, and the text after it.
-    fn log_message<'a>(&mut self, text: &'a str, line: &str, seen: &mut Seen<'a>) -> Option<(String, &'a str)> {
-        let starts = || line.match_indices(REQUEST).map(|(at, _)| at + REQUEST.len());
-        if let Some(start) = starts().find(|at| opens_pairs(&line[*at..])).or(starts().next())
-            && let Some((pairs, rest)) = self.pairs(&text[start..], seen)
+    /// `(Server=…);host_O=0,9,412;…`
+    pub(in crate::formats) fn server_stats(&mut self, value: &str) -> String {
+        let mut writer = Writer::new(self, String::new());
+        writer.replies(value);
+        writer.out
+    }
+}
+
+/// What a key's value is.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Value {
+    Table,
+    Server,
+    Hash,
+    Word,
+    /// As a text, only their legend.
+    Replies,
+    Statement,
+    Figures,
+    /// The key is of unknown words.
+    Unknown,
+}
+
+impl Value {
+    fn of(name: &str, legend: Option<&str>) -> Value {
+        let mut words = legend.unwrap_or_default().split('/').chain([name]);
+        match name {
+            _ if !words.all(|word| word.is_empty() || is_term(word)) => Value::Unknown,
+            "table" => Value::Table,
+            "broker" => Value::Server,
+            "queryHash" => Value::Hash,
+            "queryEngine" => Value::Word,
+            "serverStats" => Value::Replies,
+            "query" => Value::Statement,
+            _ => Value::Figures,
+        }
+    }
+}
+
+struct Writer<'a, 't> {
+    aliases: &'a mut Aliases,
+    out: String,
+    request: Finder<'static>,
+    /// By source.
+    keys: [Keys<Value>; 2],
+    /// The lines of a log repeat their texts, so each is worked out once.
+    texts: HashMap<(Value, &'t str), String>,
+}
+
+impl<'a, 't> Writer<'a, 't> {
+    fn new(aliases: &'a mut Aliases, out: String) -> Self {
+        Writer { aliases, out, request: Finder::new(REQUEST), keys: Default::default(), texts: HashMap::default() }
+    }
+
+    /// Writes the message that starts in `line`, the first of `text`. If that goes on, gives the text after it.
+    fn line(&mut self, text: &'t str, line: &str) -> Option<&'t str> {
+        if let Some((prefix, source)) = before_request(&self.request, line)
+            && let (id, rest) = split_value(&text[prefix.len() + REQUEST.len()..])
+            && is_number(id)
+            && rest.starts_with(',')
         {
-            let lead = if line[..start - REQUEST.len()].ends_with("Processed ") { "Processed " } else { "" };
-            return Some((format!("{lead}{REQUEST}{pairs}"), rest));
+            let lead = if source == Source::Server { PROCESSED } else { "" };
+            self.out.extend([&line_start(prefix), "INFO ", lead, REQUEST, id]);
+            let rest = self.pairs(rest, source);
+            self.out.push('\n');
+            return Some(rest);
         }
-        if let Some(start) = line.find(ANNOUNCEMENT).map(|at| at + ANNOUNCEMENT.len()) {
-            let id = line[start..].split_once(": ").map(|(id, _)| id).filter(|id| is_number(id))?;
-            let (statement, rest) = split_statement(&text[start + id.len() + 2..]);
-            return Some((format!("{ANNOUNCEMENT}{id}: {}", self.logged_statement(statement, seen)), rest));
+        let announced = line.split_once(ANNOUNCEMENT).and_then(|(_, rest)| rest.split_once(": "));
+        let dropped = line.split_once(DROPPED).and_then(|(before, _)| before.rsplit(' ').next());
+        if let Some((id, statement)) = announced.filter(|(id, _)| is_number(id)) {
+            let (statement, rest) = split_statement(&text[line.len() - statement.len()..]);
+            self.out.extend([&line_start(line), "INFO ", ANNOUNCEMENT, id, ": "]);
+            self.text(Value::Statement, statement);
+            self.out.push('\n');
+            return Some(rest);
+        } else if let Some(count) = dropped.filter(|count| is_digits(count)) {
+            self.out.extend([&line_start(line), "INFO ", count, DROPPED, "\n"]);
+        } else if is_failure(line) {
+            self.out.extend([&line_start(line), "ERROR left out\n"]);
         }
-        let count = line.split_once(DROPPED)?.0.rsplit(' ').next().filter(|count| is_digits(count))?;
-        Some((format!("{count}{DROPPED}"), split_line(text).1))
+        None
     }
 
-    /// A request's id and the pairs after it.
-    fn pairs<'a>(&mut self, text: &'a str, seen: &mut Seen<'a>) -> Option<(String, &'a str)> {
-        let (id, mut rest) = split_value(text);
-        let mut out = (is_number(id) && rest.starts_with(',')).then(|| id.to_owned())?;
-        while let Some(next) = rest.strip_prefix(',').map(str::trim_ascii_start) {
-            let Some(end) = next.find(|letter: char| !letter.is_ascii_alphabetic() && !"(/)".contains(letter)) else {
-                break;
+    /// Gives the text after the message.
+    fn pairs(&mut self, mut rest: &'t str, source: Source) -> &'t str {
+        for position in 0.. {
+            let Some(next) = rest.strip_prefix(',').map(str::trim_ascii_start) else { break };
+            let Some((&kind, after)) = self.keys[source as usize].read(position, next, Value::of) else { break };
+            let start = self.out.len();
+            self.out.extend([",", &next[..next.len() - after.len()]]);
+            let value_start = self.out.len();
+            let value;
+            (value, rest) = match kind {
+                Value::Statement => split_statement(after),
+                Value::Replies => split_replies(after),
+                _ => split_value(after),
             };
-            let Some(after) = next[end..].strip_prefix(['=', ':']) else { break };
-            let (key, written) = (&next[..end], &next[..=end]);
-            if key == "query" {
-                let (statement, rest) = split_statement(after);
-                return Some((format!("{out},query={}", self.logged_statement(statement, seen)), rest));
+            match kind {
+                Value::Unknown => {}
+                Value::Figures => self.out += figures(value, b'/'),
+                Value::Replies => self.replies(value),
+                _ => self.text(kind, value),
             }
-            let (value, after) = if key == "serverStats" { split_replies(after) } else { split_value(after) };
-            let is_known = || key.split(['(', '/', ')']).all(|part| part.is_empty() || is_term(part));
-            let is_known = *seen.is_known_key.entry(key).or_insert_with(is_known);
-            if let Some(value) = is_known.then(|| self.log_value(key, value)).flatten() {
-                out.extend([",", written, &value]);
+            match kind {
+                Value::Statement => return rest,
+                Value::Table | Value::Server => {}
+                _ if self.out.len() == value_start => self.out.truncate(start),
+                _ => {}
             }
-            rest = after;
         }
-        Some((out, split_line(rest).1))
+        split_line(rest).1
     }
 
-    fn logged_statement<'a, 'b>(&mut self, statement: &'a str, seen: &'b mut Seen<'a>) -> &'b str {
-        let aliased =
-            || if statement == REDACTED { statement.to_owned() } else { self.expression(statement, Dialect::Sql) };
-        seen.statements.entry(statement).or_insert_with(aliased)
+    fn replies(&mut self, value: &'t str) {
+        let mut parts = value.split(';');
+        let Some(legend) = parts.next().and_then(|first| first.strip_prefix("(Server=")?.strip_suffix(')')) else {
+            return;
+        };
+        self.text(Value::Replies, legend);
+        for (server, reply) in parts.filter_map(|part| part.split_once('=')) {
+            self.out.push(';');
+            self.text(Value::Server, server);
+            self.out.extend(["=", figures(reply, b',')]);
+        }
     }
 
-    pub(in crate::formats) fn log_value(&mut self, key: &str, value: &str) -> Option<String> {
-        match key {
-            "table" => {
+    fn text(&mut self, kind: Value, text: &'t str) {
+        let aliases = &mut *self.aliases;
+        self.out += self.texts.entry((kind, text)).or_insert_with(|| match kind {
+            Value::Table => {
                 let names: Vec<_> =
-                    value.trim_matches(['[', ']']).split(',').map(|name| self.table(name.trim())).collect();
-                Some(if value.starts_with('[') { format!("[{}]", names.join(", ")) } else { names.concat() })
+                    text.trim_matches(['[', ']']).split(',').map(|name| aliases.table(name.trim())).collect();
+                if text.starts_with('[') { format!("[{}]", names.join(", ")) } else { names.concat() }
             }
-            "broker" => Some(self.server(value)),
-            "serverStats" => {
-                let mut parts = value.split(';');
-                let legend = parts.next()?.strip_prefix("(Server=")?.strip_suffix(')')?;
-                let titles: Vec<_> =
-                    legend.split(',').map(|title| if is_term(title) { title } else { "Other" }).collect();
-                let mut out = format!("(Server={})", titles.join(","));
-                for (server, figures) in parts.filter_map(|part| part.split_once('=')) {
-                    let figures: Vec<_> = figures.split(',').take_while(|figure| is_number(figure)).collect();
-                    out += &format!(";{}={}", self.server(server), figures.join(","));
-                }
-                Some(out)
-            }
+            Value::Server => aliases.server(text),
             // The hash itself would confirm a guess at the query.
-            "queryHash" => (!value.is_empty()).then(|| self.of(Class::Other, value)),
-            "queryEngine" => is_term(value).then(|| value.to_owned()),
-            _ if is_digits(value) => Some(value.to_owned()),
-            _ => {
-                let is_figure = |part: &str| is_number(part) || part.parse::<bool>().is_ok();
-                let figures: Vec<_> = value.split(' ').next()?.split('/').take_while(|part| is_figure(part)).collect();
-                (!figures.is_empty()).then(|| figures.join("/"))
+            Value::Hash => aliases.of(Class::Other, text),
+            Value::Replies => {
+                let titles: Vec<_> =
+                    text.split(',').map(|title| if is_term(title) { title } else { "Other" }).collect();
+                format!("(Server={})", titles.join(","))
             }
-        }
+            Value::Statement if text == REDACTED => text.to_owned(),
+            Value::Statement => aliases.expression(text, Dialect::Sql),
+            Value::Word if is_term(text) => text.to_owned(),
+            _ => String::new(),
+        });
     }
+}
+
+/// The numbers and flags that `text` starts with.
+fn figures(text: &str, separator: u8) -> &str {
+    let (text, mut end) = (&text[..text.bytes().position(|byte| byte == b' ').unwrap_or(text.len())], 0);
+    for part in text.as_bytes().split(|byte| *byte == separator) {
+        let start = end + usize::from(end > 0);
+        let part = &text[start..start + part.len()];
+        if !(is_digits(part.strip_prefix('-').unwrap_or(part)) || matches!(part, "true" | "false") || is_number(part)) {
+            break;
+        }
+        end = start + part.len();
+    }
+    &text[..end]
 }
 
 /// Splits after `(Server=…);host_O=0,9,412;…`, whose commas stand before numbers.
 fn split_replies(text: &str) -> (&str, &str) {
-    let line = split_line(text).0.trim_end();
-    let from = line.find(')').filter(|_| line.starts_with('(')).unwrap_or(0);
-    let mut commas = line[from..].match_indices(',').map(|(at, _)| from + at);
-    let end = commas.find(|at| !line[at + 1..].starts_with(|next: char| next == '-' || next.is_ascii_digit()));
-    text.split_at(end.unwrap_or(line.len()))
+    let line = split_line(text).0.trim_end().as_bytes();
+    let from = memchr::memchr(b')', line).filter(|_| line.starts_with(b"(")).unwrap_or(0);
+    let ends = |at: &usize| line[*at] == b',' && !matches!(line.get(at + 1), Some(b'-' | b'0'..=b'9'));
+    text.split_at((from..line.len()).find(ends).unwrap_or(line.len()))
 }

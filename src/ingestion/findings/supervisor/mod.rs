@@ -3,25 +3,33 @@
 mod offset_gone;
 mod records_skipped;
 mod stream_unreachable;
+mod tasks_missing;
 mod tasks_waiting;
 mod unparseable;
 
-use super::{no_consumer, partition_behind, unhealthy_status};
+use super::{no_consumer, partition_behind, under_replicated, unhealthy_status};
 use crate::Finding;
 use crate::diagnosis::Rule;
 use crate::ingestion::snapshot::{Aside, Asides, SourceId, System};
 use crate::ingestion::source::Source;
 
-pub const RULES: [Rule; 5] =
-    [offset_gone::RULE, records_skipped::RULE, stream_unreachable::RULE, tasks_waiting::RULE, unparseable::RULE];
+pub const RULES: [Rule; 6] = [
+    offset_gone::RULE,
+    records_skipped::RULE,
+    stream_unreachable::RULE,
+    tasks_missing::RULE,
+    tasks_waiting::RULE,
+    unparseable::RULE,
+];
 
 /// A check, and the ids of the findings that its own explains.
 type Check = (fn(&Source, &Aside) -> Option<Finding>, &'static [&'static str]);
 
-const CHECKS: [Check; 3] = [
+const CHECKS: [Check; 4] = [
     (offset_gone::check, &[unhealthy_status::RULE.id, no_consumer::RULE.id, partition_behind::RULE.id]),
     (stream_unreachable::check, &[]),
     (tasks_waiting::check, &[no_consumer::RULE.id]),
+    (tasks_missing::check, &[under_replicated::RULE.id]),
 ];
 
 pub fn check(source: &Source, asides: &Asides) -> Vec<(Finding, &'static [&'static str])> {

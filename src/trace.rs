@@ -1,4 +1,5 @@
 //! The parts of a Java stack trace, however it was cut, wrapped or escaped.
+#![cfg_attr(not(feature = "views"), allow(dead_code, reason = "only logs need more than the chain"))]
 
 use crate::format;
 use crate::paste::offset_in;
