@@ -188,6 +188,19 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && !"_-.:$".contains(letter)).filter(|word| !word.is_empty())
 }
 
+/// Whether `word` is one of the space-separated `words`, in any case.
+pub(crate) fn is_among(word: &str, words: &str) -> bool {
+    let (words, Some(first)) = (words.as_bytes(), word.bytes().next()) else { return false };
+    let mut places = memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), words);
+    places.any(|at| {
+        (at == 0 || words[at - 1] == b' ')
+            && words[at..]
+                .split(|byte| *byte == b' ')
+                .next()
+                .is_some_and(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+    })
+}
+
 /// JavaScript numbers hold no larger integer.
 #[cfg(any(feature = "plan", feature = "balance"))]
 pub(crate) const LARGEST_EXACT: u64 = (1 << 53) - 1;

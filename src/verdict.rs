@@ -92,11 +92,11 @@ impl Verdict {
         if let Some(error) = error.filter(|_| verdict.tone < Tone::Error) {
             verdict.doubt(&format!("Elsewhere in this case: {}.", error.title));
         }
-        if let Some(gap) = diagnosis
-            .case_gap()
-            .filter(|gap| !verdict.text.to_ascii_lowercase().contains(&gap.title.to_ascii_lowercase()))
-        {
-            verdict.doubt(&format!("{}.", gap.title));
+        if let Some(gap) = diagnosis.case_gap() {
+            verdict.tone = verdict.tone.max(Tone::Neutral);
+            if !verdict.text.to_ascii_lowercase().contains(&gap.title.to_ascii_lowercase()) {
+                verdict.add(&format!("{}.", gap.title));
+            }
         }
         if verdict.tone == Tone::Good {
             let gap = diagnosis.gaps.iter().find(|gap| scope.has(gap));

@@ -8,7 +8,7 @@ use crate::formats::is_only_names;
 use crate::paste::Search;
 use crate::share::Paste;
 #[cfg(feature = "views")]
-use crate::share::{self, Anonymised, Part};
+use crate::share::{Anonymised, Part};
 use crate::{Error, Options};
 
 /// Keeping more would double the memory of the cases where memory matters.
@@ -18,9 +18,9 @@ pub(super) struct Copies {
     /// `None` once one did not fit.
     pastes: Option<Vec<Paste>>,
     room: usize,
-    /// Where the room is unlimited, each paste's documents. That spares reading a large case again.
+    /// In their place, each paste's documents, which spare reading a large case again.
     #[cfg(feature = "views")]
-    claimed: Vec<Vec<Part>>,
+    claimed: Option<Vec<Vec<Part>>>,
     #[cfg(feature = "views")]
     twin: std::cell::RefCell<Option<Twin>>,
 }
@@ -39,7 +39,7 @@ impl Default for Copies {
             pastes: Some(Vec::new()),
             room: USUAL_ROOM,
             #[cfg(feature = "views")]
-            claimed: Vec::new(),
+            claimed: None,
             #[cfg(feature = "views")]
             twin: Default::default(),
         }
@@ -47,12 +47,18 @@ impl Default for Copies {
 }
 
 impl Copies {
+    #[cfg(feature = "archives")]
     pub fn unlimited() -> Copies {
         Copies { room: usize::MAX, ..Copies::default() }
     }
 
-    fn is_unlimited(&self) -> bool {
-        self.room == usize::MAX
+    pub fn of_documents() -> Copies {
+        Copies {
+            pastes: None,
+            #[cfg(feature = "views")]
+            claimed: Some(Vec::new()),
+            ..Copies::default()
+        }
     }
 
     /// All pastes, unless one was too large to keep.
@@ -69,21 +75,23 @@ impl Case {
     pub(super) fn read_and_keep(&mut self, name: &str, bytes: Vec<u8>) -> Result<(), Error> {
         let Copies { pastes, room, .. } = &self.copies;
         let copy = (pastes.is_some() && bytes.len() <= *room).then(|| bytes.clone());
-        let (is_unlimited, search) = (self.copies.is_unlimited(), Search::Unless(is_only_names));
+        let search = Search::Unless(is_only_names);
         cfg_select! {
             feature = "views" => {
-                let mut parts = Vec::new();
+                let mut parts = self.copies.claimed.as_ref().map(|_| Vec::new());
                 self.read(name, bytes, search, &mut |document, taken| {
-                    parts.extend(is_unlimited.then(|| Part::of(document, taken)).flatten());
+                    if let Some(parts) = &mut parts {
+                        parts.extend(Part::of(document, taken));
+                    }
                 })?;
-                self.copies.claimed.push(parts);
+                self.copies.claimed.iter_mut().for_each(|claimed| claimed.extend(parts.take()));
                 self.copies.twin.take();
             }
             _ => { self.read(name, bytes, search, &mut |_, _| {})?; }
         }
         match (&mut self.copies.pastes, copy) {
             (Some(pastes), Some(copy)) => {
-                self.copies.room -= if is_unlimited { 0 } else { copy.len() };
+                self.copies.room -= copy.len();
                 pastes.push((name.to_owned(), copy));
             }
             _ => self.copies.pastes = None,
@@ -94,7 +102,7 @@ impl Case {
     /// For each paste of a case that keeps them, its documents.
     #[cfg(feature = "views")]
     pub(crate) fn claimed(&self) -> &[Vec<Part>] {
-        &self.copies.claimed
+        self.copies.claimed.as_deref().unwrap_or_default()
     }
 
     /// The twin, and `options` under its aliases.
@@ -104,9 +112,10 @@ impl Case {
         let mut twin = match known.take().filter(|twin| twin.basis == basis) {
             Some(twin) => twin,
             None => {
-                let again = (!self.copies.is_unlimited()).then(|| Case::keeping(self.copies.all()?)).transpose()?;
+                let again = self.copies.claimed.is_none().then(|| Case::keeping(self.copies.all()?)).transpose()?;
                 let mut anonymised = Anonymised::of_case(again.as_ref().unwrap_or(self), options)?;
-                let case = share::twin(self, std::mem::take(&mut anonymised.pastes))?;
+                let pastes = std::mem::take(&mut anonymised.pastes);
+                let case = anonymised.twin(self, pastes)?;
                 Twin { case: Rc::new(case), basis, anonymised }
             }
         };

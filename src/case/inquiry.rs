@@ -6,6 +6,7 @@ use crate::diagnosis::{self, Diagnosis};
 use crate::figure::{self, Control, Opened, Page, Screen};
 use crate::note::{self, Note, NoteKind};
 use crate::options::key;
+use crate::paste::ending::Ending;
 use crate::report::{self, FullReport, Report, SCHEMA};
 use crate::view::LOGS_TAB;
 use crate::{Error, Options, Verdict, View};
@@ -264,7 +265,8 @@ impl<'a> Inquiry<'a> {
     }
 
     fn verdict(&self, view: &dyn figure::OpenView) -> Verdict {
-        Verdict::derive(self.view, view.summary(), &self.diagnosis, self.case.endings[self.view as usize])
+        let told = if self.options.flag(key::OPEN_END) { Ending::Open } else { Ending::Whole };
+        Verdict::derive(self.view, view.summary(), &self.diagnosis, self.case.endings[self.view as usize].max(told))
     }
 
     /// Advice or a fix that was asked for comes first; any other follows the pictures.

@@ -37,6 +37,8 @@ pub struct Case {
     pastes: Vec<PasteSummary>,
     notes: Vec<Note>,
     has_unread_parts: bool,
+    /// Those that claimed anything.
+    formats: Vec<&'static Format>,
     /// How many credentials were masked in the pastes.
     pub(crate) credentials: usize,
     #[cfg(feature = "archives")]
@@ -44,7 +46,7 @@ pub struct Case {
     copies: aliased::Copies,
     signs: crate::release::Signs,
     /// By view, how its worst paste ends.
-    endings: [Ending; View::ALL.len()],
+    pub(crate) endings: [Ending; View::ALL.len()],
     #[cfg(feature = "plan")]
     pub plan: crate::plan::Model,
     #[cfg(feature = "routing")]
@@ -64,9 +66,15 @@ impl Case {
         Case::default()
     }
 
-    /// A case that can be asked with the option `anonymise` however large it grows. Anonymising needs the pastes
-    /// themselves, and any other case keeps only 16 MiB of them.
+    /// A case that can be asked with the option `anonymise` however large it grows. Anonymising needs the pastes'
+    /// text, and any other case keeps only 16 MiB of it.
     pub fn keeping_pastes() -> Case {
+        Case { copies: aliased::Copies::of_documents(), ..Case::default() }
+    }
+
+    /// A case whose [`Case::copies`] are all there.
+    #[cfg(feature = "archives")]
+    pub(crate) fn keeping_copies() -> Case {
         Case { copies: aliased::Copies::unlimited(), ..Case::default() }
     }
 
@@ -115,6 +123,9 @@ impl Case {
                 self.has_unread_parts |= formats::is_beyond_this_build(document, answer.as_deref().unwrap_or_default());
                 let taken = answer?;
                 for Taken { format, claim, label, ending } in &taken {
+                    if !self.formats.contains(format) {
+                        self.formats.push(format);
+                    }
                     for view in format.views {
                         self.endings[*view as usize] = self.endings[*view as usize].max(*ending);
                     }

@@ -40,9 +40,12 @@ impl Case {
     }
 
     fn is_of_pinot(&self, view: View) -> bool {
-        let is_other =
-            |content: &String| ["Druid", "consumer group", "lag metrics"].iter().any(|word| content.contains(word));
-        view == View::Routing || !self.pastes.iter().flat_map(|paste| &paste.contents).any(is_other)
+        !["druid-", "kafka-", "rpk-", "prometheus-"].iter().any(|family| self.has_format(view, family))
+    }
+
+    /// Whether `view` has input in a format whose id starts so.
+    fn has_format(&self, view: View, family: &str) -> bool {
+        self.formats.iter().any(|format| format.views.contains(&view) && format.id.starts_with(family))
     }
 
     fn steps_within(&self, view: View) -> Vec<Step> {
@@ -92,9 +95,7 @@ impl Case {
             View::Ingestion if self.is_of_pinot(view) => {
                 vec![(true, "Rates, from the same again a minute later", command(view, "Pinot: the lag"))]
             }
-            View::Ingestion
-                if self.pastes.iter().flat_map(|paste| &paste.contents).any(|content| content.contains("Druid")) =>
-            {
+            View::Ingestion if self.has_format(view, "druid-") => {
                 vec![
                     (
                         true,

@@ -56,7 +56,7 @@ impl Case {
         for response in &self.plan.responses {
             response.statistics.fields().for_each(|(field, _)| signs.see_name(field));
             if let Some(plan) = &response.plan {
-                let operators = plan.head.iter().chain(plan.variants.iter().flat_map(|variant| &variant.operators));
+                let operators = plan.head.iter().chain(plan.rows());
                 operators.for_each(|operator| signs.see_name(operator.name()));
             }
         }

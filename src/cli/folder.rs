@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::input::unreadable;
 use crate::Error;
+use crate::paste::folder::unreadable;
 use crate::paste::folder::{self, Member, Visit};
 
 pub fn members(root: &Path) -> Result<Vec<Member>, Error> {

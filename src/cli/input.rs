@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::folder;
+use crate::paste::folder::unreadable;
 use crate::paste::folder::{Member, members, stem};
 use crate::paste::{MAX_BYTES, too_large};
 use crate::share::{self};
@@ -150,10 +151,6 @@ fn read_bounded(source: &mut dyn Read, known_size: u64) -> Result<Vec<u8>, Error
         room = bytes.len().min((MAX_BYTES + 1).saturating_sub(bytes.len()));
     }
     Err(too_large())
-}
-
-pub fn unreadable(error: io::Error) -> Error {
-    Error::new(format!("cannot be read: {error}"))
 }
 
 fn label(path: &Path) -> String {

@@ -228,7 +228,11 @@ fn answer(
 ) -> Result<bool, Error> {
     output.check(&Vec::from_iter(request.inputs.iter().chain(later_side.iter().flatten()).map(Input::path)))?;
     let given = analysis.options();
-    let mut case = if output.needs_pastes() || given.wants_aliases() { Case::keeping_pastes() } else { Case::new() };
+    let mut case = match (output.needs_pastes(), given.wants_aliases()) {
+        (true, _) => Case::keeping_copies(),
+        (false, true) => Case::keeping_pastes(),
+        (false, false) => Case::new(),
+    };
     let mut options = Options::new();
     for input in request.inputs {
         input.add_to(&mut case, &mut options)?;

@@ -56,9 +56,9 @@ pub(crate) fn of<'a>(
     conclusions: impl Iterator<Item = &'a Conclusion>,
     options: &Options,
 ) -> Vec<Fix> {
-    let mut tables: crate::hashing::OrderedMap<Option<&str>, Vec<&Conclusion>> = Default::default();
+    let mut tables: crate::hashing::OrderedMap<_, Vec<&Conclusion>> = Default::default();
     for conclusion in conclusions.filter(|own| !own.remedy.changes.is_empty() || own.remedy.rewrite.is_some()) {
-        tables.entry(catalog(model, conclusion).table()).or_default().push(conclusion);
+        tables.entry(catalog(model, conclusion).table().map(str::to_ascii_lowercase)).or_default().push(conclusion);
     }
     let are_several = tables.len() > 1;
     tables.into_values().map(|own| Fix::new(catalog(model, own[0]), &own, options, are_several)).collect()

@@ -139,7 +139,7 @@ fn is_listed(config: &Value, column: &str, lists: &[&str]) -> bool {
     lists.any(|list| list.get(column).is_some() || items(list).iter().any(|own| own == column))
 }
 
-fn is_raw(config: &Value, column: &str) -> bool {
+pub(super) fn is_raw(config: &Value, column: &str) -> bool {
     let field = field(config, column);
     is_listed(config, column, &["noDictionaryColumns", "noDictionaryConfig"])
         || field["encodingType"] == "RAW"

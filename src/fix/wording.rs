@@ -115,8 +115,8 @@ pub fn price(change: &Change, catalog: Catalog) -> Option<f64> {
         }
         // A bitmap for each bit of a dictionary id, or of a raw number.
         Change::Index(IndexKind::Range, column) => {
-            let raw_columns = catalog.settings(&["tableIndexConfig", "noDictionaryColumns"]);
-            let is_raw = raw_columns.flat_map(|list| list.items()).any(|raw| raw.to_text() == column.as_str());
+            let mut configs = catalog.configs().filter_map(|(_, config)| serde_json::from_str(config.text).ok());
+            let is_raw = configs.any(|config| super::step::is_raw(&config, column));
             let is_narrow = catalog.field(column).is_some_and(|field| matches!(&*field.data_type, "INT" | "FLOAT"));
             let bits = match (is_raw, is_narrow) {
                 (true, true) => 32.0,

@@ -100,7 +100,7 @@ macro_rules! written_by {
         }
     };
 }
-#[cfg(any(feature = "plan", feature = "balance", feature = "ingestion"))]
+#[cfg(any(feature = "plan", feature = "routing"))]
 pub(super) use written_by;
 
 /// What a string is, or what the keys of an object are.

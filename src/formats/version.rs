@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Answer, Claim, Format, Glance, Intake, Redaction};
+use super::{Answer, Claim, Format, Glance, Intake, written_by};
 use crate::paste::json::Json;
 use crate::paste::{Document, ReadError};
 use crate::release::{Release, System};
@@ -13,11 +13,7 @@ pub const FORMAT: Format = Format {
     views: &[],
     detect: |glance| is_pinots(glance) || glance.has_key("modules") && glance.has_key("version"),
     read,
-    redact: Redaction {
-        #[cfg(feature = "views")]
-        write: |_, document| Ok(Vec::from_iter(redacted(document))),
-        ..Redaction::JSON
-    },
+    redact: written_by!(|_, document| Ok(Vec::from_iter(redacted(document)))),
 };
 
 /// Pinot lists its jars. Plugins are released apart, so only these count.

@@ -24,6 +24,7 @@ declare! {
         RELEASE = "release", Text, "The release of Pinot or Druid that advice is written for, such as `1.5.1`, `1.4+` or `0.11..1.2`. Without it, what the pastes reveal";
         DOWNLOAD = "download", Text, "The name of a file that a view offers, to have it written";
         UNREAD = "unread", Flag, "Set on a shared, saved or anonymised case of which something was not read, so that its verdict is not good either";
+        OPEN_END = "openEnd", Flag, "Set on an anonymised case in which a paste ended without a line break, and so may have been cut off";
         ANONYMISED = "anonymised", Flag, "Set on a case whose names are aliases already";
         ANONYMISED_REPLICAS = "anonymised.replicas", List, "With it, lines of `table number`: the number chooses a fixed replica as the real name's hash did";
     }

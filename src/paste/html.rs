@@ -36,7 +36,7 @@ impl<'a> Tag<'a> {
 
     /// Whether its name is among the space-separated `names`.
     pub fn is_any(&self, names: &str) -> bool {
-        names.split(' ').any(|name| name.eq_ignore_ascii_case(self.name))
+        crate::format::is_among(self.name, names)
     }
 }
 

@@ -81,7 +81,6 @@ impl<'a> Json<'a> {
     }
 
     /// As [`Json::as_i64`], for a count or another narrower type.
-    #[cfg_attr(not(feature = "balance"), allow(dead_code, reason = "only Druid's readers ask"))]
     pub(crate) fn as_whole<Whole: TryFrom<i64>>(self) -> Option<Whole> {
         self.as_i64()?.try_into().ok()
     }

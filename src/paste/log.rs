@@ -72,6 +72,12 @@ pub fn parse(line: &str) -> Line<'_> {
     Line { time, level: Some(level), message: message.strip_prefix("- ").or(after_logger).unwrap_or(message) }
 }
 
+/// The thread, which is the last bracketed field of what stands before a line's message.
+#[cfg(feature = "ingestion")]
+pub(crate) fn thread(head: &str) -> &str {
+    head.rsplit_once('[').and_then(|(_, rest)| rest.split(']').next()).unwrap_or_default()
+}
+
 /// Nothing ends a message but its line break. Half a timestamp would pass for a further line of the one above.
 #[allow(dead_code, reason = "only some views read logs")]
 pub(crate) fn last_line(line: &str, above: &str) -> Ending {

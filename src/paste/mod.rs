@@ -65,7 +65,7 @@ pub(crate) type Taker<'a> = dyn FnMut(&Document, &mut Vec<Note>) -> Result<bool,
 pub(crate) enum Search {
     /// Unless it is large JSON of which, by this test, a reader keeps only names.
     Unless(fn(&Document) -> bool),
-    /// It was written from text that had been.
+    /// It was written anew by the formats' redactions.
     #[cfg_attr(not(feature = "views"), allow(dead_code, reason = "only a build with every view anonymises"))]
     Done,
 }
@@ -91,7 +91,7 @@ pub(crate) fn offer_documents(
         let json = Document { name, paste, ..Document::new(Kind::Json, text.trim_ascii()) };
         if text.len() > LARGEST_ALWAYS_SEARCHED
             && outcome.notes.is_empty()
-            && matches!(json.text.as_bytes(), [b'{', .., b'}'] | [b'[', .., b']'])
+            && is_bracketed(json.text)
             && is_only_names(&json)
         {
             let mut notes = Vec::new();
@@ -129,6 +129,11 @@ pub(crate) fn shown_name(name: &str) -> Cow<'_, str> {
 
 /// The core module refuses whatever is not one clean output in plain UTF-8, which hands the paste to the full one.
 const IS_CORE: bool = cfg!(all(feature = "web", not(feature = "views")));
+
+/// Whether it starts and ends as a JSON object or list does.
+fn is_bracketed(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'{', .., b'}'] | [b'[', .., b']'])
+}
 
 /// The line that `text` starts with, without its line feed.
 fn first_line(text: &str) -> &str {

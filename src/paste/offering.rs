@@ -70,7 +70,7 @@ impl<'a, 'o> Offering<'a, 'o> {
         let Document { text, is_partial, lead_in, .. } = self.paste;
         let whole = text.trim_ascii();
         // Clean JSON goes to its reader unseen.
-        if matches!(whole.as_bytes(), [b'{', .., b'}'] | [b'[', .., b']']) {
+        if super::is_bracketed(whole) {
             match self.ask(Document { kind: Kind::Json, text: whole, ..self.paste }) {
                 Ok(true) => return Ok(self.outcome),
                 answer => self.first_answer = Some((whole.len(), answer.err())),

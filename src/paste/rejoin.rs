@@ -3,22 +3,18 @@
 use super::clean::SAMPLE_BYTES;
 use super::edited::Edited;
 use super::{head, log, offset_in, tree};
-
-const NARROWEST_TERMINAL: usize = 40;
-
-/// Widths at which a single broken line is believed.
-const USUAL_WIDTHS: [usize; 4] = [80, 100, 120, 132];
+use crate::secrets::{NARROWEST_WINDOW, USUAL_WINDOWS};
 
 /// `text` with its broken lines joined, if it has any.
 ///
 /// Lines of equal width prove nothing, as tables have them too. Some must be visibly unfinished.
 pub fn rejoin(text: &str) -> Option<Edited> {
     let sample = head(text, SAMPLE_BYTES);
-    let edge = sample.lines().map(width).max().filter(|edge| *edge >= NARROWEST_TERMINAL)?;
+    let edge = sample.lines().map(width).max().filter(|edge| *edge >= NARROWEST_WINDOW)?;
     let pairs = sample.lines().zip(sample.lines().skip(1));
     let mut broken = pairs.filter(|(line, next)| width(line) == edge && is_unfinished(line, next, edge));
     let (first, _) = broken.next()?;
-    if !USUAL_WIDTHS.contains(&edge) && broken.all(|(line, _)| line == first) {
+    if !USUAL_WINDOWS.contains(&edge) && broken.all(|(line, _)| line == first) {
         return None;
     }
     let mut out = Edited::default();
@@ -49,8 +45,8 @@ fn is_unfinished(line: &str, next: &str, edge: usize) -> bool {
         && ((balance(line).is_gt() && (balance(next).is_lt() || (width(next) == edge && !next.contains(['(', '[']))))
             || (line.starts_with('|') && !line.trim_end().ends_with('|') && !next.starts_with('|'))
             || (line.contains('}') && next.bytes().all(|byte| b"0123456789.eE+ ".contains(&byte)))
-            || (USUAL_WIDTHS.contains(&edge) && !next.starts_with("java.") && line.split(' ').any(is_alarm))
-            || ((width(next) == edge || USUAL_WIDTHS.contains(&edge)) && log::parse(line).time.is_some()))
+            || (USUAL_WINDOWS.contains(&edge) && !next.starts_with("java.") && line.split(' ').any(is_alarm))
+            || ((width(next) == edge || USUAL_WINDOWS.contains(&edge)) && log::parse(line).time.is_some()))
 }
 
 /// Whether `next` is a line of its own even though `line` reaches the edge.

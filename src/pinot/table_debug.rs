@@ -56,7 +56,7 @@ pub fn read<'a>(document: &Document<'a>) -> Result<Vec<TableDebug<'a>>, ReadErro
         if let Some(segments) = element.get("segmentDebugInfos") {
             let status = element.get("ingestionStatus");
             let status_text = |key| status?.get(key)?.as_str().filter(|text| !text.is_empty());
-            let count = |key| element.get(key)?.as_i64()?.try_into().ok();
+            let count = |key| element.get(key)?.as_whole();
             tables.push(TableDebug {
                 rows_by_segment: segments.items().filter_map(row_count).collect(),
                 segment_count: count("numSegments"),

@@ -39,7 +39,8 @@ impl Answer {
             }
             for (column, logarithm) in logarithms.drain(..) {
                 let weight = 1.0 + fingerprint((digest, column)) as f64 / u64::MAX as f64;
-                answer.sizes += weight * logarithm;
+                // Rows may share a weight, and the logarithms alone would then only compare their product.
+                answer.sizes += weight * (logarithm + logarithm.sin() / 2.0);
                 answer.numbers += 1;
             }
             answer.digest = answer.digest.wrapping_add(digest);
@@ -83,5 +84,6 @@ mod tests {
         for (rows, is_same) in others {
             assert_eq!(first.has_same_rows(&answer(rows)), is_same, "{rows}");
         }
+        assert!(!answer(r#"[["a",10],["a",20]]"#).has_same_rows(&answer(r#"[["a",5],["a",40]]"#)));
     }
 }

@@ -74,6 +74,8 @@ impl<'a> Catalog<'a> {
     /// Without a name, it is the only table that the entries name.
     pub fn of(entries: &'a [Rc<Entry>], table: Option<&'a str>) -> Catalog<'a> {
         let mut names = entries.iter().map(|entry| entry.table.as_str()).filter(|name| !name.is_empty());
+        // A query may spell its table in any case.
+        let table = table.map(|own| names.clone().find(|name| name.eq_ignore_ascii_case(own)).unwrap_or(own));
         Catalog { entries, table: table.or_else(|| names.next().filter(|first| names.all(|name| name == *first))) }
     }
 

@@ -79,6 +79,11 @@ const CODES: &[(i32, &str, &str, &str)] = &[
 ];
 
 impl Exception {
+    pub(crate) fn unavailable_segments(&self) -> Option<u64> {
+        let (head, _) = self.message.split_once(" segments unavailable")?;
+        head.rsplit(char::is_whitespace).next()?.parse().ok()
+    }
+
     /// Reads `{"errorCode": 427, "message": "…"}`. Some clients give only the message.
     pub fn read(entry: Json) -> Exception {
         let code = entry.get("errorCode").and_then(Json::as_i64).and_then(|code| code.try_into().ok());

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::catalog::{Catalog, Entry};
 use super::exception::Exception;
 use super::pairing::Bond;
-use super::single_stage::{Group, PlanSet};
+use super::single_stage::{Group, Operator, PlanSet};
 use super::{DIAGNOSTICS, Engine, IS_CORE, Response, Statistics, findings, sql};
 use crate::Finding;
 use crate::diagnosis::Conclusion;
@@ -83,10 +83,11 @@ impl Query {
             let name = &configs.first()?.name;
             (!name.is_empty() && configs.iter().all(|config| config.name == *name)).then_some(name.as_str())
         };
+        let written = self.sql.as_deref().and_then(sql::qualified_table);
         let table = match listed {
             Some([table]) => Some(table.as_str()),
             Some(_) => return,
-            None => self.sql.as_deref().and_then(sql::table).or_else(only_configured),
+            None => written.as_deref().or_else(only_configured),
         };
         let table = table.map(|name| without_type(name).to_owned());
         let is_its = |config: &TableConfig| {
@@ -111,6 +112,20 @@ impl Query {
     /// Its single-stage plans.
     pub fn plan(&self) -> Option<&PlanSet> {
         self.explained.as_ref()?.plan.as_ref()
+    }
+
+    /// The segment operators of all its single-stage plans.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &Operator> + Clone {
+        self.plan().into_iter().flat_map(PlanSet::rows)
+    }
+
+    /// Whether a config was pasted, and shows no realtime half.
+    pub(crate) fn is_offline_only(&self) -> bool {
+        self.config().is_some() && self.configs.iter().all(|config| !config.is_realtime)
+    }
+
+    pub(crate) fn handles_nulls(&self) -> bool {
+        self.option("enableNullHandling").is_some_and(|value| value.eq_ignore_ascii_case("true"))
     }
 
     #[inline(always)]
@@ -139,10 +154,12 @@ impl Query {
 
     /// Its table, with the type if its SQL asks for one half only. A lone config's name is a guess, and does not count.
     pub(crate) fn table_name(&self) -> Option<TableName> {
-        let written = self.sql.as_deref().and_then(sql::table);
+        let written = self.sql.as_deref().and_then(sql::qualified_table);
         let listed = self.responses().any(|response| !response.statistics.list("tablesQueried").is_empty());
         let table = self.table.as_deref().filter(|_| listed || written.is_some())?;
-        TableName::parse(written.filter(|written| without_type(written).eq_ignore_ascii_case(table)).unwrap_or(table))
+        TableName::parse(
+            written.as_deref().filter(|written| without_type(written).eq_ignore_ascii_case(table)).unwrap_or(table),
+        )
     }
 
     /// Its single-stage plans, those that differ only in `docs:` together.

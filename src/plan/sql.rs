@@ -1,5 +1,6 @@
 //! As much of SQL as is needed to find a statement in a paste, recognise it again, and name its table and filters.
 
+use crate::format::is_among;
 use crate::paste::json::Cursor;
 use crate::sql::{Kind, Lexer, Mode, Token};
 
@@ -55,8 +56,9 @@ fn start_in(line: &str) -> Option<usize> {
     while let Some(Token { text: word, start: at, .. }) = words.next() {
         let next = words.peek().map_or("", |next| next.text);
         let is_setting = is(word, "set") && (!next.is_empty() || (word == "SET" && before.is_empty()));
-        let opens =
-            is_any(word, "select with") || is_setting || { is(word, "explain") && is_any(next, "plan implementation") };
+        let opens = is_among(word, "select with") || is_setting || {
+            is(word, "explain") && is_among(next, "plan implementation")
+        };
         let is_operator = line[at + word.len()..].starts_with("(selectList");
         let is_set_off = matches!(before, "" | ":" | ">" | "`" | "$") || word.bytes().all(|b| b.is_ascii_uppercase());
         // In a cell of CSV that holds JSON, the word is a value.
@@ -75,8 +77,9 @@ fn length(text: &str) -> usize {
     for (line_break, Token { text: token, start: at, .. }) in with_line_breaks(text) {
         let starts_part = last.is_empty() || last == ";";
         if let Some(LineBreak { is_indented, is_after_blank }) = line_break {
-            let is_open = depth > 0 || matches!(last, "," | "/*+" | "*/") || is_any(last, CLAUSE_WORDS);
-            let goes_on = is_any(token, CLAUSE_WORDS) || matches!(token, "(" | ")" | "," | "/*+" | "*/") || starts_part;
+            let is_open = depth > 0 || matches!(last, "," | "/*+" | "*/") || is_among(last, CLAUSE_WORDS);
+            let goes_on =
+                is_among(token, CLAUSE_WORDS) || matches!(token, "(" | ")" | "," | "/*+" | "*/") || starts_part;
             let is_output = matches!(token, "{" | "[" | "|" | "+") || token.starts_with("BROKER_");
             if is_output || !(goes_on || (!is_after_blank && (is_open || is_indented))) {
                 break;
@@ -118,17 +121,19 @@ fn is_query(statement: &str) -> bool {
     let mut words = tokens(statement).skip_while(|word| !is(word, "select"));
     let Some(select) = words.next() else { return false };
     let mut rest = words.skip_while(|word| !is(word, "from")).skip(2);
-    let ends_table = |word: &str| is_any(word, CLAUSE_WORDS) || matches!(word, "." | "," | ";" | ")" | "/*+");
+    let ends_table = |word: &str| is_among(word, CLAUSE_WORDS) || matches!(word, "." | "," | ";" | ")" | "/*+");
     select == "SELECT"
         || (tokens(statement).any(|word| is(word, "from"))
-            && rest.next().is_none_or(|next| ends_table(next) || rest.next().is_some_and(|w| is_any(w, CLAUSE_WORDS))))
+            && rest
+                .next()
+                .is_none_or(|next| ends_table(next) || rest.next().is_some_and(|w| is_among(w, CLAUSE_WORDS))))
 }
 
 /// The statement without its `SET` lines, `EXPLAIN PLAN FOR`, closing semicolon and the comments around it.
 pub fn bare(sql: &str) -> &str {
     let (mut start, mut end, mut before) = (None, 0, ";");
     for token in Lexer::new(sql, Mode::Statement).without_comments() {
-        if start.is_none() && is_any(token.text, "select with") && is_any(before, "; for") {
+        if start.is_none() && is_among(token.text, "select with") && is_among(before, "; for") {
             start = Some(token.start);
         }
         if token.text != ";" {
@@ -148,6 +153,20 @@ pub fn normalized(sql: &str) -> String {
 
 /// The first table that it reads.
 pub fn table(sql: &str) -> Option<&str> {
+    first_table(sql).map(|(_, table)| table)
+}
+
+/// As [`table`], after its database if that is not the default one.
+pub(crate) fn qualified_table(sql: &str) -> Option<String> {
+    let (database, table) = first_table(sql)?;
+    Some(
+        database
+            .filter(|database| !is(database, "default"))
+            .map_or(table.to_owned(), |database| format!("{database}.{table}")),
+    )
+}
+
+fn first_table(sql: &str) -> Option<(Option<&str>, &str)> {
     let words: Vec<&str> = code(sql).collect();
     let mut selects = vec![false];
     for (at, word) in words.iter().enumerate() {
@@ -157,7 +176,8 @@ pub fn table(sql: &str) -> Option<&str> {
             _ if is(word, "select") => *selects.last_mut()? = true,
             // `EXTRACT(DAY FROM ts)` reads no table.
             _ if is(word, "from") && selects.last() == Some(&true) => match words[at + 1..] {
-                [_, ".", table, ..] | [table, ..] if is_name(table) => return Some(name(table)),
+                [database, ".", table, ..] if is_name(table) => return Some((Some(name(database)), name(table))),
+                [table, ..] if is_name(table) => return Some((None, name(table))),
                 _ => {}
             },
             _ => {}
@@ -175,7 +195,7 @@ pub fn option<'a>(sql: &'a str, option: &str) -> Option<&'a str> {
 /// The columns after `WHERE` that are followed by the words of `test`, such as `is null`.
 pub fn columns_tested<'a>(sql: &'a str, test: &str) -> Vec<&'a str> {
     let conditions = code(sql).skip_while(|word| !is(word, "where"));
-    let words: Vec<&str> = conditions.take_while(|word| !is_any(word, "group having order option")).collect();
+    let words: Vec<&str> = conditions.take_while(|word| !is_among(word, "group having order option")).collect();
     let is_tested = |at: &usize| {
         let mut after = words[at + 1..].iter();
         is_name(words[*at]) && test.split(' ').all(|wanted| after.next().is_some_and(|word| is(word, wanted)))
@@ -202,7 +222,7 @@ fn code(sql: &str) -> impl Iterator<Item = &str> {
 pub fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| first.is_alphabetic() || matches!(first, '_' | '$' | '"' | '`'))
         && token != "`"
-        && !is_any(token, CLAUSE_WORDS)
+        && !is_among(token, CLAUSE_WORDS)
 }
 
 fn name(token: &str) -> &str {
@@ -211,10 +231,6 @@ fn name(token: &str) -> &str {
 
 fn is(token: &str, word: &str) -> bool {
     token.eq_ignore_ascii_case(word)
-}
-
-fn is_any(token: &str, words: &str) -> bool {
-    words.split(' ').any(|word| is(token, word))
 }
 
 #[cfg(test)]

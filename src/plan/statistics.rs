@@ -115,7 +115,7 @@ impl Statistics {
         // A server's own metadata spells this one differently.
         let key = if key == "numSegmentsPrunedByInvalid" { "numSegmentsPrunedInvalid" } else { key };
         let json = Json { text: written, offset: 0 };
-        let value = match (written.parse().ok().or_else(|| json.as_i64()?.try_into().ok()), json.as_bool()) {
+        let value = match (written.parse().ok().or_else(|| json.as_whole()), json.as_bool()) {
             _ if matches!(written, "" | "-" | "-1" | "null") => return,
             _ if key.ends_with("Id") => Value::Text(written.to_owned()),
             (Some(count), _) => Value::Count(count),

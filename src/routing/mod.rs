@@ -49,7 +49,7 @@ use self::dealing::Correction;
 use self::report::{MaintenanceReport, RoutingReport};
 use self::settings::{Broker, Outage, Query};
 use crate::diagnosis::{Conclusion, Diagnosis};
-use crate::note::Note;
+use crate::note::{Note, NoteKind};
 use crate::options::key;
 use crate::pinot::table_config::TableConfig;
 use crate::{Error, Options};
@@ -204,6 +204,11 @@ impl Model {
         }
         if self.is_empty() {
             return Ok(());
+        }
+        if options.get(key::ROUTING_BATCH).is_some() && self.batch(options)?.is_none() {
+            diagnosis
+                .notes
+                .push(Note::new(NoteKind::BadOption, "The option `routing.batch` names no batch of the restart plan."));
         }
         let (pasted, what_if) = self.analyse(options)?;
         diagnosis.conclusions.extend(findings::of_what_if(&pasted, &what_if));

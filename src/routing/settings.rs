@@ -211,7 +211,7 @@ impl Query {
             from: instant(options, key::FROM)?,
             to: instant(options, key::TO)?,
             partitions: options
-                .list("partition")
+                .list(key::PARTITION)
                 .flat_map(|ids| ids.split(','))
                 .map(partition)
                 .collect::<Result<_, _>>()?,

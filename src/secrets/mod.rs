@@ -19,8 +19,9 @@ pub(crate) const MASK: &str = "*****";
 
 /// Nobody copies more than this from a terminal's window.
 const LONGEST_WRAPPED: usize = 1 << 20;
-const NARROWEST_WINDOW: usize = 40;
-const USUAL_WINDOWS: [usize; 4] = [80, 100, 120, 132];
+pub(crate) const NARROWEST_WINDOW: usize = 40;
+/// Widths at which a single broken line is believed. Lines are rejoined by the same ones, after they were searched.
+pub(crate) const USUAL_WINDOWS: [usize; 4] = [80, 100, 120, 132];
 
 pub(crate) struct Masked<'a> {
     /// Borrowed if nothing was masked.

@@ -9,6 +9,7 @@ use crate::formats::redact::Aliases;
 use crate::formats::routing::instances;
 use crate::formats::{Claim, Format, Taken, logs};
 use crate::options::key;
+use crate::paste::ending::Ending;
 use crate::paste::{Document, Kind, PasteSummary, Search};
 use crate::routing::keys;
 use crate::{Case, Error, Options};
@@ -42,8 +43,9 @@ pub(crate) struct Anonymised {
     aliases: Aliases,
     /// For each table, as much of its real name's hash as chooses a fixed replica.
     fixed_replicas: Vec<String>,
-    /// Only what was read is written, so the doubt has to travel by itself.
+    /// Only what was read is written, so these doubts have to travel by themselves.
     has_unread: bool,
+    has_open_end: bool,
 }
 
 impl Anonymised {
@@ -51,9 +53,8 @@ impl Anonymised {
     /// A paste cannot be read, before or after.
     pub fn of(pastes: &[Paste], options: &Options) -> Result<Anonymised, Error> {
         let case = Case::keeping(pastes)?;
-        let anonymised = Anonymised::of_case(&case, options)?;
-        // Reading them is what shows that they can be read.
-        twin(&case, anonymised.pastes.clone()).map(|_| anonymised)
+        let mut anonymised = Anonymised::of_case(&case, options)?;
+        anonymised.twin(&case, anonymised.pastes.clone()).map(|_| anonymised)
     }
 
     /// Of a case that keeps its pastes.
@@ -80,7 +81,25 @@ impl Anonymised {
             aliases,
             fixed_replicas,
             has_unread: case.has_unread_note(),
+            has_open_end: false,
         })
+    }
+
+    /// The case that the anonymised `pastes` of `real` make. It shows that they can be read, and what they lost.
+    pub fn twin(&mut self, real: &Case, pastes: Vec<Paste>) -> Result<Case, Error> {
+        let mut twin = Case::new();
+        for ((alias, bytes), real) in pastes.into_iter().zip(real.pastes()) {
+            twin.read(&alias, bytes, Search::Done, &mut |_, _| {}).map_err(|_| Error {
+                source: Some(real.name.clone()),
+                ..Error::new("nothing readable is left of this paste once it is anonymised").with_hint("Leave it out.")
+            })?;
+        }
+        for (real, own) in real.endings.into_iter().zip(twin.endings) {
+            let is_cut = |ending| matches!(ending, Ending::Cut(_));
+            self.has_unread |= is_cut(real) && !is_cut(own);
+            self.has_open_end |= real == Ending::Open && own == Ending::Whole;
+        }
+        Ok(twin)
     }
 
     /// The options that the aliased pastes depend on.
@@ -93,20 +112,9 @@ impl Anonymised {
         let mut options = self.aliases.options(options);
         options
             .apply(&Options::new().with(keys::ANONYMISED, true).with_list(keys::FIXED_REPLICAS, &self.fixed_replicas));
-        if self.has_unread { options.with(key::UNREAD, true) } else { options }
+        let doubts = [(key::UNREAD, self.has_unread), (key::OPEN_END, self.has_open_end)].into_iter();
+        doubts.filter(|(_, is_so)| *is_so).fold(options, |options, (key, _)| options.with(key, true))
     }
-}
-
-/// The case that the anonymised `pastes` of `real` make.
-pub(crate) fn twin(real: &Case, pastes: Vec<Paste>) -> Result<Case, Error> {
-    let mut twin = Case::new();
-    for ((alias, bytes), real) in pastes.into_iter().zip(real.pastes()) {
-        twin.read(&alias, bytes, Search::Done, &mut |_, _| {}).map_err(|_| Error {
-            source: Some(real.name.clone()),
-            ..Error::new("nothing readable is left of this paste once it is anonymised").with_hint("Leave it out.")
-        })?;
-    }
-    Ok(twin)
 }
 
 /// A claimed document, kept beyond its reading.

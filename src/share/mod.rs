@@ -21,7 +21,7 @@ mod tables;
 #[cfg(feature = "views")]
 pub use anonymise::anonymise;
 #[cfg(feature = "views")]
-pub(crate) use anonymise::{Anonymised, Part, twin};
+pub(crate) use anonymise::{Anonymised, Part};
 #[cfg(all(feature = "full", target_arch = "wasm32"))]
 pub(crate) use link::fragment;
 pub use link::{MAX_LINK_LENGTH, Paste, decode, encode, is_link};

@@ -75,7 +75,7 @@ pub(super) fn without_archives<'a>(
 ) -> Result<(Cow<'a, [Paste]>, Options), Error> {
     #[cfg(feature = "archives")]
     if pastes.iter().any(|(_, bytes)| crate::paste::folder::is_archive(bytes)) {
-        let (mut case, mut members) = (crate::Case::keeping_pastes(), Vec::new());
+        let (mut case, mut members) = (crate::Case::keeping_copies(), Vec::new());
         for (name, bytes) in pastes {
             if crate::paste::folder::is_archive(bytes) {
                 let known = case.pastes().len();

@@ -95,7 +95,7 @@ impl<'a> Directory<'a> {
         let tables = sides().filter(|side| has(&side.label));
         take(&mut tables.map(|side| Named::new("table", &[&side.label], in_routing(key::ROUTING_TABLE, &side.label))));
         for query in self.case.plan.queries(self.options) {
-            let rows = query.plan().into_iter().flat_map(|plan| &plan.variants).flat_map(|variant| &variant.operators);
+            let rows = query.rows();
             let columns = rows.filter_map(|row| Some(row.predicate()?.subject)).filter(|column| has(column));
             let action = |column| {
                 selecting(View::Plan, key::PLAN_HIGHLIGHT, column)
@@ -113,7 +113,8 @@ impl<'a> Directory<'a> {
             }));
         }
         let routed = sides().flat_map(|side| side.segments.iter()).filter(|name| has(name)).map(str::to_owned);
-        let catalogs = self.tiers.first().map(|tier| &tier.catalog).filter(|_| sides().next().is_none());
+        let catalogs =
+            self.tiers.iter().find(|tier| tier.system == crate::balance::tier::System::Druid).map(|tier| &tier.catalog);
         let placed =
             catalogs.into_iter().flat_map(|own| (0..own.count() as u32).map(|at| own.id(at))).filter(|id| has(id));
         take(&mut routed.chain(placed).take(MOST_OF_A_KIND).filter_map(|name| self.segment(&name)));

@@ -69,3 +69,32 @@ fn a_selection_stays_on_the_same_thing() {
     }
     assert!(changed.is_empty() && checked > 20, "{checked} checked\n{}", changed.join("\n"));
 }
+
+#[test]
+fn a_cut_paste_is_not_good_under_aliases_alone() {
+    let mut doubted = 0;
+    for name in ["formats/placement.csv", "faults/advice/12-live-store.txt"] {
+        let text = super::support::text(name);
+        for length in (1..text.len().min(900)).filter(|length| text.is_char_boundary(*length)) {
+            let pastes = super::pasted(&[&text[..length]]);
+            let Ok(case) = super::open(&pastes) else { continue };
+            let tone = |options: &Options| case.full_report(options).map(|report| report.verdict.tone);
+            if tone(&Options::new()).unwrap() != segscope::Tone::Good
+                && super::anonymise(&pastes, &Options::new()).is_ok()
+            {
+                doubted += 1;
+                assert_ne!(
+                    tone(&Options::new().with("anonymise", true)).unwrap(),
+                    segscope::Tone::Good,
+                    "{name} at {length}"
+                );
+                assert_ne!(
+                    super::anonymised_report(&pastes, &Options::new())["verdict"]["tone"],
+                    "good",
+                    "{name} at {length}"
+                );
+            }
+        }
+    }
+    assert!(doubted > 100);
+}

@@ -43,3 +43,23 @@ test("going back twice without waiting loses no step", async ({ app, page }) => 
   await page.goForward();
   await expect(chips).toHaveCount(2);
 });
+
+test("dismissing an old refusal keeps the paste that is being read", async ({ app, page }) => {
+  await app.paste(PLAN);
+  await app.paste("no cluster said this", "error");
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      if (message.method !== "screen") return post.call(this, message);
+      Worker.prototype.postMessage = post;
+      window.resume = () => post.call(this, message);
+    };
+  });
+  await app.paste(STATE, "working");
+  await page.waitForFunction(() => window.resume);
+  await app.element.getByRole("button", { name: "Dismiss" }).click();
+  await page.evaluate(() => window.resume());
+  await app.settled();
+  await app.click("Plan");
+  await expect(app.chips).toHaveCount(2);
+});

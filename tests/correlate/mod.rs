@@ -132,7 +132,7 @@ fn a_slow_server_is_held_against_its_share_of_the_segments() {
     };
     assert_eq!(
         title(&[&["a"], &["b"], &["c"]], &[]),
-        "`b_O` holds queries up, with no more than its share of segments"
+        "`b_O` holds queries up, and its share of segments does not explain it"
     );
     assert_eq!(
         title(&[&["a"], &["b"], &["b"], &["b"], &["c"]], &[]),
@@ -166,4 +166,20 @@ fn no_good_headline_stands_above_an_error() {
         "{}",
         verdict.text
     );
+}
+
+#[test]
+fn a_failure_before_a_change_does_not_hide_the_same_one_in_a_log_after_it() {
+    let failure = "java.lang.OutOfMemoryError: Java heap space";
+    let run = |exceptions: &str| {
+        format!(
+            r#"{{"exceptions":[{exceptions}],"numServersQueried":1,"numServersResponded":1,"numDocsScanned":5,"totalDocs":9,"timeUsedMs":5}}"#
+        )
+    };
+    let log = format!("2024/06/01 10:00:00.000 ERROR [BaseCombineOperator] [pqw-1] Caught exception\n{failure}\n");
+    let case =
+        crate::support::pasted(&[&run(&format!(r#"{{"errorCode":200,"message":"{failure}"}}"#)), &run(""), &log]);
+    let report =
+        crate::support::report(&case, &segscope::Options::new().with("compare", true).with("compare.split", 1));
+    assert_eq!(report["findings"][0]["severity"], "error", "{}", report["verdict"]);
 }

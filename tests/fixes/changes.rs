@@ -173,3 +173,29 @@ fn a_partial_upsert_table_is_not_told_to_reload_whole_before_1_5() {
     assert_eq!(snippets(Options::new()), "[]");
     assert!(snippets(Options::new().with("release", "1.5.1")).contains("commits consuming segments"));
 }
+
+/// The fixes and the worst severity for scans of `table.column`, each in a table of so many documents.
+fn of_scans(scans: &[(&str, &str, u64)], config: Option<&str>) -> (Vec<String>, String) {
+    let explain = |(table, column, docs): &(&str, &str, u64)| {
+        let plan = super::plan(&format!("FILTER_FULL_SCAN(operator:EQ,predicate:{column} = 'DE')"));
+        let plan = plan.replacen('{', &format!(r#"{{"totalDocs":{docs},"#), 1);
+        format!("EXPLAIN PLAN FOR SELECT COUNT(*) FROM {table} WHERE {column} = 'DE'\n{plan}")
+    };
+    let pastes: Vec<String> = scans.iter().map(explain).chain(config.map(str::to_owned)).collect();
+    let report = super::report(&crate::support::pasted(&pastes.iter().map(String::as_str).collect::<Vec<_>>()));
+    let tables = report["fixes"].as_array().unwrap().iter().map(|fix| fix["table"].as_str().unwrap().to_owned());
+    (tables.collect(), report["findings"][0]["severity"].as_str().unwrap().to_owned())
+}
+
+#[test]
+fn each_table_gets_one_fix_under_its_own_name() {
+    const LARGE: u64 = 900_000_000;
+    let (tables, worst) = of_scans(&[("small", "land", 1000), ("big", "land", LARGE)], None);
+    assert_eq!((tables, &*worst), (vec!["big".to_owned(), "small".to_owned()], "warning"));
+    assert_eq!(
+        of_scans(&[("sales.orders", "land", LARGE), ("default.orders", "town", LARGE)], None).0,
+        ["sales.orders", "orders"]
+    );
+    let config = r#"{"tableName":"orders_OFFLINE","tableType":"OFFLINE","segmentsConfig":{},"tableIndexConfig":{}}"#;
+    assert_eq!(of_scans(&[("Orders", "land", LARGE), ("ORDERS", "town", LARGE)], Some(config)).0, ["orders"]);
+}

@@ -68,6 +68,8 @@ fn stepping_through_the_batches_leaves_the_plan_as_it_is() {
     let (case, mut options) = (placed(4, |at| vec![at % 2, 2 + at % 2]), Options::new());
     let plan =
         |options: &Options| table_in(&page(&case, &options.clone().with("routing.tab", "restart")), "Batches").len;
+    let beyond = case.full_report(&options.clone().with("routing.batch", 99)).unwrap();
+    assert_ne!(beyond.verdict.tone, segscope::Tone::Good);
     for batch in [1, 2, 1] {
         let page = click(&case, &mut options, "Next restart batch");
         assert!(

@@ -61,3 +61,9 @@ fn the_earlier_logs_failures_do_not_count() {
     let report = compared(&before, &log(100, [100; 20], SQL));
     assert_eq!((alarms(&report), finding(&report, "log-incomplete-results")), (vec![], None));
 }
+
+#[test]
+fn times_that_cannot_be_compared_are_not_good() {
+    let report = compared(&log(1, [0; 12], "SELECT a FROM t"), &log(100, [9; 12], "SELECT a FROM t"));
+    assert_ne!(report["verdict"]["tone"], "good");
+}

@@ -1,4 +1,4 @@
-// Folders and archives become ordinary pastes before the session sees them. The rules are src/paste/bundle's.
+// Folders and archives become ordinary pastes before the session sees them. The rules are src/paste/folder's.
 
 import { copied, MOST_BYTES, type Paste, SegscopeError } from "./input";
 import type { Session } from "./session";

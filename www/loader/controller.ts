@@ -240,6 +240,8 @@ export class Controller implements Host {
       savePreview: async () => save("segscope-preview.txt", await exported("text")),
       retry: () => this.#add(this.#unread),
       dismiss: () => {
+        // The problem is an earlier one, and what is being read must not be taken back with it.
+        if (this.session.isBusy) return this.ui.set("problem");
         const pardon = this.session.pardon();
         this.#dismiss();
         if ("unread" in pardon && this.session.shown.options.unread) this.session.act(pardon);

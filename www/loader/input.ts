@@ -93,7 +93,7 @@ async function copyOf(file: File): Promise<File> {
   }
 }
 
-export function sizeOf(data: Source["data"]): number {
+function sizeOf(data: Source["data"]): number {
   return data instanceof Blob ? data.size : data.length;
 }
 

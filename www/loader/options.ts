@@ -1,6 +1,6 @@
 import type { OptionsInit } from "../package/segscope";
 
-/** Choices by name, as in src/options.rs. A list is its items joined by line breaks. */
+/** Choices by name, as in src/options/. A list is its items joined by line breaks. */
 export type Options = Record<string, string>;
 
 export function toOptions(init: OptionsInit = {}): Options {

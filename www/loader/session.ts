@@ -38,6 +38,8 @@ export class Session {
   #observer: Observer;
   #queue: Promise<unknown> = Promise.resolve();
   #isUpdateQueued = false;
+  /** Those that are queued or running. */
+  #updates = 0;
   #isClosed = false;
   /** Whether the option `unread` is for a refusal on this page, which the next paste may mend. */
   #hasRefused = false;
@@ -54,9 +56,12 @@ export class Session {
     this.#observer.working("Working", -1);
     if (this.#isUpdateQueued) return;
     this.#isUpdateQueued = true;
-    this.#enqueue(() => this.#update()).catch((error) => {
-      if (!(error instanceof Stopped)) this.#observer.failed(error);
-    });
+    this.#updates++;
+    this.#enqueue(() => this.#update())
+      .finally(() => this.#updates--)
+      .catch((error) => {
+        if (!(error instanceof Stopped)) this.#observer.failed(error);
+      });
   }
 
   /** Adds pastes, and lifts whatever would hide them. Without a `view`, the page opens on the worst finding again. */
@@ -173,23 +178,25 @@ export class Session {
       screen = isEmpty(pastes) ? undefined : await this.#describe(options);
     } catch (error) {
       if (!(error instanceof SegscopeError)) throw error;
-      return this.#fallBack(pastes, isRestored, error);
+      return this.#fallBack({ pastes, options, isRestored }, refusals, error);
     }
     this.shown = { pastes, options, isRestored };
     await this.#observer.settled(screen, refusals, isAllRefused);
     setTimeout(() => copyLargeFiles(pastes), 100);
   }
 
-  /** An option was refused: keeps the pastes, with the last options that worked or with none. Aliases stay. */
-  async #fallBack(pastes: readonly Paste[], isRestored: boolean | undefined, error: SegscopeError) {
+  /** An option was refused: keeps the pastes, with the last options that worked or with none. Aliases and doubts stay. */
+  async #fallBack({ pastes, options: asked, isRestored }: Snapshot, refusals: Refusal[], error: SegscopeError) {
+    const doubts = Object.entries(asked).filter(([key]) => key === "unread" || key === "openEnd");
     const options = {
       ...(pastes === this.shown.pastes ? this.shown.options : {}),
       ...anonymising(this.wanted.options),
+      ...Object.fromEntries(doubts),
     };
     const screen = await this.#describe(options);
     this.shown = { pastes, options, isRestored };
     this.wanted = { ...this.wanted, options };
-    await this.#observer.settled(screen, [], true);
+    await this.#observer.settled(screen, refusals, true);
     throw error;
   }
 
@@ -202,6 +209,10 @@ export class Session {
 
   get isHeavy(): boolean {
     return this.#analysis.isHeavy;
+  }
+
+  get isBusy(): boolean {
+    return this.#updates > 0;
   }
 
   get isSettled(): boolean {

@@ -17,6 +17,8 @@ export interface DeclaredOptions {
   "download"?: number | bigint | string | null | undefined;
   /** Set on a shared, saved or anonymised case of which something was not read, so that its verdict is not good either. */
   "unread"?: boolean | number | string | null | undefined;
+  /** Set on an anonymised case in which a paste ended without a line break, and so may have been cut off. */
+  "openEnd"?: boolean | number | string | null | undefined;
   /** Set on a case whose names are aliases already. */
   "anonymised"?: boolean | number | string | null | undefined;
   /** With it, lines of `table number`: the number chooses a fixed replica as the real name's hash did. */

@@ -1,14 +1,13 @@
 //! What the logs and the catalogue add to other views' findings.
 
 use crate::catalogue;
-use crate::diagnosis::Conclusion;
+use crate::diagnosis::{Conclusion, Subject};
 use crate::logs::named::Sort;
 use crate::logs::{Kind, Model, Standing};
 use crate::names::segment::guess_table;
-use crate::options::key;
 use crate::routing::analysis::Analysis;
 use crate::routing::{self, State};
-use crate::{Error, Options, format, plan};
+use crate::{Error, Options, Severity, format, plan};
 
 /// The findings that are about replicas in ERROR, if there are any.
 const OF_REPLICAS: [&str; 3] = ["error-replicas", "unavailable-segments", "strict-exclusion"];
@@ -22,9 +21,11 @@ pub(crate) fn add(
 ) -> Result<(), Error> {
     if logs.has_alarm() {
         // One cause gives one finding, and the query's knows more.
-        let exceptions = plan.queries(options).iter().flat_map(|query| query.exceptions());
+        let errors = || found.iter().filter(|own| own.severity == Severity::Error);
+        let is_told = |query: &&plan::Query| errors().any(|own| own.is_about(&Subject::Query(query.number)));
+        let exceptions = plan.queries(options).iter().filter(is_told).flat_map(|query| query.exceptions());
         let of_queries: Vec<&str> = exceptions.filter_map(|exception| Some(&*exception.known()?.failure.id)).collect();
-        found.retain(|found| found.focus.get(key::LOGS_KIND).is_none() || !of_queries.contains(&&*found.id));
+        found.retain(|found| !found.is_about(&Subject::Log) || !of_queries.contains(&&*found.id));
     }
     if (logs.has_alarm() || !logs.of_replicas.is_empty()) && !routing.is_empty() {
         let analysis = routing.analyse(options)?.0;
@@ -38,11 +39,7 @@ pub(crate) fn add(
 /// Its segments that have a replica in ERROR.
 fn failed_segments<'a>(finding: &Conclusion, analysis: &'a Analysis) -> Vec<&'a str> {
     let cluster = &analysis.cluster;
-    let side = cluster
-        .sides
-        .iter()
-        .enumerate()
-        .find(|(number, _)| finding.is_about(&crate::diagnosis::Subject::Side(*number)));
+    let side = cluster.sides.iter().enumerate().find(|(number, _)| finding.is_about(&Subject::Side(*number)));
     let Some((_, side)) = side else { return cluster.failures.iter().map(|failure| &*failure.segment).collect() };
     let has_failed = |segment: &usize| side.replicas(*segment).iter().any(|replica| replica.external == State::Error);
     (0..side.segments.len()).filter(has_failed).map(|segment| &side.segments[segment]).collect()

@@ -72,7 +72,7 @@ fn check(evidence: &Evidence, slow: &Conclusion) -> Option<Conclusion> {
         let title = format!("{shown} holds queries up, with {} times its peers' segments", format::number(own / peers));
         (title, format!("it gets {share}"), format!("{cause} If it stays slow: {}", slow.fix))
     } else {
-        let title = format!("{shown} holds queries up, with no more than its share of segments");
+        let title = format!("{shown} holds queries up, and its share of segments does not explain it");
         (title, format!("it {} and gets {share}", presence.account), slow.fix.clone())
     };
     let finding =

@@ -38,7 +38,8 @@ fn summary(comparison: &Comparison) -> Summary {
         format::list(&parts.collect::<Vec<_>>(), 5),
         ratio.unwrap_or_default()
     );
-    let tone = if comparison.time_ratio(Side::mean) < Some(1.25) { Tone::Good } else { Tone::Neutral };
+    let is_as_fast = comparison.time_ratio(Side::mean).is_some_and(|ratio| ratio < 1.25);
+    let tone = if is_as_fast { Tone::Good } else { Tone::Neutral };
     Summary::new(text, tone, Scope::About(Subject::Log))
 }
 

@@ -75,7 +75,7 @@ pub(crate) fn heatmap_in(heatmap: &Heatmap, width: f32, height: f32) -> HeatmapL
     match &heatmap.scale {
         Scale::States(keys) => {
             let used = keys.iter().enumerate().filter(|(state, _)| heatmap.values.contains(&(*state as f64)));
-            layout.scene.legend = used.map(|(_, key)| key.clone()).collect();
+            layout.scene.legend.splice(..0, used.map(|(_, key)| key.clone()));
         }
         _ => layout.ramp(heatmap, width),
     }

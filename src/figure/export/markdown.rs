@@ -34,10 +34,7 @@ fn steps(section: &Section) -> Option<String> {
     section.blocks.iter().find(|block| matches!(block, Block::Download(_)))?;
     let table = section.blocks.iter().find_map(Block::table).filter(|table| table.is_ordered)?;
     let step = |(row, number): (Row, usize)| Some(format!("{number}. {}", inert(&row.cells.last()?.text)));
-    let steps = table.rows(0..table.len).zip(1..).filter_map(step).collect::<Vec<_>>().join(
-        "
-",
-    );
+    let steps = table.rows(0..table.len).zip(1..).filter_map(step).collect::<Vec<_>>().join("\n");
     let fence = fence(&steps, 3);
     let remarks =
         section.blocks.iter().filter_map(|block| if let Block::Callout(_, text) = block { Some(text) } else { None });

@@ -100,9 +100,10 @@ fn supervisors(model: &Model, overview: &Overview) -> Option<String> {
     let told = sources.iter().map(|source| match (&source.status.word, model.rows(&source.id)) {
         (Some(word), _) => format!("{} is {}", format::code(&source.label), format::code(word)),
         (None, Some(rows)) => format!(
-            "{} has read {}, none of them unparseable",
+            "{} has read {}, {} of them unparseable",
             format::code(&source.label),
-            format::plural(rows.total(), "record")
+            format::plural(rows.total(), "record"),
+            if rows.unparseable == 0 { "none".to_owned() } else { format::count(rows.unparseable) }
         ),
         (None, None) => format!("{} lists no task", format::code(&source.label)),
     });

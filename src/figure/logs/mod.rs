@@ -14,7 +14,7 @@ struct OpenLogs<'a> {
     model: &'a Model,
     queries: Option<Box<dyn OpenView + 'a>>,
     /// The title of the worst finding, if it is about a message and not about the queries.
-    worst: Option<String>,
+    worst: Option<(usize, String)>,
     selected: Option<usize>,
     /// The kinds that a finding explains.
     found: Vec<usize>,
@@ -34,7 +34,7 @@ pub(crate) fn open<'a>(
     let kind_in =
         |options: &Options| options.get(key::LOGS_KIND)?.parse().ok().filter(|kind| *kind < model.kinds.len());
     let worst = found.iter().find(|found| found.is_about(&Subject::Log) && found.severity < Severity::Info);
-    let worst = worst.filter(|worst| kind_in(&worst.focus).is_some()).map(|worst| worst.title.clone());
+    let worst = worst.and_then(|worst| Some((kind_in(&worst.focus)?, worst.title.clone())));
     let found: Vec<usize> = found.iter().filter_map(|found| kind_in(&found.focus)).collect();
     let only = (model.kinds.len() == 1 && queries.is_none()).then_some(0);
     let selected = kind_in(options).or(found.first().copied()).or(only);
@@ -46,11 +46,11 @@ impl OpenView for OpenLogs<'_> {
         let (kinds, scope) = (&self.model.kinds, Scope::About(Subject::Log));
         let alarms = kinds.iter().filter(|kind| kind.is_alarm()).count();
         match (&self.worst, &self.queries) {
-            (Some(title), _) => {
+            (Some((kind, title)), _) => {
                 let rest = || {
                     (alarms > 1).then(|| format!(". There is trouble of {}.", format::plural(alarms - 1, "other kind")))
                 };
-                let others = company(self.model, title).or_else(rest);
+                let others = company(self.model, *kind).or_else(rest);
                 Summary {
                     tells_trouble: true,
                     ..Summary::new(title.clone() + &others.unwrap_or_default(), Tone::Neutral, scope)
@@ -110,10 +110,10 @@ impl OpenView for OpenLogs<'_> {
     }
 }
 
-/// The known cause that came before the failure of this title or, if that is only a symptom, with it.
-fn company(model: &Model, title: &str) -> Option<String> {
-    let is_own =
-        |kind: &&Kind| kind.span.is_some() && kind.failure.is_some_and(|failure| title.starts_with(&failure.title));
+/// The known cause that came before the failure of this kind or, if that is only a symptom, with it.
+fn company(model: &Model, kind: usize) -> Option<String> {
+    let own = model.in_order().get(kind)?.failure?;
+    let is_own = |kind: &&Kind| kind.span.is_some() && kind.failure.is_some_and(|failure| failure.id == own.id);
     let incident = model.incidents().into_iter().find(|incident| incident.iter().any(is_own))?;
     let place = incident.iter().position(|kind| kind.is_explained()).filter(|place| !is_own(&incident[*place]))?;
     let lead = if place == 0 { "It began with" } else { "At that time the logs also show" };

@@ -103,7 +103,7 @@ fn method(query: &Query, plan: &PlanSet) -> Option<String> {
 
 /// As in "`a` and `b` are".
 fn scanned(plan: &PlanSet) -> String {
-    let rows = plan.variants.iter().flat_map(|variant| &variant.operators);
+    let rows = plan.rows();
     let scans = rows.filter(|row| matches!(row.method(), Method::Scan | Method::Expression));
     let mut seen = foldhash::HashSet::default();
     let subjects = scans.filter_map(|row| Some(row.predicate()?.subject)).filter(|subject| seen.insert(*subject));

@@ -38,6 +38,9 @@ fn status(document: &Document) -> Result<Option<LoadStatus>, ReadError> {
     // `jq` prints 100.0 as 100, which would be as many segments on no server.
     let is_simple = [document.line_above(), document.name].iter().any(|text| text.contains("simple"));
     for (name, value) in answer.entries() {
+        if name.is_empty() {
+            return Ok(None);
+        }
         if !value.is_object() {
             let Some(figure) = value.as_f64().filter(|figure| *figure >= 0.0) else { return Ok(None) };
             let row = status.entry(name.into_owned()).or_default();

@@ -1,6 +1,6 @@
 //! `GET /zk/ls?path=/CLUSTER/LIVEINSTANCES`: the live instances, on releases that have no `/liveinstances`.
 
-use super::{Format, Redaction, is_answer_of};
+use super::{Format, is_answer_of, written_by};
 use crate::View;
 use crate::formats::routing::zookeeper;
 use crate::paste::json::{Json, quote};
@@ -22,11 +22,9 @@ pub const FORMAT: Format = Format {
         intake.format = own;
         answer
     },
-    redact: Redaction {
-        #[cfg(feature = "views")]
-        write: |aliases, document| Ok(as_records(document, &mut |name| aliases.server(name)).into_iter().collect()),
-        ..Redaction::JSON
-    },
+    redact: written_by!(|aliases, document| Ok(as_records(document, &mut |name| aliases.server(name))
+        .into_iter()
+        .collect())),
 };
 
 /// The same nodes as `/zk/getChildren` gives them, which need no URL to tell what they are.

@@ -4,7 +4,7 @@ pub mod live_nodes;
 pub mod record;
 pub mod reference;
 
-use super::{Answer, Claim, Format, Glance, Intake, Redaction};
+use super::{Answer, Claim, Format, Glance, Intake, written_by};
 use crate::paste::Kind;
 
 /// Whether the document is JSON under a line with a URL that ends in `ending`, where `*` is any name.

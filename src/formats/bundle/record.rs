@@ -1,6 +1,6 @@
 //! A bundle's record of itself: whether it is whole, and the calls that gave nothing to read.
 
-use super::{Answer, Claim, Format, Intake, Redaction};
+use super::{Answer, Claim, Format, Intake, written_by};
 use crate::format::{clip, code, plural};
 use crate::note::{Note, NoteKind};
 use crate::paste::Document;
@@ -16,11 +16,7 @@ pub const FORMAT: Format = Format {
     views: &crate::View::ALL,
     detect: |glance| glance.has_key(RECORD_KEY),
     read,
-    redact: Redaction {
-        #[cfg(feature = "views")]
-        write: |aliases, document| Ok(vec![redacted(aliases, document)]),
-        ..Redaction::JSON
-    },
+    redact: written_by!(|aliases, document| Ok(vec![redacted(aliases, document)])),
 };
 
 struct Failure {

@@ -1,6 +1,6 @@
 //! Answers that a bundle keeps for reference. No view reads them, so anonymising leaves them out.
 
-use super::{Claim, Format, Glance, Redaction, is_answer_of};
+use super::{Claim, Format, Glance, is_answer_of, written_by};
 use crate::paste::json::Json;
 
 /// The end of the URL, a sign that the call succeeded, and what the answer is.
@@ -16,11 +16,7 @@ pub const FORMAT: Format = Format {
         Json::parse(document.text)?;
         Ok(label(&Glance::of(*document)).map(Claim::As))
     },
-    redact: Redaction {
-        #[cfg(feature = "views")]
-        write: |_, _| Ok(Vec::new()),
-        ..Redaction::JSON
-    },
+    redact: written_by!(|_, _| Ok(Vec::new())),
 };
 
 fn label(glance: &Glance) -> Option<&'static str> {

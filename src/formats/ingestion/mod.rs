@@ -43,6 +43,6 @@ fn stamped(mut batch: Batch, document: &Document) -> Vec<Snapshot> {
 }
 
 /// What `date -u +%FT%TZ` printed just before the output.
-fn clock_above(document: &Document) -> Option<i64> {
+pub(super) fn clock_above(document: &Document) -> Option<i64> {
     document.lead_in.lines().rev().find_map(|line| crate::time::parse(line.trim()))
 }

@@ -59,7 +59,7 @@ fn retries(text: &str) -> Option<RetryLog> {
         let Some((_, is_fatal)) = SIGNS.iter().find(|(sign, _)| line.contains(sign)) else { continue };
         // Pinot's layout is `time LEVEL [logger] [thread] message`.
         let head = line.trim_end().strip_suffix(log::parse(line).message).unwrap_or_default();
-        let thread = head.rsplit_once('[').and_then(|(_, rest)| rest.split(']').next()).unwrap_or_default();
+        let thread = crate::paste::log::thread(head);
         let (place, episode) = episodes.entry(thread).or_default();
         if line.contains("retrying 1/") || line.contains("(count=1)") || episode.has_given_up && !is_fatal {
             *episode = RetryLog::default();
@@ -123,7 +123,7 @@ mod redaction {
                 is_in_trace = is_sign || Cause::of(message).is_some_and(|cause| cause.remedy.is_some());
                 if is_in_trace {
                     let head = line.trim_end().strip_suffix(message).unwrap_or_default();
-                    let thread = head.rsplit_once('[').and_then(|(_, rest)| rest.split(']').next()).unwrap_or_default();
+                    let thread = crate::paste::log::thread(head);
                     let pool = if thread.starts_with("Helix") { "Helix" } else { "thread" };
                     let logger = super::segment_in(head).map_or("logger".to_owned(), |segment| self.segment(&segment));
                     let level = format!("{:?}", level.unwrap_or(log::Level::Warn)).to_uppercase();

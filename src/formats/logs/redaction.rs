@@ -81,7 +81,7 @@ impl Aliases {
         let mut named = Named::default();
         named.see(head);
         let logger = named.of(Sort::Segment).first().map_or("logger".to_owned(), |segment| self.segment(segment));
-        let thread = head.rsplit_once('[').and_then(|(_, rest)| rest.split(']').next()).unwrap_or_default();
+        let thread = crate::paste::log::thread(head);
         let system = format!("{:?}", system_in(entry.text));
         let pool = if thread.starts_with("Helix") { "Helix" } else { &system };
         let thread = self.of(Class::Other, thread);

@@ -153,7 +153,7 @@ pub fn add_size(document: &Document, intake: &mut Intake) {
 
 fn read_reload(document: &Document, intake: &mut Intake) -> Answer {
     let answer = Json::parse(document.text)?;
-    let count = |key| answer.get(key)?.as_i64()?.try_into().ok();
+    let count = |key| answer.get(key)?.as_whole();
     let reload = match (answer.get("needReload").and_then(Json::as_bool), count("successCount"), count("failureCount"))
     {
         (Some(true), ..) => Reload::Needed,

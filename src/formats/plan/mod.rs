@@ -11,3 +11,6 @@ pub mod request_log;
 pub mod response;
 #[cfg(feature = "diagnostics")]
 pub mod trace;
+
+#[cfg(feature = "diagnostics")]
+const REPEATED_LOG: &str = "The same log was given more than once; it counts once.";

@@ -64,7 +64,7 @@ pub(in crate::formats) fn refuse_cell(document: &Document) -> Result<(), ReadErr
 fn read(document: &Document, intake: &mut Intake) -> Answer {
     let (log, key) = (&mut intake.models.plan.log, fingerprint((SIGN, document.text.trim_ascii())));
     if log.entries_by_text.contains_key(&key) {
-        intake.notes.push(Note::remark("The same log was given more than once; it counts once."));
+        intake.notes.push(Note::remark(super::REPEATED_LOG));
         return Ok(Some(Claim::Plain));
     }
     let is_cut = |line: &str| line.contains(SIGN) && Line::of(line).is_none();

@@ -58,7 +58,7 @@ impl Aliases {
     /// Lines that tell readers what the lines above `document` told them.
     pub fn lead_in(&mut self, document: &Document) -> String {
         let above = document.lead_in;
-        let clock = above.lines().rev().find_map(|line| time::parse(line.trim()));
+        let clock = crate::formats::ingestion::clock_above(document);
         let clock = clock.map(|millis| time::iso(millis) + "\n").unwrap_or_default();
         if document.kind == Kind::Text {
             return clock;

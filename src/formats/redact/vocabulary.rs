@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
+pub(crate) use crate::format::is_among;
 use crate::time;
 
 static WORDS: LazyLock<HashSet<&[u8]>> =
@@ -75,17 +76,4 @@ pub fn is_figure(text: &str) -> bool {
             && is_unit(lower[amount.len()..].trim_start())
     };
     is_number(text) || text.split('/').all(is_time) || is_duration()
-}
-
-/// Whether `word` is one of the space-separated `words`, in any case.
-pub fn is_among(word: &str, words: &str) -> bool {
-    let (words, Some(first)) = (words.as_bytes(), word.bytes().next()) else { return false };
-    let mut places = memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), words);
-    places.any(|at| {
-        (at == 0 || words[at - 1] == b' ')
-            && words[at..]
-                .split(|byte| *byte == b' ')
-                .next()
-                .is_some_and(|known| known.eq_ignore_ascii_case(word.as_bytes()))
-    })
 }

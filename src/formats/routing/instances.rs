@@ -62,8 +62,9 @@ pub const LIVE: Format = Format {
 };
 
 fn is_said_to_be_live(document: &Document) -> bool {
-    let file_name = document.name.rsplit('/').next().unwrap_or_default();
-    file_name.to_ascii_lowercase().contains("live") || document.lead_in.contains("liveinstances")
+    let file_name = document.name.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+    file_name.split(|letter: char| !letter.is_alphabetic()).any(|word| word.starts_with("live"))
+        || document.lead_in.contains("liveinstances")
 }
 
 fn read_live(reading: &mut Reading, cursor: &mut Cursor) -> Answer {

@@ -81,7 +81,7 @@ const BYTES: &str = "totalEstimatedDataToBeMovedInBytes";
 
 fn read_status(reading: &mut Reading, cursor: &mut Cursor) -> Answer {
     let answer = cursor.value()?;
-    let at = |path: &[&str]| path.iter().try_fold(answer, |value, key| value.get(key));
+    let at = |path: &[&str]| answer.at(path);
     let text = |path: &[&str]| at(path).and_then(Json::as_str).map(String::from);
     let status = text(&[PROGRESS, "status"]).unwrap_or_default();
     let unknown = || ReadError::new(answer.offset, "this rebalance status says neither that it runs nor how it ended");
@@ -125,7 +125,7 @@ fn phase(status: &str) -> Option<Phase> {
 
 /// Pinot writes -1 for what it does not know.
 fn count(value: Option<Json>) -> Option<u64> {
-    value?.as_i64()?.try_into().ok()
+    value?.as_whole()
 }
 
 fn size(count: u64) -> usize {

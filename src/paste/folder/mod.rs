@@ -11,6 +11,7 @@ use flate2::read::MultiGzDecoder;
 use super::decode::GZIP;
 use super::{MAX_BYTES, too_large};
 use crate::Error;
+use crate::names::natural_key;
 
 const MOST_MEMBERS: usize = 10_000;
 
@@ -84,8 +85,11 @@ fn unpacked_size(file: &mut dyn Read, most: u64) -> u64 {
     inflated.max(most - file.limit())
 }
 
+pub(crate) fn unreadable(error: io::Error) -> Error {
+    Error::new(format!("cannot be read: {error}"))
+}
+
 fn read(file: &mut dyn Read, size: u64) -> Result<Vec<u8>, Error> {
-    let unreadable = |error: io::Error| Error::new(format!("cannot be read: {error}"));
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(size as usize + 1).map_err(|error| unreadable(error.into()))?;
     // A checksum is only compared by reading past the end.
@@ -98,11 +102,4 @@ fn read(file: &mut dyn Read, size: u64) -> Result<Vec<u8>, Error> {
         );
     }
     Ok(bytes)
-}
-
-/// Sorts `run-2` before `run-10`.
-fn natural_key(name: &str) -> Vec<u8> {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let padding = |run: &[u8]| if run[0].is_ascii_digit() { 20_usize.saturating_sub(run.len()) } else { 0 };
-    runs.flat_map(|run| std::iter::repeat_n(b'0', padding(run)).chain(run.iter().copied())).collect()
 }

@@ -23,7 +23,7 @@ const SPARE: &str = "spare";
 /// Gives whether `paste` holds a bundle. If not, nothing was offered.
 pub fn offer(paste: Document, take: &mut Taker, outcome: &mut Outcome) -> bool {
     // Clean JSON pays for no search.
-    let is_json = matches!(paste.text.trim_ascii().as_bytes(), [b'{', .., b'}'] | [b'[', .., b']']);
+    let is_json = super::is_bracketed(paste.text.trim_ascii());
     if is_json && label::lines(head(paste.text, clean::SAMPLE_BYTES)).is_empty() {
         return false;
     }

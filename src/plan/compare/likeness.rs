@@ -72,7 +72,7 @@ fn is_same_sql(before: &Query, after: &Query) -> bool {
 fn narrower(before: &Query, after: &Query) -> Option<String> {
     // The segments of a silent server are not counted, so only the servers tell how far that run reached.
     let has_silent_server = before.count("numServersResponded") < before.count("numServersQueried");
-    let unavailable = before.exceptions().iter().filter_map(|own| unavailable_segments(&own.message));
+    let unavailable = before.exceptions().iter().filter_map(|own| own.unavailable_segments());
     let reaches = [
         ("numSegmentsQueried", "segment", Some(unavailable.fold(0, u64::saturating_add))),
         ("numServersQueried", "server", has_silent_server.then_some(0)),
@@ -84,11 +84,6 @@ fn narrower(before: &Query, after: &Query) -> Option<String> {
             format!("the later run covers {later}, the earlier {earlier}, so the loss is not known to be fixed")
         })
     })
-}
-
-fn unavailable_segments(message: &str) -> Option<u64> {
-    let (head, _) = message.split_once(" segments unavailable")?;
-    head.rsplit(char::is_whitespace).next()?.parse().ok()
 }
 
 /// How the columns differ, as a clause, if both runs list theirs.
@@ -148,7 +143,7 @@ pub fn are_other_queries(before: &Query, after: &Query) -> bool {
     let plans = [earlier, later];
     let reduces = plans.map(|plan| plan.head.iter().find(|row| row.name() == "BROKER_REDUCE").map(|row| &row.text));
     let [earlier, later] = plans.map(|plan| {
-        let rows = plan.variants.iter().flat_map(|variant| &variant.operators);
+        let rows = plan.rows();
         rows.filter_map(|row| Some(row.predicate()?.text)).collect::<HashSet<&str>>()
     });
     reduces[0].zip(reduces[1]).is_some_and(|(earlier, later)| earlier != later)

@@ -48,7 +48,7 @@ pub fn consuming(query: &Query) -> u64 {
 
 /// The one column that every matching row must have a given value in.
 pub fn looked_up_column(query: &Query) -> Option<&str> {
-    let rows = || query.plan().into_iter().flat_map(|plan| &plan.variants).flat_map(|variant| &variant.operators);
+    let rows = || query.rows();
     let columns: Vec<&str> = match query.sql.as_deref() {
         _ if rows()
             .any(|row| matches!(row.name(), "FILTER_OR" | "FILTER_NOT") || row.name().ends_with("_FILTERED")) =>

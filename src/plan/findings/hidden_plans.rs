@@ -22,8 +22,7 @@ pub fn unaccounted(query: &Query) -> u64 {
         explained.statistics.count(key).unwrap_or(0).saturating_sub(shown)
     };
     // A plan with several filters counts as empty if any one of them is.
-    let has_several =
-        plan.variants.iter().flat_map(|variant| &variant.operators).any(|row| row.name().ends_with("_FILTERED"));
+    let has_several = plan.rows().any(|row| row.name().ends_with("_FILTERED"));
     let trivial = hidden("explainPlanNumEmptyFilterSegments", Method::Empty)
         .saturating_add(hidden("explainPlanNumMatchAllFilterSegments", Method::MatchAll));
     all.saturating_sub(if has_several { 0 } else { trivial })

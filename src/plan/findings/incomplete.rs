@@ -24,10 +24,10 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
     let exception = losses.next();
     let is_timeout = figures.exceptions().iter().any(|other| timed_out::is_timeout(other, figures));
     let silent = if is_timeout { 0 } else { figures.silent_servers() };
-    let unavailable = figures.count("numUnavailableSegments").filter(|count| *count > 0).or_else(|| {
-        let (count, _) = exception?.message.split_once(" segments unavailable")?;
-        count.rsplit(' ').next()?.parse().ok()
-    });
+    let unavailable = figures
+        .count("numUnavailableSegments")
+        .filter(|count| *count > 0)
+        .or_else(|| exception?.unavailable_segments());
     let cause = match (unavailable, exception) {
         (Some(segments), _) => format!("{} had no replica to serve from", format::plural(segments, "segment")),
         _ if silent > 0 => {

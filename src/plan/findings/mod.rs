@@ -109,7 +109,7 @@ const fn beyond_core(check: Check) -> Check {
 /// Whether a rule that the core module lacks may have something to say.
 pub(super) fn is_beyond_core(query: &Query) -> bool {
     let reads_much = advice::docs_read(query) >= Some(advice::MANY_DOCS);
-    let mut rows = query.plan().into_iter().flat_map(|plan| &plan.variants).flat_map(|variant| &variant.operators);
+    let mut rows = query.rows();
     top_groups::is_unflagged_top(query)
         || rows.any(|row| match row.method() {
             Method::Expression => true,
@@ -195,14 +195,16 @@ pub(super) fn diagnose(query: &Query) -> Vec<Conclusion> {
     found.into_iter().map(|conclusion| conclusion.about(table.clone())).collect()
 }
 
-/// The findings of all queries, each leading to its own query. One that repeats word for word is listed once.
+/// The findings of all queries, each leading to its own query. One that repeats word for word, for the same table
+/// and as severe, is listed once.
 pub(super) fn collect(queries: &[Query]) -> Vec<Conclusion> {
     let current = || queries.iter().filter(|query| !query.is_superseded || queries.len() == 1);
     let are_several = current().nth(1).is_some();
-    let mut distinct: OrderedMap<(&str, &str), Conclusion> = OrderedMap::default();
+    let mut distinct: OrderedMap<_, Conclusion> = OrderedMap::default();
     for query in current() {
         for own in query.conclusions() {
-            let listed = distinct.entry((&own.title, &own.evidence)).or_insert_with(|| {
+            let key = (&own.title, &own.evidence, own.severity.key(), query.table.as_deref());
+            let listed = distinct.entry(key).or_insert_with(|| {
                 let mut listed = own.clone();
                 listed.focus.set(QUERY, query.number.to_string());
                 // An empty value clears the highlight of the finding before.

@@ -47,7 +47,7 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
     {
         return;
     }
-    let is_offline = query.config().is_some() && query.configs.iter().all(|config| !config.is_realtime);
+    let is_offline = query.is_offline_only();
     let (fix, changes) = match partitioned {
         Some(config) if !config.is_realtime => (
             "The offline table is partitioned by it already: add `partition` to its `routing.segmentPrunerTypes`."

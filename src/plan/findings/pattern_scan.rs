@@ -100,7 +100,7 @@ pub fn indexes(query: &Query, scan: &Scan) -> &'static [IndexKind] {
 
 /// Every pattern that the plan has for the scan's column.
 fn matches<'a>(query: &'a Query, scan: &'a Scan) -> impl Iterator<Item = Match<'a>> {
-    let rows = query.plan().into_iter().flat_map(|plan| &plan.variants).flat_map(|variant| &variant.operators);
+    let rows = query.rows();
     rows.filter_map(|row| Match::of(row.predicate().filter(|own| own.subject == scan.subject())?.text))
 }
 

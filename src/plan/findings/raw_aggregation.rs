@@ -43,7 +43,7 @@ const MOST_DIMENSIONS: usize = 12;
 
 pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
     let Some(plan) = query.plan().filter(|_| !star_tree_on_some::is_used(query)) else { return };
-    let rows = || plan.variants.iter().flat_map(|variant| &variant.operators);
+    let rows = || plan.rows();
     let Some(row) = rows().find(|row| !row.list("aggregations").is_empty() && !row.name().ends_with("_FILTERED"))
     else {
         return;
@@ -52,9 +52,9 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
     let Some(docs) = docs_read(query).filter(|docs| *docs >= fewest) else { return };
     let has_many_groups =
         ["numGroupsLimitReached", "numGroupsWarningLimitReached"].into_iter().any(|key| query.flag(key));
-    let handles_nulls = query.option("enableNullHandling").is_some_and(|value| value.eq_ignore_ascii_case("true"));
     let is_turned_off = query.option("useStarTree").is_some_and(|value| value.eq_ignore_ascii_case("false"));
-    if has_many_groups || handles_nulls || is_turned_off || query.configs.iter().any(|config| config.is_upsert) {
+    if has_many_groups || query.handles_nulls() || is_turned_off || query.configs.iter().any(|config| config.is_upsert)
+    {
         return;
     }
     let pairs: Option<Vec<String>> = row.list("aggregations").into_iter().map(function_column_pair).collect();

@@ -32,7 +32,7 @@ pub fn reloading(mut finding: Finding, query: &Query, mut needed: Vec<Change>) -
     finding.title += ": reload";
     finding.fix += " If one has run already, do not repeat it: paste its status.";
     needed.push(Change::Reload);
-    let is_offline = query.config().is_some() && query.configs.iter().all(|config| !config.is_realtime);
+    let is_offline = query.is_offline_only();
     let call = controller_call(query, "POST", "segments", if is_offline { "/reload?type=OFFLINE" } else { "/reload" });
     let finding = match is_offline {
         true => finding.snippet("Reload (rebuilds indexes on every server)", call),

@@ -32,8 +32,7 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
         !has_star_tree(variant) && !is_free && variant.find("FAST_FILTERED_COUNT").is_none()
     };
     let lacking = plan.segments_where(&reads_rows);
-    let handles_nulls = query.option("enableNullHandling").is_some_and(|value| value.eq_ignore_ascii_case("true"));
-    if lacking.is_some_and(|lacking| lacking <= consuming(query)) || handles_nulls {
+    if lacking.is_some_and(|lacking| lacking <= consuming(query)) || query.handles_nulls() {
         return;
     }
     let finding = RULE

@@ -36,7 +36,7 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
 }
 
 pub fn check_group_keys(query: &Query, found: &mut Vec<Conclusion>) {
-    let rows = query.plan().into_iter().flat_map(|plan| &plan.variants).flat_map(|variant| &variant.operators);
+    let rows = query.rows();
     let mut keys = rows.filter(|row| row.name().contains("GROUP")).flat_map(|row| row.list("groupKeys"));
     let advised = keys.find_map(|key| {
         let evidence = format!("The group key {} is evaluated for every matching row.", code(key));

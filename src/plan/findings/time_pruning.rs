@@ -54,7 +54,7 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
 
 /// The configured time column if a range tests it; without a config, a column so tested that is named like a time.
 fn time_column(query: &Query) -> Option<&str> {
-    let rows = query.plan().into_iter().flat_map(|plan| &plan.variants).flat_map(|variant| &variant.operators);
+    let rows = query.rows();
     let planned = rows.filter_map(|row| row.predicate()).filter(|predicate| predicate.kind == "RANGE");
     let written = [">", ">=", "<", "<=", "between"]
         .map(|test| sql::columns_tested(query.sql.as_deref().unwrap_or_default(), test));

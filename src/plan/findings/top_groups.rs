@@ -38,10 +38,13 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
     let Some(plan) = query.plan().filter(|_| is_unflagged_top(query) && query.engine() == Engine::SingleStage) else {
         return;
     };
-    let mut rows = plan.variants.iter().flat_map(|variant| &variant.operators);
+    let mut rows = plan.rows();
     let Some(row) = rows.find(|row| !row.list("groupKeys").is_empty()) else { return };
     let order = first_sort_key(&plan.head[0]).unwrap_or_default();
-    let is_by_key = row.list("groupKeys").iter().any(|key| order.starts_with(key));
+    let is_by_key = row
+        .list("groupKeys")
+        .iter()
+        .any(|key| order.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')));
     let is_by_extreme = [("max(", " DESC"), ("min(", " ASC")]
         .iter()
         .any(|(start, end)| order.starts_with(start) && order.contains(end));

@@ -215,7 +215,7 @@ fn gap(left: &Entry, right: &Entry) -> Option<u64> {
 }
 
 fn is_same_query(store: &Store, first: &Entry, server: &Entry) -> bool {
-    let table = |entry: &Entry| store.names.get(entry.table).trim_end_matches("_OFFLINE").trim_end_matches("_REALTIME");
+    let table = |entry: &Entry| crate::names::without_type(store.names.get(entry.table));
     server.request_id >= SMALLEST_UNIQUE_ID
         || (table(first) == table(server) && gap(first, server).is_none_or(|gap| gap <= SAME_QUERY_MS))
 }

@@ -27,7 +27,7 @@ pub fn contradiction(explained: &Response, run: &Response) -> Option<&'static st
     let is_exact = |row: &Operator| {
         matches!(row.method(), Method::MatchAll | Method::Empty | Method::Logic) || EXACT_LOOKUPS.contains(&row.name())
     };
-    let filters = || plan.variants.iter().flat_map(|variant| &variant.operators).filter(|row| row.is_filter());
+    let filters = || plan.rows().filter(|row| row.is_filter());
     let can_match = plan.segments_where(&reads).filter(|_| is_whole);
     match measured.count("numEntriesScannedInFilter") {
         _ if can_match.is_some() && measured.count("numSegmentsMatched") > can_match => {

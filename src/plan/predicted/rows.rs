@@ -122,11 +122,16 @@ impl Test {
     fn of(term: &Term, query: &Query) -> Test {
         let whole = || Test { kind: "EQ", subject: term.clone(), text: format!("{term} = 'true'") };
         let Term::Call(name, arguments) = term else { return whole() };
-        let (subject, values) = match &arguments[..] {
+        let (subject, name, values) = match &arguments[..] {
             [value, subject] if value.is_constant() && !name.starts_with(char::is_alphabetic) => {
-                (subject, std::slice::from_ref(value))
+                let mirrored = name.chars().map(|sign| match sign {
+                    '<' => '>',
+                    '>' => '<',
+                    _ => sign,
+                });
+                (subject, mirrored.collect(), std::slice::from_ref(value))
             }
-            [subject, values @ ..] if values.iter().all(Term::is_constant) => (subject, values),
+            [subject, values @ ..] if values.iter().all(Term::is_constant) => (subject, name.clone(), values),
             _ => return whole(),
         };
         let list = joined(values, ",");

@@ -42,6 +42,11 @@ pub struct Group {
 }
 
 impl PlanSet {
+    /// The segment operators of all variants.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &Operator> + Clone {
+        self.variants.iter().flat_map(|variant| &variant.operators)
+    }
+
     /// What the broker prints: every plan if verbose, else the one it chooses.
     pub fn shown(&self, is_verbose: bool) -> &[Variant] {
         if is_verbose { &self.variants } else { self.chosen().map(std::slice::from_ref).unwrap_or_default() }

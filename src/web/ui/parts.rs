@@ -170,7 +170,7 @@ pub fn search(name: String, on_change: Box<dyn Fn(String, bool)>) -> AnyView {
 
 pub fn snippet(app: App, snippet: &Snippet) -> AnyView {
     const MOST_SHOWN: usize = 20_000;
-    if snippet.label.starts_with("Search ") && snippet.text.starts_with(crate::diagnosis::TRACKERS) {
+    if snippet.text.starts_with(crate::diagnosis::TRACKERS) {
         let (address, words) = (snippet.text.clone(), snippet.label.clone());
         return view! { <a class="outside" href=address target="_blank" rel="noreferrer">{words}</a> }.into_any();
     }
@@ -178,11 +178,11 @@ pub fn snippet(app: App, snippet: &Snippet) -> AnyView {
     let copy = Button::icon(icon::COPY, format!("Copy: {}", snippet.label)).on_click(move || app.host().copy(&whole));
     let head = div("snippet-head", vec![span("", prose(&snippet.label)), copy]);
     let shown = crate::format::clip(&snippet.text, MOST_SHOWN);
-    if !shown.starts_with("--- ") {
+    let Some(diff) = shown.strip_prefix("--- before\n+++ after\n") else {
         return div("snippet", vec![head, preformatted("", &shown)]);
-    }
+    };
     let line = |line: &str| label(if line.starts_with('+') { "added" } else { "" }, line);
-    let lines: Vec<AnyView> = shown.split_inclusive('\n').skip(2).map(line).collect();
+    let lines: Vec<AnyView> = diff.split_inclusive('\n').map(line).collect();
     div("snippet", vec![head, view! { <pre class="diff" tabindex="0">{lines}</pre> }.into_any()])
 }
 

@@ -44,7 +44,7 @@ fn read(document: &Document, intake: &mut Intake) -> Answer {
     let (log, text) = (&mut intake.models.plan.log, fingerprint(document.text.trim_ascii()));
     let entries = match log.entries_by_text.get(&text) {
         Some(entries) => {
-            intake.notes.push(Note::remark("The same log was given more than once; it counts once."));
+            intake.notes.push(Note::remark(super::REPEATED_LOG));
             entries.clone()
         }
         None => {

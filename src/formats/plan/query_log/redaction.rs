@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use memchr::memmem::Finder;
 
-use super::pairs::{Keys, split_value};
+use super::pairs::{Keys, Meaning, split_value};
 use super::{
     ANNOUNCEMENT, DROPPED, PROCESSED, REDACTED, REQUEST, before_request, is_failure, split_line, split_statement,
 };
@@ -48,15 +48,15 @@ enum Value {
 impl Value {
     fn of(name: &str, legend: Option<&str>) -> Value {
         let mut words = legend.unwrap_or_default().split('/').chain([name]);
-        match name {
+        match Meaning::of(name, legend, Source::Broker) {
             _ if !words.all(|word| word.is_empty() || is_term(word)) => Value::Unknown,
-            "table" => Value::Table,
-            "broker" => Value::Server,
-            "queryHash" => Value::Hash,
-            "queryEngine" => Value::Word,
-            "serverStats" => Value::Replies,
-            "query" => Value::Statement,
-            _ => Value::Figures,
+            Meaning::Table => Value::Table,
+            Meaning::Broker => Value::Server,
+            Meaning::Hash => Value::Hash,
+            Meaning::Engine => Value::Word,
+            Meaning::ServerStats => Value::Replies,
+            Meaning::Query => Value::Statement,
+            Meaning::Numbers(_) => Value::Figures,
         }
     }
 }

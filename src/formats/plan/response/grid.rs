@@ -67,7 +67,7 @@ fn from_cells(written: &table::Row, columns: Option<([usize; 3], usize)>) -> Opt
 
 /// Data frames and spreadsheets write `3` as `3.0` or `3E+00`, and web pages have a minus sign of their own.
 fn parse_id(cell: &str) -> Option<i32> {
-    let spelled = || Json { text: &cell.trim().replace('−', "-"), offset: 0 }.as_i64()?.try_into().ok();
+    let spelled = || Json { text: &cell.trim().replace('−', "-"), offset: 0 }.as_whole();
     cell.parse().ok().or_else(spelled)
 }
 

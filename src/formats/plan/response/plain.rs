@@ -16,7 +16,7 @@ pub fn is_understood_whole(document: &Document, taken: &[Taken]) -> bool {
         (Kind::Text, _) => is_plan_and_sql(document.text),
         (_, [Taken { claim: Claim::Aside(_), .. }]) => Json::parse(document.text)
             .is_ok_and(|json| json.is_object() && json.entries().all(|(key, _)| REQUEST_KEYS.contains(&&*key))),
-        // The core's formats come first in the list, and JSON is of the first that claims it.
+        // JSON is of the first format that claims it, and none before this in the full list claims a broker's response.
         _ => true,
     }
 }
