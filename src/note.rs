@@ -12,9 +12,9 @@ pub(crate) enum NoteKind {
     Remark,
     /// Something was taken to be so without evidence.
     Assumed,
-    /// Some rows or values of an output were passed over.
+    /// Some values of an output were passed over, and count as unknown.
     Skipped,
-    /// Something that looks like an output of its own was not read, so no verdict can be good.
+    /// An output, or a row of one, was not read, so no verdict can be good.
     Unread,
     /// A document ends in the middle.
     Cut,
@@ -41,6 +41,10 @@ impl Note {
 
     pub fn skipped(text: impl Into<String>) -> Note {
         Note::new(NoteKind::Skipped, text)
+    }
+
+    pub fn unread(text: impl Into<String>) -> Note {
+        Note::new(NoteKind::Unread, text)
     }
 
     pub fn cut() -> Note {

@@ -1,7 +1,7 @@
 //! Archives as ordinary pastes, and the files that were refused beside others.
 
 use super::Case;
-use crate::note::{Note, NoteKind};
+use crate::note::Note;
 use crate::paste::folder::{self, Member};
 use crate::{Error, format};
 
@@ -57,6 +57,6 @@ impl Case {
         let shared = "Part of this case was not read, and was left out when the case was shared or anonymised.";
         let total = total.or_else(|| (count == 0 && was_unread).then(|| shared.to_owned()));
         let texts = self.refusals.iter().take(named).map(describe).chain(total);
-        texts.map(|text| Note::new(NoteKind::Unread, text)).collect()
+        texts.map(Note::unread).collect()
     }
 }

@@ -9,8 +9,14 @@ use super::progress;
 use super::snapshot::{LISTS_ALL, Producer, Reading, ReplicaState, Snapshot, Status};
 use super::source::{PARTITIONS_PER_TOPIC, Partition, Source, State};
 
-/// Completes `source` from its snapshots, which are in the order pasted.
-pub fn merge(mut source: Source, snapshots: &[&Snapshot], interval_ms: Option<i64>, notes: &mut Vec<String>) -> Source {
+/// Completes `source` from its snapshots, which are in the order pasted. `tasks` is a supervisor's `replicas`.
+pub fn merge(
+    mut source: Source,
+    snapshots: &[&Snapshot],
+    tasks: Option<usize>,
+    interval_ms: Option<i64>,
+    notes: &mut Vec<String>,
+) -> Source {
     source.producers = snapshots.iter().map(|snapshot| snapshot.producer).collect();
     source.producers.sort_unstable();
     source.producers.dedup();
@@ -33,8 +39,8 @@ pub fn merge(mut source: Source, snapshots: &[&Snapshot], interval_ms: Option<i6
         source
             .partitions
             .retain(|partition| partition.replicas.iter().any(|replica| replica.state != ReplicaState::Committed));
-        if has_roll_call {
-            add_absent_replicas(&mut source);
+        if has_roll_call || tasks > Some(1) && !source.is_partial {
+            add_absent_replicas(&mut source, tasks);
         }
         if has_every_row {
             add_gaps(&mut source.partitions);
@@ -221,14 +227,20 @@ fn add_readings(replicas: &mut Vec<Reading>, arrivals: Vec<Reading>, producer: P
     }
 }
 
-/// `consumingSegmentsInfo` leaves out an OFFLINE replica, so only the config or the other partitions show the loss.
-fn add_absent_replicas(source: &mut Source) {
+/// `consumingSegmentsInfo` leaves out an OFFLINE replica, and a supervisor a lost task, so only the config or
+/// the other partitions show the loss.
+fn add_absent_replicas(source: &mut Source, tasks: Option<usize>) {
     const MOST_REPLICAS: usize = 16;
     let most_seen = source.partitions.iter().map(|partition| partition.replication().1).max().unwrap_or(0);
-    let wanted = source.config.as_ref().and_then(|config| config.replication).map_or(most_seen, |count| count as usize);
+    let configured = source.config.as_ref().and_then(|config| config.replication);
+    let wanted = tasks.or(configured.map(|count| count as usize)).unwrap_or(most_seen);
     let state = if source.status.failed_servers > 0 { ReplicaState::Silent } else { ReplicaState::Absent };
     for partition in &mut source.partitions {
-        if partition.replicas.iter().any(|replica| replica.consumer.is_some()) {
+        if partition
+            .replicas
+            .iter()
+            .any(|replica| replica.consumer.is_some() && replica.state != ReplicaState::Unassigned)
+        {
             let lacking = wanted.min(MOST_REPLICAS).saturating_sub(partition.replication().1);
             partition.replicas.extend((0..lacking).map(|_| Reading {
                 partition: partition.id.clone(),

@@ -50,7 +50,8 @@ impl Overview {
                 log: log.clone().filter(|_| is_pinot),
                 ..Source::default()
             };
-            let mut source = merge::merge(source, &snapshots, given_interval_ms, &mut notes);
+            let tasks = asides.get(id).map(|aside| aside.tasks.replicas).filter(|count| *count > 0);
+            let mut source = merge::merge(source, &snapshots, tasks, given_interval_ms, &mut notes);
             // A pause status may name no table, and so is filed under another id.
             let pause = snapshots.iter().rfind(|snapshot| snapshot.producer == Producer::PauseStatus);
             if let Some(aside) = pause.and_then(|pause| asides.get(&pause.source)) {

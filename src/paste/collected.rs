@@ -79,7 +79,7 @@ pub fn log(kind: Kind, text: &str) -> Option<(Edited, Vec<Note>)> {
     }
     if kind == Kind::Json && is_unfinished(Json { text, offset: 0 }) {
         let text = "The search behind the exported log did not finish or partly failed, so lines may be missing.";
-        notes.push(Note::new(NoteKind::Unread, text));
+        notes.push(Note::unread(text));
     }
     Some((written(&records), notes))
 }

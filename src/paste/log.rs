@@ -45,6 +45,12 @@ pub struct Line<'a> {
 /// Splits a line in Log4j's usual layouts or in logfmt, also behind the prefixes of kubectl, Docker and grep.
 pub fn parse(line: &str) -> Line<'_> {
     let (mut time, mut rest) = (None, line.trim_end());
+    // A further line of a logged statement may be a comment, or compare a column that is named like a level.
+    if rest.starts_with("-- ")
+        || rest.strip_prefix("ERROR ").is_some_and(|test| test.starts_with(['=', '<', '>']) && !test.starts_with("=="))
+    {
+        return Line { time, level: None, message: rest };
+    }
     if let Some((millis, after)) = find_time(rest) {
         // Kubernetes writes `<time> stdout F ` before the line.
         let after = ["stdout F ", "stderr F "].iter().find_map(|stream| after.strip_prefix(stream)).unwrap_or(after);

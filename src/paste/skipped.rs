@@ -4,7 +4,7 @@ use super::clean::SAMPLE_BYTES;
 use super::json::Cursor;
 use super::{ReadError, first_line, head, log};
 use crate::error::Position;
-use crate::note::{Note, NoteKind};
+use crate::note::Note;
 use crate::{Error, format};
 
 const MOST_NOTES: usize = 5;
@@ -68,10 +68,10 @@ impl Skipped {
                 _ => format!("{}, which is no known output", error.message),
             };
             let hint = error.hint.map(|hint| format!(" {hint}")).unwrap_or_default();
-            notes.push(Note::new(NoteKind::Unread, format!("Line {line}, column {column}: skipped {what}.{hint}")));
+            notes.push(Note::unread(format!("Line {line}, column {column}: skipped {what}.{hint}")));
         }
         if self.count > MOST_NOTES {
-            notes.push(Note::new(NoteKind::Unread, format!("Skipped {} in all.", format::plural(self.count, "part"))));
+            notes.push(Note::unread(format!("Skipped {} in all.", format::plural(self.count, "part"))));
         }
     }
 }

@@ -174,3 +174,15 @@ for (const [fault, name, owner, method] of [
     await expect(dialog(app)).toContainText(fault);
   });
 }
+
+test("a large file that changes before it is copied gets a warning", async ({ app, page }, info) => {
+  const file = info.outputPath("large.json");
+  writeFileSync(file, `{"OFFLINE":{"t_0":{"Server_a_8098":"ONLINE"}}${" ".repeat(17 << 20)}}`);
+  await page.evaluate(() => {
+    // Only the copy is read on the page's thread.
+    Blob.prototype.stream = () => new ReadableStream({ pull: (stream) => stream.error(new TypeError("changed")) });
+  });
+  await app.element.locator("input[type=file]").setInputFiles(file);
+  await app.settled();
+  await expect(app.notices).toContainText("No copy of large.json could be kept");
+});

@@ -238,3 +238,13 @@ fn a_loop_of_links_is_named_and_not_followed() {
     assert_eq!(names(&report), ["external.json", "ideal.json"]);
     assert!(reasons.contains("again: it is a link back") && reasons.contains("itself: cannot be read"), "{reasons}");
 }
+
+#[test]
+fn a_zip_member_that_another_of_its_name_hides_is_missed() {
+    let mut packed = zip(&[STATES[0], STATES[1], ("external.jsoX", STATE)]);
+    while let Some(at) = packed.windows(4).position(|bytes| bytes == b"jsoX") {
+        packed[at + 3] = b'n';
+    }
+    let (report, errors) = partly_read(&[&format!("{}/a.zip", folder("one-name", &[("a.zip", &packed)]))]);
+    assert!(errors.contains("several members have one name") && report["verdict"]["tone"] != "good", "{errors}");
+}

@@ -73,10 +73,30 @@ fn a_lost_replica_is_not_green() {
     for mut twin in tasks {
         let report = report(&pasted(&[&status.to_string()]));
         assert_eq!(alarms(&report), ["supervisor-tasks-missing"]);
+        assert!(
+            report["ingestion"]["partitions"].as_array().unwrap().iter().any(|own| own["state"] == "under-replicated")
+        );
         found.push(told(&report, "supervisor-tasks-missing"));
         twin["id"] = format!("{}2", twin["id"].as_str().unwrap()).into();
         status["payload"]["activeTasks"].as_array_mut().unwrap().push(twin);
     }
     assert_has(&found[1], &["Partitions 1 and 3", "1 of 2 tasks"]);
     assert_eq!(report(&pasted(&[&status.to_string()]))["verdict"]["tone"], "good");
+}
+
+#[test]
+fn no_gate_passes_on_tasks_that_are_silent_or_gone() {
+    let healthy: serde_json::Value = serde_json::from_str(&text("supervisor-healthy-2.json")).unwrap();
+    let (mut silent, mut gone) = (healthy.clone(), healthy);
+    silent["payload"]["activeTasks"][0]["currentOffsets"] = serde_json::json!({});
+    silent["payload"]["activeTasks"][0]["lag"] = serde_json::json!({});
+    gone["payload"]["activeTasks"] = serde_json::json!([]);
+    for status in [silent, gone] {
+        let case = pasted(&[&status.to_string()]);
+        assert_eq!(report(&case)["verdict"]["tone"], "neutral");
+        assert_eq!(
+            alarms(&crate::support::report(&case, &segscope::Options::new().with("failOn", "warning"))),
+            ["lag-unproven"]
+        );
+    }
 }

@@ -46,3 +46,9 @@ test("the released features remain, and turn on what they did", () => {
   const current = featuresIn(root);
   expect(featuresIn(releasedFolder()).filter((feature) => !current.includes(feature))).toEqual([]);
 });
+
+for (const feature of ["diagnostics", "balance", "ingestion", "export", "cli"]) {
+  test(`the feature ${feature} builds by itself`, () => {
+    expect(() => cargo(root, "check", "--locked", "--no-default-features", "--features", feature)).not.toThrow();
+  });
+}

@@ -49,3 +49,32 @@ fn chosen(case: &Case, options: &Options) -> Vec<String> {
 fn finding(report: &Value, id: &str) -> Option<Value> {
     report["findings"].as_array().unwrap().iter().find(|finding| finding["id"] == id).cloned()
 }
+
+#[test]
+fn a_logged_statement_goes_on_after_an_empty_line_unless_prose_follows() {
+    let read = |sql: &str| support::report(&support::pasted(&[&line(1, 5, [5, 9, 5], sql)]), &Options::new());
+    for sql in [
+        "SELECT a FROM t WHERE b = 1\n\n  and c = 2",
+        "SELECT a,\n\n\nb\n\nFROM t",
+        "SELECT a FROM t WHERE\nERROR = 1",
+        "SELECT a\n-- 2026-12-26 09:00:00 ERROR seen\nFROM t",
+    ] {
+        let report = read(sql);
+        assert_eq!((&report["queries"][0]["query"], &report["failures"]), (&sql.into(), &serde_json::json!([])));
+    }
+    for prose in ["any idea why", "And here is the server's line:"] {
+        assert_eq!(read(&format!("SELECT a FROM t\n\n{prose}"))["queries"][0]["query"], "SELECT a FROM t");
+    }
+}
+
+#[test]
+fn a_number_in_a_logged_statement_is_anonymised() {
+    let quota = "2026/12/26 09:45:06.000 INFO [B] [x] Request 2: SELECT a FROM t WHERE ssn = 777660033 exceeds query quota for table: t\n";
+    let log = line(1, 5, [5, 9, 5], "SET zebrassn=777660001; SET timeoutMs=4321; SELECT a FROM t") + quota;
+    let (pastes, _) = segscope::share::anonymise(&[("broker.log".into(), log.into())], &Options::new()).unwrap();
+    let text = str::from_utf8(&pastes[0].1).unwrap();
+    assert!(
+        !text.contains("77766") && text.contains("timeoutMs=4321") && text.contains(" exceeds query quota"),
+        "{text}"
+    );
+}

@@ -66,6 +66,11 @@ export class Controller implements Host {
       working: (text, fraction) => this.#working(text, fraction),
       settled: (screen, refusals, isAllRefused) => this.#settled(screen, refusals, isAllRefused),
       failed: (error) => this.fail(error),
+      uncopied: (pastes) => {
+        const names = pastes.map(({ name }) => name).join(", ");
+        const text = `No copy of ${names} could be kept. Once it has changed on disk, removing a paste or an export loses it.`;
+        this.ui.notices.set("uncopied", names && text);
+      },
     });
     if (owner.isApp) {
       this.#recent = new RecentCases(this.session, this.ui, signal);

@@ -24,7 +24,7 @@ export const MOST_BYTES = 1 << 30;
 /** Copies are kept small, so that the browser reuses their memory. */
 const COPY_BYTES = 512 << 10;
 const LARGEST_COPIED_FIRST = 16 << 20;
-const UNREADABLE = "it could not be read, perhaps because it was changed or moved after it was chosen";
+const UNREADABLE = "it was changed or moved after it was chosen; if it is still being written, give a copy of it";
 
 export function toPastes(input: Input): Paste[] {
   return toSources(input).map(({ name, data }) => ({ name, data: data instanceof Blob ? data : new Blob([data]) }));
@@ -62,6 +62,7 @@ export async function* chunksOf(data: Source["data"]): AsyncGenerator<Uint8Array
 
 /** The large files that are still to be copied. */
 const handles = new WeakSet<Blob>();
+const uncopied = new WeakSet<Blob>();
 
 /**
  * A `File` is only a handle: once the file changes on disk, it cannot be read. This gives one that holds the bytes.
@@ -74,9 +75,15 @@ export async function copied(paste: Paste): Promise<Paste> {
   return paste;
 }
 
-/** For once they are on screen. */
-export async function copyLargeFiles(pastes: readonly Paste[]) {
-  for (const paste of pastes) if (handles.delete(paste.data)) paste.data = await copyOf(paste.data as File);
+/** For once they are on screen. Gives those that could not be copied. */
+export async function copyLargeFiles(pastes: readonly Paste[]): Promise<Paste[]> {
+  for (const paste of pastes) {
+    if (!handles.delete(paste.data)) continue;
+    const data = await copyOf(paste.data as File);
+    if (data === paste.data) uncopied.add(data);
+    paste.data = data;
+  }
+  return pastes.filter((paste) => uncopied.has(paste.data));
 }
 
 async function copyOf(file: File): Promise<File> {

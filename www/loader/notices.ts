@@ -1,4 +1,4 @@
-type Topic = "missing" | "unkept" | "removed";
+type Topic = "missing" | "unkept" | "uncopied" | "removed";
 
 /** What the page says, under the list of pastes, about keeping them. One line for each topic. */
 export class Notices {

@@ -17,6 +17,8 @@ export interface Observer {
   /** `screen` is undefined for an empty case. `isAllRefused`: none of what was just added could be read. */
   settled(screen: Uint8Array | undefined, refusals: Refusal[], isAllRefused: boolean): Promise<void>;
   failed(error: Error): void;
+  /** The files on screen of which there is no copy. */
+  uncopied(pastes: Paste[]): void;
 }
 
 /** The options that choose a tab or narrow it. What-ifs and settings are not among them: they hold for a new paste too. */
@@ -182,7 +184,10 @@ export class Session {
     }
     this.shown = { pastes, options, isRestored };
     await this.#observer.settled(screen, refusals, isAllRefused);
-    setTimeout(() => copyLargeFiles(pastes), 100);
+    setTimeout(async () => {
+      await copyLargeFiles(pastes);
+      this.#observer.uncopied(await copyLargeFiles(this.shown.pastes));
+    }, 100);
   }
 
   /** An option was refused: keeps the pastes, with the last options that worked or with none. Aliases and doubts stay. */

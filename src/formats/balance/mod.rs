@@ -38,7 +38,7 @@ fn listed(document: &Document, intake: &mut Intake, read: fn(&Document, &mut Sto
     }
     if stock.skipped > 0 {
         let rows = plural(stock.skipped, "row");
-        intake.notes.push(Note::skipped(format!(
+        intake.notes.push(Note::unread(format!(
             "Skipped {rows} of the Druid output that named no readable segment or server."
         )));
     }

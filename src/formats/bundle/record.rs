@@ -31,7 +31,7 @@ fn read(document: &Document, intake: &mut Intake) -> Answer {
     let record = Json::parse(document.text)?;
     if !is_whole(record) {
         let text = "The bundle is cut off; some of its calls are missing. Collect it again, and keep all of its lines.";
-        intake.notes.push(Note::new(NoteKind::Unread, text));
+        intake.notes.push(Note::unread(text));
     }
     let notes = failures(record).map(|failure| failure.note());
     let (unread, remarks): (Vec<_>, Vec<_>) = notes.partition(|note| note.kind == NoteKind::Unread);
@@ -73,7 +73,7 @@ impl Failure {
                     "" => String::new(),
                     reason => format!(": {}", clip(reason, 200)),
                 };
-                Note::new(NoteKind::Unread, format!("{told}{reason}.{}", self.next_step()))
+                Note::unread(format!("{told}{reason}.{}", self.next_step()))
             }
         }
     }

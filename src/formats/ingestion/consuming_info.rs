@@ -62,7 +62,7 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
     }
     if odd_names > 0 {
         let skipped = crate::format::plural(odd_names, "consuming segment");
-        notes.push(Note::skipped(format!("Skipped {skipped} not named `table__partition__sequence__time`.")));
+        notes.push(Note::unread(format!("Skipped {skipped} not named `table__partition__sequence__time`.")));
     }
     if wrapped.is_none() {
         batch.snapshots.iter_mut().for_each(|snapshot| snapshot.is_partial = true);

@@ -9,7 +9,6 @@ use super::group_header::{Field, Header, is_gap, word_at};
 use super::{Answer, Claim, Format, Kind, Note, View, snapshots, written_by};
 use crate::ingestion::snapshot::{Batch, Producer, Reading, ReplicaState, SourceId, System, distance};
 use crate::ingestion::source::{BUILDER_GROUP, MEMBERLESS_GROUPS};
-use crate::note::NoteKind;
 use crate::paste::ending::{self, Ending};
 use crate::paste::{Document, ReadError};
 use crate::{format, time};
@@ -45,7 +44,7 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
         let has_unlisted_group = scan.rebalancing.values().any(Option::is_none);
         *batch = scan.batch;
         if scan.skipped > 0 {
-            notes.push(Note::skipped(format!(
+            notes.push(Note::unread(format!(
                 "Skipped {} of the consumer group's table that could not be read.",
                 format::plural(scan.skipped, "row")
             )));
@@ -60,7 +59,7 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
             let failure = document.lead_in.lines().chain(text.lines()).find(|line| is_failure(line));
             let failure = failure.map(|line| format::code(&format::clip(line.trim(), 200)));
             let failure = failure.or(has_unlisted_group.then(|| "a group is rebalancing.".to_owned()));
-            notes.extend(failure.map(|why| Note::new(NoteKind::Unread, format!("A call gave no lag: {why}"))));
+            notes.extend(failure.map(|why| Note::unread(format!("A call gave no lag: {why}"))));
             return Ok(Some(Claim::Plain));
         }
     }

@@ -90,6 +90,16 @@ fn tasks(payload: Json) -> Tasks {
     Tasks { running: all().count() - waiting.len(), groups: all().count().div_ceil(replicas), waiting, replicas }
 }
 
+fn state_of(task: Json) -> ReplicaState {
+    if is_waiting(task) {
+        ReplicaState::Unassigned
+    } else if task.get("currentOffsets").is_some_and(|offsets| offsets.entries().next().is_none()) {
+        ReplicaState::Silent
+    } else {
+        ReplicaState::Consuming
+    }
+}
+
 /// `Json::get` takes a null for absent, and a trimmed paste may lack the key.
 fn is_waiting(task: Json) -> bool {
     task.entries().any(|(key, value)| key == "startTime" && value.is_null())
@@ -115,18 +125,20 @@ fn readings(payload: Json) -> Vec<Reading> {
     let mut is_taken = vec![false; overall.readings.len()];
     let mut readings = Vec::new();
     for task in payload.get("activeTasks").into_iter().flat_map(Json::items) {
-        let (id, state) =
-            (text(task, "id"), if is_waiting(task) { ReplicaState::Unassigned } else { ReplicaState::Consuming });
+        let (id, state) = (text(task, "id"), state_of(task));
         for mut reading in Partitions::of(task, ["currentOffsets", "", "lag", "lagMillis"]).readings {
             if let Some(&place) = overall.places.get(&reading.partition) {
                 let whole = &overall.readings[place];
                 is_taken[place] = true;
                 reading.end.clone_from(&whole.end);
-                reading.lag_records = reading
-                    .lag_records
-                    .or(distance(&reading.current, &whole.end).filter(|_| whole.lag_ms.is_none()))
-                    .or(whole.lag_records);
-                reading.lag_ms = reading.lag_ms.or(whole.lag_ms);
+                // The overall lag is that of the task that is furthest on, or the last one known.
+                if state != ReplicaState::Silent {
+                    reading.lag_records = reading
+                        .lag_records
+                        .or(distance(&reading.current, &whole.end).filter(|_| whole.lag_ms.is_none()))
+                        .or(whole.lag_records);
+                    reading.lag_ms = reading.lag_ms.or(whole.lag_ms);
+                }
             }
             readings.push(Reading { consumer: id.clone(), state, ..reading });
         }

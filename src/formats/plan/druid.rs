@@ -117,7 +117,7 @@ pub fn plan(document: &Document, notes: &mut Vec<Note>) -> Result<Option<DruidPl
         }
     }
     if let Some(damage) = damage {
-        notes.push(Note::skipped(format!("A Druid plan was skipped because its JSON is damaged: {damage}.")));
+        notes.push(Note::unread(format!("A Druid plan was skipped because its JSON is damaged: {damage}.")));
     }
     if !resources.is_empty() {
         plan.facts.push(("resources".to_owned(), format::list(&resources, 20)));

@@ -74,12 +74,15 @@ fn read(document: &Document, intake: &mut Intake) -> Answer {
         true => Ending::Cut(0),
         false => Ending::Whole,
     });
-    let (first, mut damaged, mut failed) = (log.store().entries.len(), 0, foldhash::HashSet::default());
+    let (first, mut damaged) = (log.store().entries.len(), 0);
+    #[cfg(feature = "views")]
+    let mut failed = foldhash::HashSet::default();
     for text in lines(&document).filter(|line| line.contains(SIGN)) {
         let Some(line) = Line::of(text) else {
             damaged += 1;
             continue;
         };
+        #[cfg_attr(not(feature = "views"), allow(unused_variables, reason = "only logs keep exceptions"))]
         let Some((id, at, error)) = line.add_to(log.store_mut()) else { continue };
         // The SQL's line repeats the exception of its native query.
         #[cfg(feature = "views")]
@@ -96,7 +99,7 @@ fn read(document: &Document, intake: &mut Intake) -> Answer {
     intake.notes.extend(note);
     let lines = format::plural(damaged, "line");
     intake.notes.extend(
-        (damaged > 0).then(|| Note::skipped(format!("Skipped {lines} of the request log whose JSON is not whole."))),
+        (damaged > 0).then(|| Note::unread(format!("Skipped {lines} of the request log whose JSON is not whole."))),
     );
     Ok(Some(Claim::Plain))
 }

@@ -116,7 +116,8 @@ fn stays<'a>(token: &str, near: &dyn Fn(isize) -> &'a str, place: &Place, dialec
     if place.setting_until.is_some() {
         let value = token.trim_matches(['\'', '"']);
         let is_word = is_among(value, "true false") || is_among(near(-2), WORDED_OPTIONS) && is_term(value);
-        return is_number(value) || if before.ends_with('=') { is_word } else { is_term(value) };
+        let is_figure = is_number(value) && is_term(near(-2).trim_matches(['\'', '"']));
+        return if before.ends_with('=') { is_word || is_figure } else { is_number(value) || is_term(value) };
     }
     if dialect == Dialect::Plan {
         let is_key = after == ":" || (token == "vector" && near(2) == ":");

@@ -51,7 +51,7 @@ impl Aliases {
                 found.as_ref().filter(|found| (start..start + line.len()).contains(&found.places[0].start))
             {
                 let end = found.places[found.places.len() - 1].end;
-                let lead = self.words(&whole[start..found.places[0].start]);
+                let lead = self.words_and_statement(&whole[start..found.places[0].start]);
                 let known = self.known_words(found, &whole);
                 lines.push(lead + &known + &self.after_known_words(&known, whole[end..start + line.len()].trim_end()));
                 rest = after;
@@ -83,6 +83,11 @@ impl Aliases {
             at = place.end;
         }
         out
+    }
+
+    fn words_and_statement(&mut self, text: &str) -> String {
+        let (words, statement) = text.split_at(statement_start(text).unwrap_or(text.len()));
+        self.words(words) + &self.expression(statement, Dialect::Sql) + &statement[statement.trim_end().len()..]
     }
 
     /// Where the known words end in an opening, a name follows.

@@ -16,7 +16,7 @@ use std::rc::Rc;
 use super::glance::first_value;
 use super::{Answer, Claim, Format, Glance, Intake, Redaction, Role};
 use crate::View;
-use crate::note::{Note, NoteKind};
+use crate::note::Note;
 use crate::paste::json::{Cursor, Json};
 use crate::paste::{Document, Kind};
 use crate::routing::assignment::Builder;
@@ -48,7 +48,7 @@ fn each(document: &Document, intake: &mut Intake, read: fn(&mut Reading, &mut Cu
     if claim.is_some() {
         let skipped =
             format!("Skipped {} of another kind than the first of their list.", crate::format::plural(others, "item"));
-        reading.notes.extend((others > 0).then(|| Note::new(NoteKind::Unread, skipped)));
+        reading.notes.extend((others > 0).then(|| Note::unread(skipped)));
         reading.add_to(intake);
     }
     Ok(claim)
@@ -69,7 +69,7 @@ impl<'a> Reading<'a> {
         if self.document.is_partial && self.inputs.live_instances.take().is_some() {
             let text =
                 "The list of live instances is cut off, so it cannot tell which servers are dead, and is not used.";
-            self.notes.push(Note::new(NoteKind::Unread, text));
+            self.notes.push(Note::unread(text));
         }
         intake.models.routing.add(self.inputs, self.more);
         intake.notes.append(&mut self.notes);

@@ -2,7 +2,7 @@
 
 use super::words;
 use crate::diagnosis::Rule;
-use crate::ingestion::snapshot::{Reading, ReplicaState};
+use crate::ingestion::snapshot::{Reading, ReplicaState, System};
 use crate::ingestion::source::{Partition, Source};
 use crate::release::Releases;
 use crate::{Finding, Severity, View, format};
@@ -20,7 +20,8 @@ pub fn check(source: &Source, releases: Releases) -> Option<Finding> {
     let quiet = source.matching(&|partition| partition.replicas.iter().any(|replica| is_quiet(&replica)));
     let is_explained = words::has_replica(&source.partitions.iter().collect::<Vec<_>>(), ReplicaState::Down);
     let failed = source.status.failed_servers;
-    if quiet.is_empty() && (failed <= 0 || is_explained) {
+    // A Druid task that has just started is silent too, so that only leaves its lag unproven.
+    if quiet.is_empty() && (failed <= 0 || is_explained) || source.id.system == System::Druid {
         return None;
     }
     let describe = |partition: &Partition| {

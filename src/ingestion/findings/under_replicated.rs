@@ -2,7 +2,7 @@
 
 use super::words;
 use crate::diagnosis::Rule;
-use crate::ingestion::snapshot::ReplicaState;
+use crate::ingestion::snapshot::{ReplicaState, System};
 use crate::ingestion::source::{Partition, Source, State};
 use crate::release::{Release, Releases};
 use crate::{Finding, Severity, View};
@@ -19,7 +19,7 @@ const REPAIR_FLAG: &str = "controller.realtime.segment.partialOfflineReplicaRepa
 
 pub fn check(source: &Source, releases: Releases) -> Option<Finding> {
     let thin = source.with_state(State::UnderReplicated);
-    let first = thin.first()?;
+    let first = thin.first().filter(|_| source.id.system != System::Druid)?;
     let cause = words::cause(source, &thin);
     let describe = |partition: &Partition| {
         let ((working, wanted), failures) = (partition.replication(), words::failures(partition));

@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     view: View::Ingestion,
     rank: 36,
     fires: "Only under a gate (`--fail-on`), and at its severity: a supervisor's lag is over 45 s old, a source's own \
-            status is not a settled and healthy one, or an output that should give every partition's lag does not.",
+            status is not a settled and healthy one, a Druid partition has no task, or an output that should give every partition's lag does not.",
     silent: "Another finding fails the gate already, or the source is paused.",
 };
 
@@ -27,6 +27,7 @@ pub fn check(source: &Source, aside: Option<&Aside>) -> Option<Finding> {
     let word = source.status.word.as_deref().filter(|word| !is_settled(word));
     let (label, should_list_all) = (&source.label, LISTS_ALL.iter().any(|list| source.has(*list)));
     let unmeasured = source.matching(&|partition| lacks_lag(source, partition));
+    let unread = source.with_state(State::Unassigned);
     let gone = source.matching(&|partition| {
         partition.state == State::Missing && !partition.replicas.is_empty() && lacks_lag(source, partition)
     });
@@ -50,6 +51,10 @@ pub fn check(source: &Source, aside: Option<&Aside>) -> Option<Finding> {
         _ if listed < counted => (
             format!("`{label}` lists {} of its {}", format::count(listed), format::plural(counted, "partition")),
             UNKNOWN,
+        ),
+        _ if source.id.system == System::Druid && !unread.is_empty() => (
+            words::subject(source, &unread, ["has", "have"]) + " no task",
+            "Tasks are replaced at the end of each `taskDuration`. Until one runs, no new record is read.",
         ),
         _ if unmeasured.is_empty() => return None,
         _ => (words::subject(source, &unmeasured, ["has", "have"]) + " no known lag", UNKNOWN),

@@ -84,6 +84,12 @@ fn walk_zip(bytes: &[u8], visit: &mut Visit) -> Result<(), Error> {
         };
         visit(&name, source)?;
     }
+    // Of members with one name, `zip` shows only the last.
+    let directory = bytes.get(zip.central_directory_start() as usize..).unwrap_or_default();
+    if memmem::find_iter(directory, b"PK\x01\x02").count() > zip.len() {
+        let error = Error::new("several members have one name, and only the last of them can be read");
+        visit("the rest", Err(error.with_hint("Unpack the zip first, and rename them.")))?;
+    }
     Ok(())
 }
 

@@ -96,6 +96,16 @@ mod tests {
     }
 
     #[test]
+    fn a_column_keeps_its_whole_name() {
+        for column in ["payload.attrs", "order-attrs", "order attrs", "user's"] {
+            let plan =
+                explain(&[(9, &expression(&format!("jsonextractscalar({column},'$.os','STRING') = 'ios'")))], "");
+            let said = text(RULE, &[&plan]);
+            assert!(said.contains(&format!("First give `{column}`")), "{said}");
+        }
+    }
+
+    #[test]
     fn a_map_filter_scans_only_when_it_delegates_to_an_expression() {
         let map = |to| {
             format!(

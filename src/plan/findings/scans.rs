@@ -6,11 +6,10 @@ use super::advice::{self, FEW_DOCS, MANY_ENTRIES, code, measured};
 use super::hidden_plans;
 use crate::pinot::change::{Change, IndexKind};
 use crate::pinot::table_config::Index;
+use crate::plan::Query;
 use crate::plan::outline::Outline;
 use crate::plan::single_stage::{Method, Operator, PlanSet, Predicate, Variant, add};
-use crate::plan::{Query, sql};
 use crate::release::Release;
-use crate::sql::{Lexer, Mode};
 use crate::{Severity, format};
 
 /// How many of a segment's rows a scan reads, fewest first.
@@ -244,11 +243,27 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// The columns inside the brackets of an expression as a plan prints it.
+/// The columns inside the brackets of an expression as a plan prints it: without the quotes that a name with a dot or
+/// a space had in the query.
 pub fn columns_in(expression: &str) -> impl Iterator<Item = &str> {
-    let words = || Lexer::new(expression, Mode::Plan).map(|token| token.text);
-    let with_next = words().zip(words().skip(1));
-    with_next.filter(|(word, next)| sql::is_name(word) && *next != "(").map(|(word, _)| word)
+    let mut rest = expression;
+    std::iter::from_fn(move || {
+        loop {
+            rest = rest[rest.find(['(', ','])? + 1..].trim_start();
+            if let Some(literal) = rest.strip_prefix('\'') {
+                let is_end = |(at, _): &(usize, &str)| literal[at + 1..].starts_with([',', ')']);
+                rest = &literal[literal.match_indices('\'').find(is_end)?.0..];
+                continue;
+            }
+            let (argument, after) = rest.split_at(rest.find(['(', ',', ')'])?);
+            if !after.starts_with('(')
+                && !matches!(argument, "" | "*" | "?")
+                && format::parse_number(argument).is_none()
+            {
+                return Some(argument);
+            }
+        }
+    })
 }
 
 /// Whether the config stores a column without a dictionary, or a segment does and no reload can change that.

@@ -51,7 +51,7 @@ fn entry(app: App, screen: &Shown, finding: &Finding, is_first: bool) -> AnyView
     let summary = vec![
         span("severity", vec![sign(paint), label("severity-name", finding.severity.key())]),
         span("finding-title", prose(&finding.title)),
-        label("tag", if is_elsewhere { finding.view.title() } else { "" }),
+        label("tag", if is_elsewhere { super::frame::tab_of(finding).1 } else { "" }),
     ];
     let mut focus = Options::selecting(key::PLAN_VARIANT, "");
     focus.apply(&finding.focus);

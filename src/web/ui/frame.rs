@@ -80,6 +80,17 @@ fn result(app: App) -> AnyView {
     )
 }
 
+/// The name and the title of the tab that shows `finding`.
+pub fn tab_of(finding: &Finding) -> (&'static str, &'static str) {
+    if finding.focus.get(key::PLAN_QUERY) == Some(log::PAGE) {
+        LOGS
+    } else {
+        (finding.view.key(), finding.view.title())
+    }
+}
+
+const LOGS: (&str, &str) = (LOGS_TAB, "Logs");
+
 fn views(app: App, screen: &Screen) -> AnyView {
     // Where there are logs, a control tells the Plan view's two tabs apart.
     let split = screen.page.controls.iter().find(|control| control.key == key::VIEW);
@@ -90,12 +101,10 @@ fn views(app: App, screen: &Screen) -> AnyView {
         }
         _ => screen.views.iter().any(|view| view.key() == name),
     };
-    let tab_of = |finding: &Finding| {
-        if finding.focus.get(key::PLAN_QUERY) == Some(log::PAGE) { LOGS_TAB } else { finding.view.key() }
-    };
+
     let tab = |(name, title): (&str, &str)| {
         let mut urgent =
-            screen.findings.iter().filter(|finding| tab_of(finding) == name && finding.severity < Severity::Info);
+            screen.findings.iter().filter(|finding| tab_of(finding).0 == name && finding.severity < Severity::Info);
         let count = urgent
             .next()
             .map(|worst| label(painted("count", worst.severity.into()), format::count(1 + urgent.count())));
@@ -107,7 +116,7 @@ fn views(app: App, screen: &Screen) -> AnyView {
         let tab = Button::new(class, [text(title)].into_iter().chain(count).collect());
         tab.pressed(name == open).on_click(move || app.act(&action))
     };
-    let all = View::ALL.map(|view| (view.key(), view.title())).into_iter().chain([(LOGS_TAB, "Logs")]);
+    let all = View::ALL.map(|view| (view.key(), view.title())).into_iter().chain([LOGS]);
     let tabs: Vec<AnyView> = all.filter(|(name, _)| app.is_app || has_input(name) || *name == open).map(tab).collect();
     if tabs.len() < 2 { nothing() } else { controls::group("view-tabs", "Views", tabs) }
 }

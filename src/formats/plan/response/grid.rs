@@ -38,7 +38,7 @@ pub(super) fn read(document: &Document, found: &mut Found) -> Result<(), ReadErr
             .with_hint("Copy the whole result of EXPLAIN PLAN FOR, or the console's Json view."));
     }
     if skipped > 0 && !tables.is_empty() {
-        found.notes.push(Note::skipped(format!(
+        found.notes.push(Note::unread(format!(
             "Skipped {} of the plan that could not be read.",
             format::plural(skipped, "row")
         )));

@@ -7,7 +7,7 @@ mod tasks_missing;
 mod tasks_waiting;
 mod unparseable;
 
-use super::{no_consumer, partition_behind, under_replicated, unhealthy_status};
+use super::{no_consumer, partition_behind, unhealthy_status};
 use crate::Finding;
 use crate::diagnosis::Rule;
 use crate::ingestion::snapshot::{Aside, Asides, SourceId, System};
@@ -29,7 +29,7 @@ const CHECKS: [Check; 4] = [
     (offset_gone::check, &[unhealthy_status::RULE.id, no_consumer::RULE.id, partition_behind::RULE.id]),
     (stream_unreachable::check, &[]),
     (tasks_waiting::check, &[no_consumer::RULE.id]),
-    (tasks_missing::check, &[under_replicated::RULE.id]),
+    (tasks_missing::check, &[]),
 ];
 
 pub fn check(source: &Source, asides: &Asides) -> Vec<(Finding, &'static [&'static str])> {
