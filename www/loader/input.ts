@@ -1,4 +1,5 @@
 import type { Data, Input, NamedData } from "../package/segscope";
+import { nextTask } from "./task";
 import type { Engine, Problem } from "./wasm";
 
 /** One paste or file. The element keeps it as a Blob, so that its worker can be replaced at any time. */
@@ -89,7 +90,11 @@ export async function copyLargeFiles(pastes: readonly Paste[]): Promise<Paste[]>
 async function copyOf(file: File): Promise<File> {
   try {
     const parts: Blob[] = [];
-    for await (const chunk of chunksOf(file)) parts.push(new Blob([chunk]));
+    for await (const chunk of chunksOf(file)) {
+      parts.push(new Blob([chunk]));
+      // A stream that has its next piece ready would keep the page from everything else.
+      await nextTask();
+    }
     const data = new File(parts, file.name);
     // A browser that has no room for a Blob says so only when it is read.
     await data.slice(-1).arrayBuffer();
