@@ -106,10 +106,13 @@ const test = base.extend({
   modules: [
     async ({ browser, site }, use) => {
       const page = await browser.newPage();
-      const [coreWorker, app] = await Promise.all([page.waitForEvent("worker"), openApp(page, site)]);
-      const Core = await engineOf(coreWorker, "core");
-      const [fullWorker] = await Promise.all([page.waitForEvent("worker"), app.pick("formats/kafka-group.txt")]);
-      const Full = await engineOf(fullWorker, "full");
+      // The app starts with the core's worker, and replaces it once it is idle.
+      await page.addInitScript(() => {
+        Worker.prototype.terminate = () => {};
+      });
+      await openApp(page, site);
+      await expect.poll(() => page.workers().length, { timeout: 60_000 }).toBe(2);
+      const [Core, Full] = [await engineOf(page.workers()[0], "core"), await engineOf(page.workers()[1], "full")];
       await page.close();
       await use({
         core: (pastes) => answer(Core, pastes, { mustReadAll: true }),
