@@ -46,7 +46,7 @@ export async function build(kind = "release") {
   const manifest = ["--manifest-path", "scripts/bindgen/Cargo.toml", "--target-dir", bindgen];
   // These are needed last, and take the cores that the compiler leaves idle.
   const hasTools = Promise.all([
-    runAlongside("cargo", ["build", "--quiet", "--locked", ...manifest], { whenIdle: true }),
+    runAlongside("cargo", ["build", "--quiet", "--locked", "--examples", ...manifest], { whenIdle: true }),
     installPackages(),
   ]);
 
@@ -58,7 +58,7 @@ export async function build(kind = "release") {
     await runAlongside("cargo", ["build", "--locked", "--bin", `segscope-${name}`, ...flags]);
     await hasTools;
     const compiled = path.join(target, WASM_TARGET, profile.replace("dev", "debug"), `segscope-${name}.wasm`);
-    await runAlongside(path.join(bindgen, "debug/segscope-bindgen"), [compiled, staging]);
+    await runAlongside(path.join(bindgen, "debug/examples/segscope-bindgen"), [compiled, staging]);
     const wasm = staged(`${name}_bg.wasm`);
     if (kind === "release") await runAlongside("wasm-opt", [wasm, "--output", wasm, ...tuning.split(" ")]);
   });

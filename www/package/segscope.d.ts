@@ -19,6 +19,19 @@ export type Input = Data | NamedData | readonly (Data | NamedData)[];
 
 /** The command line's flags in camel case, and any key that its `--set` takes. */
 export interface OptionsInit extends DeclaredOptions {
+  // These keep the narrower types with which they were released.
+  /** Every plan, not only the one that Pinot chooses. */
+  verbose?: boolean | null;
+  /** Adds up broker responses. */
+  merge?: boolean | null;
+  /** Compares the two inputs, as `segscope diff` does. */
+  compare?: boolean | null;
+  /** Servers that are stopped gracefully. */
+  down?: string | readonly string[] | null;
+  /** The request whose servers are wanted. Past 2^53, give a bigint or a string. */
+  requestId?: number | bigint | string | null;
+  /** The segment whose cost on every server is wanted. */
+  place?: string | null;
   [key: string]: string | number | bigint | boolean | readonly string[] | null | undefined;
 }
 
