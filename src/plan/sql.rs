@@ -8,6 +8,12 @@ use crate::sql::{Kind, Lexer, Mode, Token};
 const CLAUSE_WORDS: &str = "select from where and or not group order by having limit offset join inner left right full \
     cross on using union intersect except all option for with as case when then else end in between \
     distinct filter";
+/// These do so too, and may also be names.
+const OPERATORS: &str = "is like ilike escape over nulls fetch = != <> < <= >= / % , ( /*+ */";
+/// These go on from the line above, and may be a statement's last.
+const ENDINGS: &str = "asc desc end all ) ;";
+/// Before a word, these start an item of a list, a quote or a row of a table.
+const BULLETS: &str = "- + * > |";
 
 /// The statements in `text` with their offsets, each with the `SET` lines before it.
 pub fn statements(text: &str) -> Vec<(usize, String)> {
@@ -77,11 +83,11 @@ fn length(text: &str) -> usize {
     for (line_break, Token { text: token, start: at, .. }) in with_line_breaks(text) {
         let starts_part = last.is_empty() || last == ";";
         if let Some(LineBreak { is_indented, is_after_blank }) = line_break {
-            let is_open = depth > 0 || matches!(last, "," | "/*+" | "*/") || is_among(last, CLAUSE_WORDS);
-            let goes_on =
-                is_among(token, CLAUSE_WORDS) || matches!(token, "(" | ")" | "," | "/*+" | "*/") || starts_part;
-            let is_output = matches!(token, "{" | "[" | "|" | "+") || token.starts_with("BROKER_");
-            if is_output || !(goes_on || (!is_after_blank && (is_open || is_indented))) {
+            let is_output = matches!(token, "{" | "[") || token.starts_with("BROKER_");
+            let is_held = !is_after_blank && (depth > 0 || is_indented || wants_more(last));
+            let line = text[at..].lines().next().unwrap_or_default();
+            let is_table = matches!(token, "|" | "+") && !goes_on("", line);
+            if is_output || is_table || !(starts_part || is_held || goes_on(last, line)) {
                 break;
             }
         }
@@ -93,6 +99,29 @@ fn length(text: &str) -> usize {
         (last, end) = (token, at + token.len());
     }
     end
+}
+
+/// Whether `line` is more of the statement whose last token is `last`, and not a remark on it. Prose taken for SQL only
+/// spoils the advice, but a statement cut short would be rewritten into another query.
+pub(crate) fn goes_on(last: &str, line: &str) -> bool {
+    let words: Vec<Token> = Lexer::new(line, Mode::Prose).without_comments().collect();
+    let is_sentence = matches!(words[..], [.., before, end]
+        if is_among(end.text, ". : ? !") && before.end() == end.start && !is_among(before.text, "= ( , < >"));
+    let is_joined = match words[..] {
+        [] => !line.starts_with("---") && !line.is_empty(),
+        [first, second, ..] if is_among(first.text, BULLETS) && !is_among(last, BULLETS) => {
+            let is_operand = matches!(second.kind, Kind::Number | Kind::String) || second.text == "(";
+            is_operand && first.text != "|" || line.starts_with("|| ")
+        }
+        [first, ..] => {
+            wants_more(last) || [CLAUSE_WORDS, OPERATORS, ENDINGS].iter().any(|all| is_among(first.text, all))
+        }
+    };
+    is_joined && !is_sentence
+}
+
+fn wants_more(last: &str) -> bool {
+    [CLAUSE_WORDS, OPERATORS, BULLETS].iter().any(|all| is_among(last, all)) && !is_among(last, ENDINGS)
 }
 
 #[derive(Clone, Copy)]
@@ -257,6 +286,20 @@ mod tests {
             found(r#"curl -d '{"sql":"select a from t where b = '\''x'\''"}'"#),
             ["select a from t where b = 'x'"]
         );
+    }
+
+    #[test]
+    fn a_statement_goes_on_over_any_break_of_lines() {
+        let whole =
+            "SELECT a FROM t WHERE b LIKE 'x%' AND c IS NULL AND d != 2 * 3 AND e > 4 - 1 ORDER BY a DESC NULLS LAST";
+        for (at, _) in whole.match_indices(' ') {
+            for gap in ["\n", "\n\n", " -- see the ticket.\n\n"] {
+                let broken = [&whole[..at], gap, &whole[at + 1..]].concat();
+                for remark in ["", "\n\nIs this normal?", "\nAnd the plan:", "\n\n- it is slow", "\n| 1 | 2 |"] {
+                    assert_eq!(found(&format!("{broken}{remark}")), [&*broken]);
+                }
+            }
+        }
     }
 
     #[test]

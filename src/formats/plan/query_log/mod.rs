@@ -14,13 +14,13 @@ use self::failure::{is_crash, is_failure};
 use self::line::Line;
 use self::pairs::Keys;
 use crate::View;
-use crate::format::is_among;
 use crate::formats::{Answer, Claim, Format, Intake, written_by};
 use crate::hashing::fingerprint;
 use crate::note::Note;
 use crate::paste::ending::Ending;
 use crate::paste::{Document, Kind, log};
 use crate::plan::log::{Source, Store};
+use crate::plan::sql;
 
 pub const FORMAT: Format = Format {
     id: "pinot-query-log",
@@ -157,7 +157,8 @@ fn split_statement(text: &str) -> (&str, &str) {
         let (statement, (line, next)) = (text[..text.len() - after.len()].trim_ascii(), split_line(after));
         let (line, next) = if line.trim_ascii().is_empty() {
             let resumed = split_line(after.trim_ascii_start());
-            if !goes_on(statement, resumed.0.trim_ascii()) {
+            let last = statement.lines().rev().find_map(|line| sql::tokens(line).last());
+            if starts_message(resumed.0) || !sql::goes_on(last.unwrap_or_default(), resumed.0.trim_ascii()) {
                 return (statement, after);
             }
             resumed
@@ -169,22 +170,6 @@ fn split_statement(text: &str) -> (&str, &str) {
         }
         after = next;
     }
-}
-
-/// Whether `line` is more of `statement`, and not a remark on it. Prose taken for SQL only spoils the advice, but a
-/// statement cut short would be rewritten into another query.
-fn goes_on(statement: &str, line: &str) -> bool {
-    const JOINTS: &str = "select distinct from where and or not in is like between as on using join inner left right \
-        full cross group order by having limit offset union intersect except case when then else end with set option \
-        filter over";
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let is_joint = |word: Option<&str>| word.is_some_and(|word| is_among(word, JOINTS));
-    let is_joined = statement.ends_with([',', '(', '=', '<', '>', '+', '-', '*', '/', '|'])
-        || line.starts_with([',', '(', ')', '=', '<', '>', '+', '*', '/', '|'])
-        || line.starts_with("--")
-        || is_joint(statement.rsplit(|letter| !is_in_word(letter)).next())
-        || is_joint(line.split(|letter| !is_in_word(letter)).next());
-    is_joined && !line.is_empty() && (line.starts_with("--") || !line.ends_with(['.', ':', '?', '!']))
 }
 
 fn starts_message(line: &str) -> bool {
