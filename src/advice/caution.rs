@@ -16,7 +16,7 @@ pub fn of(proposal: &Proposal, log: &Queries, predictor: &Predictor) -> Option<S
             return Some(format!("Its rewrite can give other results: {reason}."));
         }
         (_, Some(Change::Index(IndexKind::Ifst, _))) if !predictor.is_on_or_after(Release(1, 5)) => {
-            "It needs Pinot 1.5, where `LIKE` ignores case. Name your release with `--release`."
+            "It needs Pinot 1.5. Name your release with `--release`."
         }
         (_, Some(Change::Index(IndexKind::Fst | IndexKind::Ifst, _))) if has_shape(log, &["regexp"]) => {
             "The log has `REGEXP_LIKE`, whose results it can change."

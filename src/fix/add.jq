@@ -24,6 +24,8 @@ def step($step):
       error("it has no star-tree, so a reload would delete those that segments still have")
     elif any($step.dictionaries[]?; . as $column | $config | is_raw($column)) then
       error("it stores \($step.dictionaries | join(" or ")) raw; give segscope this config for other advice")
+    elif $step.field and (.upsertConfig.mode // "" | ascii_upcase) == "PARTIAL" then
+      error("it has partial upsert, under which a new column would drift from its source")
     elif $step.index == null then merge($step.add)
     elif $field.indexes[$step.index].disabled == true then error("it turns the \($step.index) index of \($step.column) off")
     elif $step.index == "json" and any(.tableIndexConfig.jsonIndexConfigs[$step.column], $field.indexes.json; leaves_out) then

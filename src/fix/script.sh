@@ -156,6 +156,6 @@ ADD
   mkdir -p "$saved" && : >"$saved/done" && rm -f "$saved/pending"
   echo 'Done.'
   [ -z "$schema" ] ||
-    echo "An earlier reload's end can pass for this one's. Trust a query of a new column once its numSegmentsPrunedInvalid is 0."
+    echo "An earlier reload's end can pass for this one's. Use a rewrite once it gives the same rows as the original."
   [ ! -e "$saved/way-back" ] || cat "$saved/way-back"
 ) </dev/null

@@ -85,6 +85,10 @@ impl Step {
         if let Some(column) = self.dictionaries.iter().find(|column| is_raw(config, column)) {
             return Err(format!("it stores {column} raw"));
         }
+        let upsert = config["upsertConfig"]["mode"].as_str().unwrap_or_default();
+        if self.field.is_some() && upsert.eq_ignore_ascii_case("PARTIAL") {
+            return Err("it has partial upsert".to_owned());
+        }
         let Some(Declaration { index, column, lists }) = &self.index else { return merge(config, &self.add) };
         let field = field(config, column);
         let types = match (&field["indexTypes"], &field["indexType"]) {

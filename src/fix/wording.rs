@@ -80,13 +80,21 @@ pub fn side_effect(change: &Change) -> Option<&'static str> {
         Change::Index(IndexKind::Fst, _) => {
             "Every `REGEXP_LIKE` of this column is then read in Lucene's syntax, so check those with `|`, `\\d` or flags."
         }
-        Change::Index(IndexKind::Json | IndexKind::Text, _) => "It can be larger than the column, and slows ingestion.",
+        Change::StarTree { pairs, .. } if pairs.iter().any(|pair| pair.starts_with("DISTINCTCOUNTHLL")) => {
+            "On older releases, such as 0.11, a `DISTINCTCOUNTHLL` that names a precision is then answered with the \
+             tree's default one."
+        }
+        Change::Index(IndexKind::Json, _) => {
+            "It can be larger than the column, and slows ingestion. A segment no longer loads if one row has several long \
+             lists or is not valid JSON, as when `maxLength` has cut it in a STRING column."
+        }
+        Change::Index(IndexKind::Text, _) => "It can be larger than the column, and slows ingestion.",
         Change::Derived { data_type: "STRING", expression, .. } if !expression.starts_with("todatetime") => {
             "`SELECT *` then returns it too, and it cannot be taken out of the schema again."
         }
         Change::Derived { .. } => {
             "`SELECT *` then returns it too, and it cannot be taken out of the schema again. It is computed from the \
-             source's value as it arrives, so a time must arrive as a number."
+             source's value as it arrives, so a time must arrive as a number: if it comes as text, ingestion fails."
         }
         Change::StoreNulls => "`IS NULL` then finds nulls in new segments, but still none in old ones.",
         Change::MergeSegments => {

@@ -36,7 +36,7 @@ pub(crate) enum IndexKind {
     Json,
     Text,
     Fst,
-    /// The FST index that ignores case, as `LIKE` does from 1.5.
+    /// The FST index that ignores case, as `LIKE` does. It came with 1.5.
     Ifst,
     H3,
 }

@@ -1,7 +1,7 @@
 use segscope::Options;
 use serde_json::{Value, json};
 
-use super::{LIVE, advice, finding, holds, live, report, report_with, scan};
+use super::{LIVE, RELEASE_1_5, advice, finding, holds, live, report, report_with, scan};
 use crate::support;
 
 fn indexing(report: &Value) -> &Value {
@@ -12,6 +12,7 @@ fn indexing(report: &Value) -> &Value {
 fn the_changes_of_a_case_are_one_and_neither_it_nor_a_fragment_loses_anything() {
     let mut case = advice(&["04-config.json", "04-function.json", "04-like-listed.json"]);
     case.add("more", scan("town")).unwrap();
+    case.add("version", RELEASE_1_5).unwrap();
     let (report, before) = (report(&case), support::json("faults/advice/04-config.json")["OFFLINE"].take());
     let [fix] = &report["fixes"].as_array().unwrap()[..] else { panic!("one table has one fix") };
     assert_eq!((&fix["table"], fix["findings"].as_array().unwrap().len()), (&json!("parcels"), 3));

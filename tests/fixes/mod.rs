@@ -10,6 +10,9 @@ use serde_json::Value;
 
 use crate::support;
 
+/// The answer of `GET /version`.
+const RELEASE_1_5: &str = r#"{"pinot-common": "1.5.1", "pinot-distribution": "1.5.1"}"#;
+
 const LIVE: &str = "captures/pinot-live";
 
 /// The SQL, plan and run of one of the live table's queries, then `more` outputs about the table.

@@ -28,7 +28,7 @@ fn of_expression(written: &str, planned: &str) -> Option<String> {
 fn the_live_queries_get_the_rewrites_that_were_measured() {
     for (shape, label, part) in [
         ("08-day-filter", "(exact)", "WHERE ts >= 1717977600000 AND ts < 1718064000000"),
-        ("11-like-sku", "(exact)", "WHERE sku >= 'SKU-123' AND sku < 'SKU-124'"),
+        ("11-like-sku", "(approximate: the range heeds case", "WHERE sku >= 'SKU-123' AND sku < 'SKU-124'"),
         ("12-json", "after the change (exact)", r#"WHERE JSON_MATCH(attrs, '"$.pay"=''klarna''')"#),
         ("10-like-note", "(approximate", "WHERE TEXT_MATCH(note, '/.*refund.*/')"),
         ("16-distinct", "(exact)", "SELECT channel, DISTINCTCOUNTBITMAP(customerId) FROM"),
@@ -97,6 +97,11 @@ fn no_range_stands_for_what_it_would_not_equal() {
     assert_eq!(filter("a LIKE 'ab%' ESCAPE 'b'", &like(""), &[]), None);
     let json = "jsonextractscalar(j,'$.a','STRING','x')";
     assert_eq!(of_expression("JSON_EXTRACT_SCALAR(j, '$.a', 'STRING', 'x') = 'x'", json), None);
+    // On Pinot 1.5.1, `JSON_MATCH` finds no row by these, or fails.
+    for (path, value) in [("a[-1]", "x"), ("a", "[]"), ("a", r#"{"k":1}"#), ("a", "O''Brien"), ("a", "")] {
+        let written = format!("JSON_EXTRACT_SCALAR(j, '$.{path}', 'STRING') = '{value}'");
+        assert_eq!(of_expression(&written, &format!("jsonextractscalar(j,'$.{path}','STRING')")), None, "{written}");
+    }
 }
 
 #[test]
@@ -130,7 +135,7 @@ fn every_pattern_of_a_column_and_a_not_above_it_count() {
     assert!(upgrading.contains("pattern-scan") && !upgrading.contains(">= 'cd'") && !upgrading.contains("IFST"));
     let (plain, either) = (pattern("'^a.*c$'"), pattern("'^ab|c$'"));
     let both =
-        advised("REGEXP_LIKE(sku,'^a.*c$') AND REGEXP_LIKE(sku,'^ab|c$')", ["FILTER_AND", &plain, &either], &[], "1.2");
+        advised("REGEXP_LIKE(sku,'^a.*c$') AND REGEXP_LIKE(sku,'^ab|c$')", ["FILTER_AND", &plain, &either], &[], "1.5");
     assert!(both.contains("pattern-scan") && !both.contains("FST"), "{both}");
     let negated = advised("sku NOT LIKE '123%'", ["FILTER_NOT", &pattern("'^123.*'"), ""], &[], "");
     assert!(negated.contains("pattern-scan") && !negated.contains("rewritten"), "{negated}");

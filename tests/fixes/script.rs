@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use segscope::Case;
 use serde_json::{Value, json};
 
-use super::{advice, live, plan, report, scan};
+use super::{RELEASE_1_5, advice, live, plan, report, scan};
 use crate::collect::mock::Mock;
 use crate::support;
 
@@ -132,7 +132,7 @@ fn the_script_makes_of_a_config_what_the_report_does() {
     .enumerate()
     {
         let before = table("OFFLINE", more);
-        let case = support::pasted(&[plan, &before.to_string()]);
+        let case = support::pasted(&[plan, &before.to_string(), RELEASE_1_5]);
         let controller = Controller::new(&format!("alike-{at}"), before, "nothing");
         let (is_done, printed) = controller.run(&script(&case));
         assert!(is_done, "{printed}");
@@ -155,6 +155,7 @@ fn what_does_not_fit_the_live_table_changes_nothing() {
         ),
         (live("01-customer", &[]), json!({"fieldConfigList": off}), "nothing", "off"),
         (live("09-lower-email", &[]), json!({"ingestionConfig": transform}), "nothing", "upper(email)"),
+        (live("09-lower-email", &[]), json!({"upsertConfig": {"mode": "PARTIAL"}}), "nothing", "partial upsert"),
         (star_trees, json!({}), "nothing", "no star-tree"),
     ]
     .into_iter()

@@ -9,7 +9,7 @@ fn a_filter_is_understood_however_it_is_written() {
         ("(1 = 1 AND (\"customerId\" IN (1, -2))) LIMIT 5, 10;", "inverted:customerId"),
         ("customerId = 1 OR customerId = 2 /* or more */", "inverted:customerId"),
         ("latencyMs > 10 * 60 AND latencyMs <= 9000", "range:latencyMs"),
-        ("sku LIKE '%x_y%'", "fst:sku"),
+        ("sku LIKE '12%'", "rewrite:sku"),
         ("TRIM(sku) = 'it''s'", "column:sku_trim"),
         ("json_extract_scalar(attrs, '$.a', 'STRING') IN ('x', 'y')", "json:attrs"),
         // No rewrite would use a JSON index, and no index serves two columns.
@@ -79,12 +79,13 @@ fn a_statement_that_the_broker_cut_is_not_rewritten() {
 }
 
 #[test]
-fn like_is_a_range_only_where_case_counts() {
+fn like_is_a_range_unasked_only_without_letters() {
     let old = scanning(&["SELECT COUNT(*) FROM orders WHERE sku LIKE 'ab%'"]);
     let new = with_table(&old.replace("groupLimitReached", "groupsTrimmed=false,groupLimitReached"));
-    assert_eq!(chosen(&with_table(&old), &Options::new()), ["rewrite:sku"]);
+    assert_eq!(chosen(&with_table(&old), &Options::new()), [""; 0]);
+    assert_eq!(chosen(&with_table(&old.replace("ab%", "12%")), &Options::new()), ["rewrite:sku"]);
     assert_eq!(chosen(&new, &Options::new()), [""; 0]);
-    assert_eq!(chosen(&new, &Options::new().with("release", "1.4")), ["rewrite:sku"]);
+    assert_eq!(chosen(&new, &Options::new().with("release", "1.4")), [""; 0]);
     assert_eq!(chosen(&new, &Options::new().with("release", "1.5.1")), ["ifst:sku"]);
 }
 

@@ -23,13 +23,20 @@ pub fn advise(
     expression: &str,
     test: Option<(&str, IndexKind)>,
 ) -> Option<Conclusion> {
-    let (function, arguments) = rewrite::call(expression)?;
+    // A plan spells `TRIM(a)` out in a form that Pinot's own parser refuses.
+    let trimmed = expression.strip_prefix("trim('BOTH',' ',").map(|rest| format!("trim({rest}"));
+    let expression = trimmed.as_deref().unwrap_or(expression);
+    let (function, arguments) = rewrite::call(expression).filter(|(name, all)| name != "trim" || all.len() == 1)?;
     let (data_type, _) = RESULTS.into_iter().find(|(_, names)| names.split(' ').any(|name| name == function))?;
     let (literals, columns): (Vec<&str>, Vec<&str>) = arguments.iter().partition(|argument| argument.starts_with('\''));
     let ([column], catalog) = (&columns[..], query.catalog()) else { return None };
     // A plan does not escape the quotes inside a literal.
     let is_faithful = literals.iter().all(|literal| literal.matches('\'').count() == 2);
     if !is_faithful || column.starts_with('$') || catalog.and_then(|own| own.is_multi_valued(column)) == Some(true) {
+        return None;
+    }
+    // Ingestion sees the object that a record has there, and not yet its text.
+    if catalog.and_then(|own| own.field(column)).is_some_and(|field| matches!(&*field.data_type, "JSON" | "MAP")) {
         return None;
     }
     // Partial upsert merges each column by itself, so the two would drift apart.

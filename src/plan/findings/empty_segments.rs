@@ -31,7 +31,7 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
     let planned = plan.planned_segments().unwrap_or(0).saturating_add(hidden);
     if empty < FEW_SEGMENTS
         || empty < planned / 2
-        || query.catalog().and_then(|own| own.field(column)).is_some_and(|own| own.data_type == "BOOLEAN")
+        || !super::scans::can_have_bloom(query, column)
         || query.config().is_some_and(|config| config.has_index(Index::Bloom, column))
     {
         return;

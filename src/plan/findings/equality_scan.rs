@@ -1,7 +1,7 @@
 use super::advice::code;
 use super::columns::Advice;
 use super::remedies::changing;
-use super::scans::{Scan, is_declared};
+use super::scans::{Scan, can_have_bloom, is_declared};
 use crate::View;
 use crate::diagnosis::Rule;
 use crate::pinot::change::{Change, IndexKind};
@@ -46,7 +46,7 @@ fn for_raw_column(query: &Query, scan: &Scan) -> (String, Vec<Change>) {
         query.catalog().and_then(|catalog| catalog.cardinality(scan.subject())).is_some_and(|count| count < FEW_VALUES);
     if has_few_values
         || !matches!(scan.predicate.kind, "EQ" | "IN")
-        || query.catalog().and_then(|own| own.field(scan.subject())).is_some_and(|own| own.data_type == "BOOLEAN")
+        || !can_have_bloom(query, scan.subject())
         || is_declared(query, IndexKind::Bloom, scan.subject())
     {
         let how = "To give it one, take it out of `noDictionaryColumns` and set any `encodingType` of it to DICTIONARY. From \

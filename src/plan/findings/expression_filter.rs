@@ -62,6 +62,14 @@ mod tests {
     }
 
     #[test]
+    fn a_new_column_is_one_that_ingestion_can_compute() {
+        let plan = explain(&[(9, &expression("trim('BOTH',' ',a) = 'x'"))], "");
+        assert!(text(RULE, &[&plan]).contains(r#""transformFunction": "trim(a)""#));
+        let schema = r#"{"schemaName": "t", "dimensionFieldSpecs": [{"name": "a", "dataType": "JSON"}]}"#;
+        assert!(!text(RULE, &[&plan, schema]).contains("transformFunction"));
+    }
+
+    #[test]
     fn silent_for_two_columns_and_minor_behind_an_index() {
         assert!(ids(&[&explain(&[(9, &expression("minus(a,b) > '0'"))], "")]).is_empty());
         let filter = format!("FILTER_AND\n {OTHER_INDEX}\n {}", expression("upper(a) = 'X'"));

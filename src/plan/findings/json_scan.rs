@@ -35,6 +35,10 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
     let is_narrow = is_indexed && query.catalog().is_some_and(|catalog| leaves_out(catalog, name));
     let rewritten = Rewritten::of(query, Some(scan.predicate.text), |statement| {
         let (edits, fidelity) = rewrite::json::edits(statement, scan.subject()).filter(|_| !is_narrow)?;
+        let fidelity = match query.handles_nulls() {
+            true => fidelity.max(Fidelity::Approximate("it takes a null for no match, also under `NOT`")),
+            false => fidelity,
+        };
         let waiting = Fidelity::ExactIf("the segments that consume now have committed");
         Some((edits, if !is_indexed && leaves_consuming(query) { fidelity.max(waiting) } else { fidelity }))
     });

@@ -15,10 +15,11 @@ pub const RULE: Rule = Rule {
     view: View::Plan,
     rank: 64,
     fires: "`LIKE` or `REGEXP_LIKE` is answered by `FILTER_FULL_SCAN`. A prefix is rewritten as a range. Otherwise it \
-            proposes an FST index (IFST where case is ignored, as `LIKE` does from 1.5), or for a raw column a text \
-            index with `TEXT_MATCH`.",
-    silent: "It proposes no FST index for a raw or multi-value column, for segments that may all be consuming, or for \
-            an expression that Lucene reads otherwise than Java. It proposes no range where case is ignored.",
+            proposes, from 1.5, an FST index (IFST where case is ignored, as by `LIKE`), or else a text index with \
+            `TEXT_MATCH`.",
+    silent: "It proposes no FST index before 1.5, where it makes every pattern of the column heed case. Nor for a raw or \
+            multi-value column, for segments that may all be consuming, or for an expression that Lucene reads \
+            otherwise than Java. It proposes no range for letters where IFST is wanted.",
 };
 
 pub fn check(query: &Query, scan: &Scan) -> Advice {
@@ -41,23 +42,31 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
             Some((matched.as_ref()?.edits(statement, condition), fidelity))
         })
     };
-    // Two values of one row could each meet one end of the range.
+    // Before 1.5 a scan ignores case whatever the plan prints, and an FST index does not.
+    let may_be_old = !wants_ifst(query, scan) && !query.is_on_or_after(Release(1, 5));
     let range = rewrite(
-        if is_multi_valued.is_some() { Fidelity::Exact } else { Fidelity::ExactIf("the column has one value a row") },
+        match is_multi_valued {
+            _ if may_be_old && matches(query, scan).any(|own| own.pattern().has_letters()) => {
+                Fidelity::Approximate("the range heeds case, which `LIKE` never does, nor `REGEXP_LIKE` before 1.5")
+            }
+            Some(_) => Fidelity::Exact,
+            // Two values of one row could each meet one end of the range.
+            None => Fidelity::ExactIf("the column has one value a row"),
+        },
         &|pattern, column| {
             pattern
                 .range(column)
-                .filter(|_| is_multi_valued != Some(true) && !(ignores_case(query, scan) && pattern.has_letters()))
+                .filter(|_| is_multi_valued != Some(true) && !(wants_ifst(query, scan) && pattern.has_letters()))
         },
     );
     let may_have_ifst = |own: Releases| own.newest == Release::FUTURE || own.all_have(Release(1, 5));
-    let can_have_fst = !scan.is_raw(query)
+    let can_have_fst = !may_be_old && !scan.is_raw(query)
         && !scan.may_be_only_consuming(query)
         && is_multi_valued != Some(true)
         && matched.is_some()
         && matches(query, scan).all(|own| own.means_the_same_to_lucene())
         // Servers before 1.5 cannot parse a config that names IFST.
-        && (!ignores_case(query, scan) || query.setting.release.is_none_or(may_have_ifst));
+        && (!wants_ifst(query, scan) || query.setting.release.is_none_or(may_have_ifst));
     let by_fst = format!("an `{}` and an inverted index, and reload", indexes(query, scan)[0].key());
     Advice::Give(match range {
         Some(range) => {
@@ -83,7 +92,12 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
             } else {
                 format!("Give {column} a `text` index, reload, and filter with `TEXT_MATCH`")
             };
-            let fix = format!("{index}. That matches words, not characters, so check that the result stays the same.");
+            let fst = match may_be_old && !scan.is_raw(query) {
+                true => " Before release 1.5, an FST index would make every pattern of the column heed case.",
+                false => "",
+            };
+            let fix =
+                format!("{index}. That matches words, not characters, so check that the result stays the same.{fst}");
             then_rewriting(advise(fix, if words.is_some() { &[IndexKind::Text] } else { &[] }), words)
         }
     })
@@ -91,7 +105,7 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
 
 /// The indexes that answer the pattern together.
 pub fn indexes(query: &Query, scan: &Scan) -> &'static [IndexKind] {
-    if ignores_case(query, scan) {
+    if wants_ifst(query, scan) {
         &[IndexKind::Ifst, IndexKind::Inverted]
     } else {
         &[IndexKind::Fst, IndexKind::Inverted]
@@ -100,12 +114,11 @@ pub fn indexes(query: &Query, scan: &Scan) -> &'static [IndexKind] {
 
 /// Every pattern that the plan has for the scan's column.
 fn matches<'a>(query: &'a Query, scan: &'a Scan) -> impl Iterator<Item = Match<'a>> {
-    let rows = query.rows();
-    rows.filter_map(|row| Match::of(row.predicate().filter(|own| own.subject == scan.subject())?.text))
+    query.rows().filter_map(|row| Match::of(row.predicate().filter(|own| own.subject == scan.subject())?.text))
 }
 
-/// Whether any of them does, or may on some server.
-fn ignores_case(query: &Query, scan: &Scan) -> bool {
+/// Whether any of them ignores case from 1.5 on, and some server may be that new.
+fn wants_ifst(query: &Query, scan: &Scan) -> bool {
     let has_like = query.sql.as_deref().is_some_and(|text| sql::has_word(text, "like"));
     let has_new_servers =
         query.setting.release.is_some_and(|own| own.newest != Release::FUTURE && !own.all_lack(Release(1, 5)));
@@ -119,10 +132,16 @@ mod tests {
     use super::RULE;
 
     #[test]
-    fn fst_only_where_it_can_be_built() {
-        let like = "FILTER_FULL_SCAN(operator:REGEXP_LIKE,predicate:regexp_like(a,'^x'))";
-        assert!(text(RULE, &[&explain(&[(9, like)], "")]).contains(r#""FST""#));
-        assert!(!text(RULE, &[&explain(&[(9, like)], ""), &indexes(r#""noDictionaryColumns":["a"]"#)]).contains("fst"));
-        assert!(!text(RULE, &[&explain(&[(2, like)], r#""numConsumingSegmentsQueried":2"#)]).contains("fst"));
+    fn fst_only_where_it_can_be_built_and_changes_no_answer() {
+        let like = "FILTER_FULL_SCAN(operator:REGEXP_LIKE,predicate:regexp_like(a,'x.y'))";
+        let (plan, new) = (explain(&[(9, like)], ""), r#"{"pinot-common": "1.5.1", "pinot-distribution": "1.5.1"}"#);
+        assert!(text(RULE, &[&plan, new]).contains(r#""FST""#));
+        for breaking in ["a[ -]b", r"a\$", "😀"] {
+            assert!(!text(RULE, &[&explain(&[(9, &like.replace("x.y", breaking))], ""), new]).contains(r#""FST""#));
+        }
+        assert!(!text(RULE, &[&plan]).contains(r#""FST""#));
+        assert!(!text(RULE, &[&plan, &new.replace("1.5.1", "1.4.0")]).contains(r#""FST""#));
+        assert!(!text(RULE, &[&plan, new, &indexes(r#""noDictionaryColumns":["a"]"#)]).contains("fst"));
+        assert!(!text(RULE, &[&explain(&[(2, like)], r#""numConsumingSegmentsQueried":2"#), new]).contains("fst"));
     }
 }

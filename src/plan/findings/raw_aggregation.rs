@@ -6,8 +6,9 @@ use super::time_pruning::is_named_like_time;
 use crate::diagnosis::{Conclusion, Fidelity, Rule};
 use crate::paste::json::Json;
 use crate::pinot::change::Change;
-use crate::plan::Query;
+use crate::plan::rewrite::function_name;
 use crate::plan::single_stage::{Method, Operator};
+use crate::plan::{Query, sql};
 use crate::{View, format};
 
 pub const RULE: Rule = Rule {
@@ -16,7 +17,7 @@ pub const RULE: Rule = Rule {
     rank: 78,
     fires: "`AGGREGATE` or `GROUP_BY` reads a million raw rows or more (for a workload, a tenth of that), and a star-tree could hold the answer. \
             `DISTINCTCOUNT` and `PERCENTILE` are rewritten to the bitmap and the sketch that one can hold.",
-    silent: "The table is an upsert table; the query handles nulls or turns star-trees off; a function has no star-tree form; a filter is a \
+    silent: "The table is an upsert table; the query handles nulls or turns star-trees off; a function has no star-tree form, or names a precision; a filter is a \
             pattern, text, JSON, null or expression test, or an OR across columns; a dimension is raw or has many \
             values a row; or the tree would keep over a tenth of the rows. Without column metadata, that is assumed \
             of a time, and of a column that is named like a key.",
@@ -55,6 +56,11 @@ pub fn check(query: &Query, found: &mut Vec<Conclusion>) {
     let is_turned_off = query.option("useStarTree").is_some_and(|value| value.eq_ignore_ascii_case("false"));
     if has_many_groups || query.handles_nulls() || is_turned_off || query.configs.iter().any(|config| config.is_upsert)
     {
+        return;
+    }
+    // A function that a tree can hold takes BYTES for a stored bitmap or sketch.
+    let is_misread = |call: &&str| storable(&function_of(call)).is_some() && type_of(query, call) == Some("BYTES");
+    if query.sql.as_deref().is_some_and(names_precision) || row.list("aggregations").iter().any(is_misread) {
         return;
     }
     let pairs: Option<Vec<String>> = row.list("aggregations").into_iter().map(function_column_pair).collect();
@@ -147,6 +153,10 @@ fn function_of(aggregation: &str) -> String {
     aggregation.split('(').next().unwrap_or_default().to_ascii_lowercase()
 }
 
+fn type_of<'a>(query: &'a Query, aggregation: &str) -> Option<&'a str> {
+    Some(&query.catalog()?.field(aggregation.split(['(', ')', ',']).nth(1)?)?.data_type)
+}
+
 /// The function that a star-tree can hold in place of one that it cannot.
 fn storable(function: &str) -> Option<String> {
     match function.strip_prefix("percentile") {
@@ -156,16 +166,27 @@ fn storable(function: &str) -> Option<String> {
 }
 
 fn fidelity(query: &Query, aggregate: &Operator) -> Fidelity {
-    let of_one = |aggregation: &str| {
-        let column = aggregation.split(['(', ')']).nth(1).unwrap_or_default();
-        match (storable(&function_of(aggregation)), query.catalog().and_then(|catalog| catalog.field(column))) {
-            (None, _) => Fidelity::Exact,
-            (Some(name), _) if name.starts_with("PERCENTILE") => Fidelity::Approximate("a t-digest is a sketch"),
-            (_, Some(field)) if field.data_type == "INT" => Fidelity::Exact,
-            _ => Fidelity::Approximate("unless the column is an INT, values whose hashes collide count once"),
-        }
+    let of_one = |aggregation: &str| match (storable(&function_of(aggregation)), type_of(query, aggregation)) {
+        (None, _) => Fidelity::Exact,
+        (Some(name), _) if name.starts_with("PERCENTILE") => Fidelity::Approximate("a t-digest is a sketch"),
+        (_, Some("INT")) => Fidelity::Exact,
+        _ => Fidelity::Approximate("unless the column is an INT, values whose hashes collide count once"),
     };
     aggregate.list("aggregations").into_iter().map(of_one).max().unwrap_or(Fidelity::Exact)
+}
+
+/// Whether a sketch is given a precision. A plan does not print it, and a tree's sketch has the default one.
+fn names_precision(statement: &str) -> bool {
+    let words: Vec<&str> = sql::tokens(statement).collect();
+    words.iter().enumerate().any(|(at, word)| {
+        let usual_arguments = match function_name(word).as_str() {
+            "percentiletdigest" => 2,
+            name if name == "distinctcounthll" || name.starts_with("percentiletdigest") => 1,
+            _ => return false,
+        };
+        let arguments = words[at + 1..].iter().take(16).take_while(|word| **word != ")");
+        arguments.filter(|word| **word == ",").count() >= usual_arguments
+    })
 }
 
 /// `sum(fare)` as `SUM__fare`, if a star-tree can hold it.
@@ -237,6 +258,22 @@ mod tests {
         ] {
             assert_eq!(severity(RULE, &[&grouped("sum(m)", &filter), &many]), None);
         }
+    }
+
+    #[test]
+    fn a_sketch_with_a_precision_gets_no_tree() {
+        let (many, plan) = (scanned(0, 5_000_000), grouped("distinctCountHLL(m)", INVERTED));
+        let sql = |call| format!("SELECT g, {call} FROM t WHERE a = 1 GROUP BY g");
+        assert!(severity(RULE, &[&sql("DISTINCTCOUNTHLL(m)"), &plan, &many]).is_some());
+        assert_eq!(severity(RULE, &[&sql("DISTINCT_COUNT_HLL(m, 12)"), &plan, &many]), None);
+    }
+
+    #[test]
+    fn distinct_bytes_get_no_bitmap() {
+        let (many, plan) = (scanned(0, 5_000_000), grouped("distinctCount(m)", INVERTED));
+        let schema = r#"{"schemaName": "t", "dimensionFieldSpecs": [{"name": "m", "dataType": "BYTES"}]}"#;
+        assert_eq!(severity(RULE, &[&plan, &many, schema]), None);
+        assert!(severity(RULE, &[&plan, &many, &schema.replace("BYTES", "INT")]).is_some());
     }
 
     fn grouped(aggregations: &str, filter: &str) -> String {

@@ -274,6 +274,12 @@ pub fn is_raw(query: &Query, column: &str) -> bool {
         || ((query.config().is_none() || !query.is_on_or_after(Release(1, 0))) && in_segment().is_some())
 }
 
+/// For some types, the controller refuses one. For others it does not, and the segments then fail to load.
+pub fn can_have_bloom(query: &Query, column: &str) -> bool {
+    let field = query.catalog().and_then(|catalog| catalog.field(column));
+    field.is_none_or(|field| format::is_among(&field.data_type, "INT LONG FLOAT DOUBLE STRING BYTES"))
+}
+
 /// Whether the config has the index.
 pub fn is_declared(query: &Query, kind: IndexKind, column: &str) -> bool {
     use Index::*;

@@ -135,7 +135,7 @@ impl Test {
             _ => return whole(),
         };
         let list = joined(values, ",");
-        // From 1.5, `LIKE` ignores case.
+        // From 1.5, a plan shows that `LIKE` ignores case.
         let case = if query.setting.release.is_some_and(|own| own.all_lack(Release(1, 5))) { "" } else { ",'i'" };
         let (kind, text) = match (name.as_str(), values) {
             ("=", _) => ("EQ", format!("{subject} = {list}")),

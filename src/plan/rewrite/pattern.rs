@@ -52,7 +52,9 @@ impl<'a> Match<'a> {
     pub fn means_the_same_to_lucene(&self) -> bool {
         let mut escapes = self.expression.split('\\').skip(1);
         !self.expression.contains(['|', '"', '#', '@', '&', '<', '~'])
-            && !self.expression.contains("(?")
+            && !["(?", "-]", "[-", "[^-"].iter().any(|marks| self.expression.contains(marks))
+            && !self.expression.ends_with("\\$")
+            && self.expression.chars().all(|letter| letter.len_utf16() == 1)
             && !escapes.any(|rest| rest.starts_with(|letter: char| letter.is_alphanumeric()))
     }
 

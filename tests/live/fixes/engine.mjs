@@ -29,7 +29,7 @@ const PROMISES = [
   [/^Text/, /^FILTER_TEXT_INDEX/],
   [/^H3/, /^FILTER_H3_INDEX/],
   [/^Star-tree|star-trees$/, /^FILTER_STARTREE_INDEX/],
-  [/^New column/, /_(datetrunc|lower|length|todatetime)/],
+  [/^New column/, /_(datetrunc|lower|length|todatetime|trim)/],
 ];
 /** Beyond the 22 shapes: every other form of rewrite and change. The segments hold 2024-06-10 and 2024-06-11. */
 const MORE = [
@@ -37,6 +37,7 @@ const MORE = [
   ...TIME_TESTS.filter((sql) => !sql.includes("DATETRUNC")),
   counted("ToDateTime(ts, 'HH') = '07'"),
   counted("LENGTH(email) > 21"),
+  counted("TRIM(city) = 'US-city-3'"),
   counted("REGEXP_LIKE(sku, '^SKU-123')"),
   counted("REGEXP_LIKE(sku, '23.5')"),
   counted("sku LIKE 'sku-123%'"),

@@ -87,8 +87,8 @@ pub(super) fn may_swap(facts: &Facts) -> Option<bool> {
     let words: Vec<&str> = crate::plan::sql::tokens(&sql).collect();
     let is_outer = |word: &str| ["LEFT", "RIGHT", "FULL", "OUTER", "ASOF"].contains(&word);
     let mut joins = words.windows(2).filter(|pair| pair[1] == "JOIN").peekable();
-    joins.peek()?;
-    joins.all(|pair| is_outer(pair[0])).then_some(false)
+    let is_semi = words.windows(3).any(|three| matches!(three, ["IN" | "EXISTS", "(", "SELECT"]));
+    ((joins.peek().is_some() || is_semi) && joins.all(|pair| is_outer(pair[0]))).then_some(false)
 }
 
 impl Sides<'_> {
@@ -137,6 +137,7 @@ mod tests {
         assert!(fires(&stats, "LogicalJoin(joinType=[inner])", None));
         assert!(!fires(&stats, "LogicalJoin(joinType=[semi])", None));
         assert!(!fires(&stats, "", Some("select * from a left join b on a.x = b.x")));
+        assert!(!fires(&stats, "", Some("select * from a where x not in (select x from b)")));
     }
 
     #[test]
