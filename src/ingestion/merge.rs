@@ -42,8 +42,9 @@ pub fn merge(
         if has_roll_call || tasks > Some(1) && !source.is_partial {
             add_absent_replicas(&mut source, tasks);
         }
-        if has_every_row {
-            add_gaps(&mut source.partitions);
+        if has_every_row && !add_gaps(&mut source.partitions) {
+            // Pinot's numbers may be those of Kinesis shards, of which most have ended.
+            source.is_partial |= !has_roll_call;
         }
     }
     judge(&mut source, notes);
@@ -251,8 +252,9 @@ fn add_absent_replicas(source: &mut Source, tasks: Option<usize>) {
     }
 }
 
-/// Partitions are numbered from 0 without gaps. With more gaps than rows, the output was filtered instead.
-fn add_gaps(partitions: &mut Vec<Partition>) {
+/// Partitions are numbered from 0 without gaps. With more gaps than rows, the output was filtered instead, and this
+/// gives false.
+fn add_gaps(partitions: &mut Vec<Partition>) -> bool {
     let mut numbers: Vec<i64> = partitions.iter().filter_map(Partition::number).filter(|number| *number >= 0).collect();
     numbers.sort_unstable();
     let mut next = 0;
@@ -261,9 +263,11 @@ fn add_gaps(partitions: &mut Vec<Partition>) {
         first.max(number - number % PARTITIONS_PER_TOPIC)..number
     });
     let gaps: Vec<i64> = gaps.take(numbers.len()).collect();
-    if gaps.len() < numbers.len() {
+    let is_whole = gaps.len() < numbers.len().max(1);
+    if is_whole {
         partitions.extend(gaps.iter().map(|number| Partition { id: number.to_string(), ..Partition::default() }));
     }
+    is_whole
 }
 
 fn judge(source: &mut Source, notes: &mut Vec<String>) {

@@ -114,7 +114,11 @@ impl Model {
 
     /// A good verdict needs whole, fresh figures from a source whose own status is healthy.
     pub(crate) fn first_gap<'a>(&self, sources: impl IntoIterator<Item = &'a source::Source>) -> Option<Finding> {
-        sources.into_iter().find_map(|source| findings::gap(source, self.asides.get(&source.id)))
+        let undated = findings::order_unknown::Undated::among(&self.snapshots);
+        let gap = |source: &source::Source| {
+            findings::gap(source, self.asides.get(&source.id)).or_else(|| undated.check(source))
+        };
+        sources.into_iter().find_map(gap)
     }
 
     pub(crate) fn lag_report(

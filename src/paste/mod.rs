@@ -18,6 +18,7 @@ mod offering;
 mod rejoin;
 mod repair;
 pub(crate) mod shell;
+mod shortened;
 mod skipped;
 #[cfg_attr(not(feature = "views"), allow(dead_code, unused_imports, reason = "each view uses its own part"))]
 pub mod table;

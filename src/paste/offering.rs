@@ -6,6 +6,7 @@ use super::json::Json;
 use super::rejoin::rejoin;
 use super::repair::{Damage, Damages, pinpoint};
 use super::shell;
+use super::shortened::is_shortened;
 use super::skipped::{self, Skip, Skipped};
 use super::{Document, Kind, Outcome, ReadError, Taker, clean, collected, ending, offset_in, unwrap};
 use crate::Error;
@@ -79,6 +80,9 @@ impl<'a, 'o> Offering<'a, 'o> {
         if super::IS_CORE {
             return self.plain_text();
         }
+        if memchr::memmem::find(text.as_bytes(), b"\0\n\0").is_some() {
+            self.outcome.notes.push(Note::unread("Lines in UTF-16 were added to this text, and were not read."));
+        }
         let damages = Damages::default();
         let scope =
             Scope { text, locate: &|offset| offset, damages, is_partial, lead_in, wrappings: 0, is_quiet: false };
@@ -89,7 +93,7 @@ impl<'a, 'o> Offering<'a, 'o> {
     /// Offers the paste as it stands, if the steps below would leave it so.
     fn plain_text(mut self) -> Result<Outcome, Error> {
         let whole = self.paste.text;
-        let is_plain = !find::may_find(whole) && !clean::may_change(whole);
+        let is_plain = !find::may_find(whole) && !clean::may_change(whole) && !is_shortened(whole);
         let text = from_first_content(whole).filter(|text| is_plain && rejoin(text).is_none());
         match text.map(|text| self.ask(Document { text, ..self.paste })) {
             Some(Ok(true)) => Ok(self.outcome),
@@ -275,7 +279,8 @@ impl<'a, 'o> Offering<'a, 'o> {
         if self.collected(scope, Kind::Text, text) {
             return;
         }
-        let mut edited = rejoin(text);
+        let damages = if is_shortened(text) { scope.damages.with(Damage::Shortened) } else { scope.damages };
+        let (scope, mut edited) = (Scope { damages, ..scope }, rejoin(text));
         let damages = if edited.is_some() { scope.damages.with(Damage::WrappedText) } else { scope.damages };
         // Only the end of the paste can be a cut, so a line that a fence or JSON ends gets its line break.
         if offset_in(scope.text, text) + text.len() < scope.text.len() && ending::open_line(text).is_some() {

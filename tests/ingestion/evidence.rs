@@ -234,3 +234,46 @@ fn a_supervisors_count_of_partitions_and_its_fresh_errors() {
     };
     assert_eq!((is_noted("10:29:58"), is_noted("09:00:00")), (true, false));
 }
+
+#[test]
+fn trouble_is_not_over_because_its_output_was_pasted_first() {
+    let group = |clock: &str, offset: u32| {
+        let header = "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID";
+        format!("{clock}\n{header}\ng t 0 {offset} 9000 {} c-1-abc /10.0.0.1 c-1\n", 9000 - offset)
+    };
+    let undated = pasted(&[&group("", 0), &group("", 9000)]);
+    assert!(verdict(&undated).starts_with("neutral") && gate(&undated).unwrap().contains("shows a backlog"));
+    let dated = pasted(&[&group("2026-01-05T10:00:00Z", 0), &group("2026-01-05T10:01:00Z", 9000)]);
+    assert!(verdict(&dated).starts_with("good"), "{}", verdict(&dated));
+
+    let pause = |flag| json!({"pauseFlag": flag, "consumingSegments": ["t__0__1__20260105T1000Z"]}).to_string();
+    assert!(gate(&pasted(&[&pause(true), &pause(false)])).unwrap().contains("shows a pause"));
+}
+
+#[test]
+fn series_of_two_clusters_do_not_overwrite_each_other() {
+    let series = |cluster, lag| {
+        format!(
+            "kafka_consumergroup_lag{{cluster=\"{cluster}\",consumergroup=\"g\",partition=\"0\",topic=\"t\"}} {lag}\n"
+        )
+    };
+    for scrape in [series("prod", 5000) + &series("stage", 0), series("stage", 0) + &series("prod", 5000)] {
+        let case = pasted(&[&scrape]);
+        assert_eq!(ingestion(&case)["partitions"][0]["lagRecords"], 5000);
+        assert!(gate(&case).unwrap().contains("not read"));
+    }
+}
+
+#[test]
+fn a_table_that_was_visibly_shortened_is_not_good() {
+    let table = |partitions: [u32; 2]| {
+        let rows = partitions.map(|partition| format!("g t {partition} 90 90 0 c-1-abc /10.0.0.1 c-1\n")).concat();
+        format!("GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n{rows}")
+    };
+    assert!(verdict(&pasted(&[&table([0, 1])])).starts_with("good"));
+    let piped = format!("$ kafka-consumer-groups.sh --describe --group g | head -3\n{}", table([0, 1]));
+    for text in [table([0, 1]) + "...\n", table([0, 1]) + "(8 more rows)\n", table([0, 63]), piped] {
+        let case = pasted(&[&text]);
+        assert!(verdict(&case).starts_with("neutral") && gate(&case).is_some(), "{text}");
+    }
+}

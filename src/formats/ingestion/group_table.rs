@@ -50,7 +50,9 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
             )));
         }
         if !batch.snapshots.is_empty() {
-            let is_partial = is_filtered || endings.contains(&Ending::Cut(0));
+            let is_piped = |line: &str| ["| head", "| tail", "| grep"].iter().any(|pipe| line.contains(pipe));
+            let mut calls = document.lead_in.lines().chain(prefix.lines()).filter(|line| line.contains("describe"));
+            let is_partial = is_filtered || calls.any(is_piped) || endings.contains(&Ending::Cut(0));
             batch.snapshots.iter_mut().for_each(|snapshot| snapshot.is_partial = is_partial);
             notes.extend(is_filtered.then(|| Note::assumed(NO_HEADER)));
             notes.extend(endings.iter().filter_map(|ending| ending.note(&text)));

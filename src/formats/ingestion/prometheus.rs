@@ -25,6 +25,13 @@ enum Measure {
     GiveUps,
 }
 
+impl Measure {
+    /// It has no place in a reading.
+    fn is_of_a_process(self) -> bool {
+        matches!(self, Measure::Owned | Measure::GiveUps)
+    }
+}
+
 /// Names in lower case, without the `_value` or `_count` that the JMX exporter adds.
 const METRICS: [(&str, Measure); 17] = [
     ("tempo_ingest_group_partition_lag", Measure::Records),
@@ -74,7 +81,7 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
     let mut topic_offsets: HashMap<String, usize> = HashMap::default();
     let mut topics: Vec<Reading> = Vec::new();
     let mut runs = Vec::new();
-    let mut has_samples = false;
+    let (mut has_samples, mut values, mut clash) = (false, HashMap::default(), None);
     let samples = || document.text.lines().filter_map(Sample::parse);
     let with_many_topics = tables_with_many_topics(samples());
     for sample in samples() {
@@ -105,13 +112,23 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
             }
             (&mut batch.of(source, producer, run).readings, &mut places, key, consumer)
         };
-        let place = *places.entry(key).or_insert(readings.len());
+        let place = *places.entry(key.clone()).or_insert(readings.len());
         if place == readings.len() {
             readings.push(Reading {
                 partition: partition.to_owned(),
                 consumer: consumer.map(str::to_owned),
                 ..Reading::default()
             });
+        }
+        // Other labels, such as `cluster`, make another series of the same reading.
+        match *values.entry((key, sample.name)).or_insert(sample.value) {
+            first if first == sample.value || sample.measure.is_of_a_process() => {}
+            first => {
+                clash = clash.or(Some(sample.name));
+                if first > sample.value {
+                    continue;
+                }
+            }
         }
         sample.store(&mut readings[place]);
     }
@@ -135,6 +152,12 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
             ReadError::new(0, message).with_hint("Include `kafka_consumergroup_lag`, with its `partition` label.")
         );
     }
+    notes.extend(clash.map(|name| {
+        Note::unread(format!(
+            "Series of `{name}` for one partition differ in a label that is not read, such as `cluster`. Only one \
+             of them is shown, so ask for one value of that label at a time."
+        ))
+    }));
     notes.extend(note.filter(|_| has_samples));
     Ok(has_samples.then_some(Claim::Plain))
 }

@@ -82,8 +82,15 @@ pub(super) fn status(payload: Json) -> Status {
     Status { word, is_unhealthy, pause, ..Status::default() }
 }
 
+/// One that is listed twice is no second replica.
+fn active_tasks(payload: Json) -> impl Iterator<Item = Json> {
+    let mut ids = foldhash::HashSet::default();
+    let listed = payload.get("activeTasks").into_iter().flat_map(Json::items);
+    listed.filter(move |task| task.get("id").is_none_or(|id| ids.insert(id.text)))
+}
+
 fn tasks(payload: Json) -> Tasks {
-    let all = || payload.get("activeTasks").into_iter().flat_map(Json::items);
+    let all = || active_tasks(payload);
     let waiting: Vec<String> =
         all().filter(|task| is_waiting(*task)).map(|task| text(task, "id").unwrap_or_default()).collect();
     let replicas = payload.get("replicas").and_then(Json::as_whole).unwrap_or(1_usize).max(1);
@@ -124,7 +131,7 @@ fn readings(payload: Json) -> Vec<Reading> {
     let overall = Partitions::of(payload, ["", "latestOffsets", "minimumLag", "minimumLagMillis"]);
     let mut is_taken = vec![false; overall.readings.len()];
     let mut readings = Vec::new();
-    for task in payload.get("activeTasks").into_iter().flat_map(Json::items) {
+    for task in active_tasks(payload) {
         let (id, state) = (text(task, "id"), state_of(task));
         for mut reading in Partitions::of(task, ["currentOffsets", "", "lag", "lagMillis"]).readings {
             if let Some(&place) = overall.places.get(&reading.partition) {

@@ -9,6 +9,7 @@ mod no_consuming_segment;
 mod offsets_expired;
 mod offsets_past_end;
 mod old_consuming_segment;
+pub(super) mod order_unknown;
 mod partial_lag;
 mod partition_behind;
 mod partition_stalled;
@@ -45,7 +46,7 @@ macro_rules! checks {
         const CHECKS: &[Check] = &[$($module::check),*];
 
         pub fn rules() -> Vec<Rule> {
-            [&[consumer_gave_up::RULE, partial_lag::RULE, unproven::RULE, $($module::RULE),*][..], &supervisor::RULES].concat()
+            [&[consumer_gave_up::RULE, partial_lag::RULE, unproven::RULE, order_unknown::RULE, $($module::RULE),*][..], &supervisor::RULES].concat()
         }
     };
 }

@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     view: View::Ingestion,
     rank: 34,
     fires: "The controller got no usable reply from a server, a consuming replica is missing from `consumingSegmentsInfo`, or its consuming gauge reads 0.",
-    silent: "The external view lacks the replica too: the Routing view reports that.",
+    silent: "The external view lacks the replica too: the Routing view reports that. A silent Druid task only leaves its lag unproven.",
 };
 
 pub fn check(source: &Source, releases: Releases) -> Option<Finding> {

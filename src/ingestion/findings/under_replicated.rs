@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     view: View::Ingestion,
     rank: 32,
     fires: "Some replicas of a consuming segment are OFFLINE, ERROR or NOT_CONSUMING, or fewer report than the table config or the other partitions call for.",
-    silent: "Every replica has failed (`partition-stopped`), or a server did not answer (`server-silent`).",
+    silent: "Every replica has failed (`partition-stopped`), a server did not answer (`server-silent`), or the source is Druid's (`supervisor-tasks-missing`).",
 };
 
 const REPAIR_FLAG: &str = "controller.realtime.segment.partialOfflineReplicaRepairEnabled";

@@ -20,10 +20,11 @@ pub enum Damage {
     Wrapped,
     WrappedText,
     OpenFence,
+    Shortened,
 }
 
 /// Each kind's note, and whether data was lost to it.
-const KINDS: [(Damage, &str, bool); 16] = [
+const KINDS: [(Damage, &str, bool); 17] = [
     (Damage::Escaped, "Text that was escaped inside a string was unescaped.", false),
     (Damage::Prefixed, "A prefix on every line of the JSON was taken off.", false),
     (Damage::NoBraces, "The JSON is a fragment without its outer braces; they were added.", false),
@@ -40,11 +41,12 @@ const KINDS: [(Damage, &str, bool); 16] = [
     (Damage::Wrapped, "Lines that were broken in the middle of a JSON value were joined.", false),
     (Damage::WrappedText, "Lines that were broken at the edge of a terminal were joined.", false),
     (Damage::OpenFence, "A code fence is never closed, so the end of the paste may be missing.", false),
+    (Damage::Shortened, "Lines were left out with `...` or a remark; what stood there is unknown.", true),
 ];
 
 /// A set of [`Damage`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Damages(u16);
+pub struct Damages(u32);
 
 impl Damages {
     pub fn add(&mut self, damage: Damage) {
@@ -52,7 +54,7 @@ impl Damages {
     }
 
     pub fn with(self, damage: Damage) -> Damages {
-        Damages(self.0 | 1 << damage as u16)
+        Damages(self.0 | 1 << damage as u32)
     }
 
     pub fn union(self, other: Damages) -> Damages {
