@@ -1,6 +1,6 @@
 //! Which segments are on no server or short of replicas, from the placement, `sys.segments` and the load status.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::Catalog;
 use super::cluster::{Cluster, LooseEnds};
@@ -19,7 +19,7 @@ pub enum Standing {
     /// The rules put it on no historical.
     Unwanted,
     Served,
-    /// No paste says how many replicas it should have, and it has fewer than segments on both sides of it in time.
+    /// No paste says how many replicas it should have, and it has fewer than the segments around it in time.
     Thin,
     Short,
     Unserved,
@@ -271,8 +271,12 @@ fn forget_replaced(catalog: &Catalog, standings: &mut [Standing]) {
                     *standing = Standing::Unlisted;
                 }
             }
-            for (.., segment) in version.iter().filter(|(.., segment)| !catalog.detail(*segment).is_realtime) {
-                let own = catalog.chunk(*segment).interval;
+            let interval = |(.., segment): &(u32, &str, u32)| catalog.chunk(*segment).interval;
+            // Druid serves the older version until every partition of the newer one is loaded.
+            let unserved = version.iter().filter(|(.., segment)| standings[*segment as usize] == Standing::Unserved);
+            let unfinished: BTreeSet<Interval> = unserved.map(interval).collect();
+            let published = version.iter().filter(|(.., segment)| !catalog.detail(*segment).is_realtime);
+            for own in published.map(interval).filter(|own| !unfinished.contains(own)) {
                 let (mut start, mut end) = (own.start(), own.end());
                 while let Some((&from, &to)) = covered.range(..=end).next_back().filter(|(_, to)| **to >= start) {
                     covered.remove(&from);
@@ -284,8 +288,8 @@ fn forget_replaced(catalog: &Catalog, standings: &mut [Standing]) {
     }
 }
 
-/// Rules give older data fewer replicas or more, but not a stretch in the middle. A count that few segments have may be
-/// a move in flight, and is no yardstick.
+/// Rules give a long stretch at either end of time fewer replicas, but none in the middle. A count that few segments
+/// have may be a move in flight, and is no yardstick.
 fn thin(catalog: &Catalog, mut segments: Vec<u32>, copies: &[u8]) -> impl Iterator<Item = u32> {
     let copies = |segment: &u32| copies[*segment as usize];
     let mut usual = vec![None; catalog.datasources.count()];
@@ -298,11 +302,13 @@ fn thin(catalog: &Catalog, mut segments: Vec<u32>, copies: &[u8]) -> impl Iterat
     segments.sort_by_cached_key(|segment| (catalog.chunk(*segment).datasource, catalog.chunk(*segment).interval));
     let mut thin = Vec::new();
     for own in segments.chunk_by(|left, right| catalog.chunk(*left).datasource == catalog.chunk(*right).datasource) {
-        let is_common = |count: &u8| own.iter().filter(|segment| copies(segment) >= *count).count() * 5 >= own.len();
+        let is_many = |segments: &usize| segments * 5 >= own.len();
+        let is_common = |count: &u8| is_many(&own.iter().filter(|segment| copies(segment) >= *count).count());
         for count in (2..=AMPLE_REPLICAS).rev().filter(is_common) {
             let has_it = |segment: &u32| copies(segment) >= count;
-            let (first, last) = (own.iter().position(has_it).unwrap_or(0), own.iter().rposition(has_it).unwrap_or(0));
-            thin.extend(own[first..last].iter().filter(|segment| !has_it(segment)));
+            let [oldest, newest] = [own.iter().position(has_it), own.iter().rev().position(has_it)]
+                .map(|stretch| stretch.filter(is_many).unwrap_or(0));
+            thin.extend(own[oldest..own.len() - newest].iter().filter(|segment| !has_it(segment)));
         }
     }
     thin.into_iter()

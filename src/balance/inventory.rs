@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use super::catalog::{Catalog, Names};
+use crate::hashing::fingerprint;
 
 /// Aggregated rows can claim any count in a few bytes. The largest clusters known hold about 20 million segments.
 pub const MOST_GROUPED_REPLICAS: u64 = 30_000_000;
@@ -84,6 +87,17 @@ impl Inventory {
 
     pub(super) fn lists_all_servers(&self) -> bool {
         self.listings.iter().any(Listing::lists_all_servers)
+    }
+
+    /// Whether any two differ in more than the order of their rows, or in whether they list the segments too.
+    pub(super) fn placements_differ(&self) -> bool {
+        let placements = || self.listings.iter().filter(|listing| listing.has_placement());
+        let held = |listing: &Listing| {
+            let rows = listing.replicas.iter().map(fingerprint).chain(listing.groups.iter().map(fingerprint));
+            rows.fold(0, u64::wrapping_add)
+        };
+        let listed = placements().map(|listing| listing.segments.len()).filter(|count| *count > 0);
+        placements().map(held).collect::<HashSet<_>>().len() > 1 || listed.collect::<HashSet<_>>().len() > 1
     }
 
     /// A later, whole listing of the cluster makes up for any before it.

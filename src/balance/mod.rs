@@ -102,7 +102,9 @@ impl Model {
     pub(crate) fn settings(&self, options: &Options, cluster: &Cluster) -> Result<Settings, Error> {
         let (drained, mut asked) = (&self.druid_with_loose_ends().1.drained, options.clone());
         for key in [key::REMOVE, key::DECOMMISSION].into_iter().filter(|key| options.get(key).is_some()) {
-            let present = options.list(key).filter(|name| drained.iter().all(|gone| gone != name));
+            let (holders, names) = (self.holders(), options.list(key));
+            let in_full = names.map(|name| holders.find(name).map_or(name, |server| &holders.servers[server]));
+            let present = in_full.filter(|name| drained.iter().all(|gone| gone != name));
             asked.apply(&Options::new().with_list(key, present));
         }
         let mut settings = Settings::read(&asked, cluster)?;

@@ -211,7 +211,12 @@ impl Model {
                 .push(Note::new(NoteKind::BadOption, "The option `routing.batch` names no batch of the restart plan."));
         }
         let (pasted, what_if) = self.analyse(options)?;
-        diagnosis.conclusions.extend(findings::of_what_if(&pasted, &what_if));
+        let mut stop = findings::of_what_if(&pasted, &what_if);
+        if let (None, keep @ 2..) = (&stop, settings::at_least_one(options, key::MIN_REPLICAS)?) {
+            let finding = findings::too_few_replicas::check(&what_if, &*self.restart_plan(options)?, keep);
+            stop = finding.map(|finding| finding.about([crate::diagnosis::Subject::WhatIf]));
+        }
+        diagnosis.conclusions.extend(stop);
         if let Some(cache) = &*self.cache.borrow() {
             diagnosis.conclusions.extend_from_slice(&cache.conclusions);
             diagnosis.notes.extend(cache.assumptions.iter().map(Note::assumed));

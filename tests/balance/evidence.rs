@@ -72,7 +72,7 @@ fn a_segment_that_belongs_on_no_server_is_no_gap() {
         let segments = format!("segment_id,is_overshadowed,replication_factor\n{},{figures}\n", id("old", 1));
         assert_eq!(gate(&pasted(&[&unplaced, &segments])), None);
     }
-    assert_eq!(gate(&pasted(&[&unplaced, &placement(&TWO)])), None);
+    assert_eq!(support::findings(&pasted(&[&unplaced, &placement(&TWO)])), [""; 0]);
     assert_eq!(support::findings(&support::case(&["faults/advice/10-overshadowed.csv"])), ["info no-placement"]);
 }
 

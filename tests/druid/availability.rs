@@ -49,6 +49,48 @@ fn replicas_are_held_against_the_factor_the_rules_or_the_neighbours() {
     assert_has(&told(&guessed, "segments-short-of-replicas"), &["2 segments of `t` may be short"]);
     // One replica for old data and two for new is a rule, not a loss.
     assert_eq!(alarms(&support::report(&pasted(&[&placement("S", 0, &["a", "b", "ac", "bc"])]), &gate)), [""; 0]);
+    // One segment at either end is too few to be taken for a rule.
+    for holders in [["a", "ab", "bc", "ac", "ab", "bc"], ["ab", "bc", "ac", "ab", "bc", "a"]] {
+        let guessed = support::report(&pasted(&[&placement("S", 0, &holders)]), &gate);
+        assert_has(&told(&guessed, "segments-short-of-replicas"), &["1 segment of `t` may be short"]);
+    }
+}
+
+#[test]
+fn a_paste_that_replaced_a_worse_one_proves_nothing() {
+    let [well, lost] = [["ab", "bc", "ac"], ["ab", "bc", ""]].map(|holders| placement("F", 2, &holders));
+    let config = |is_paused| json!({"pauseCoordination": is_paused, "smartSegmentLoading": true}).to_string();
+    let status = |count| format!("GET /druid/coordinator/v1/loadstatus?full\n{}", json!({"hot": {"t": count}}));
+    assert_has(&verdict(&report(&pasted(&[&well, &well]))), &["good"]);
+    for pastes in [[&lost, &well, &well], [&well, &config(true), &config(false)], [&well, &status(2), &status(0)]] {
+        let case = pasted(&pastes.map(String::as_str));
+        assert_has(&verdict(&report(&case)), &["neutral", "nothing says which is the newer"]);
+        assert_eq!(alarms(&support::report(&case, &Options::new().with("down", "a"))), ["stop-unproven"]);
+    }
+}
+
+#[test]
+fn a_rule_that_drops_loaded_segments_is_a_warning() {
+    let found = |rule| {
+        let rules = json!({"t": [rule], "_default": [{"type": "loadForever", "tieredReplicants": {"hot": 2}}]});
+        verdict(&report(&pasted(&[&placement("F", 2, &["ab", "bc", "ac"]), &rules.to_string()])))
+    };
+    assert_eq!(found(json!({"type": "dropForever"})), "warning: The load rules drop 3 loaded segments of `t`");
+    // The second day is only partly in it.
+    assert_has(
+        &found(json!({"type": "dropByInterval", "interval": "2025-01-01/2025-01-11T12:00"})),
+        &["drop 1 loaded"],
+    );
+    assert_has(&found(json!({"type": "dropBeforeByPeriod", "period": "P1Y"})), &["good"]);
+}
+
+#[test]
+fn an_old_version_is_needed_until_the_new_one_is_loaded_whole() {
+    let day = "t_2025-01-10T00:00:00.000Z_2025-01-11T00:00:00.000Z";
+    let newer = format!("F,t,{day}_v2,10,2\nF,t,{day}_v2_1,10,2\nR,b:1,{day}_v2,1,0\nR,c:1,{day}_v2,1,0\n");
+    let case = pasted(&[&(placement("F", 2, &["a", "bc"]) + &newer)]);
+    assert_has(&told(&support::report(&case, &Options::new().with("down", "a")), "stop-loses-data"), &["1 segment"]);
+    assert!(case.report(&Options::new().with("remove", "a")).is_ok(), "a host's name will do");
 }
 
 #[test]

@@ -77,6 +77,12 @@ fn a_lost_replica_is_not_green() {
             report["ingestion"]["partitions"].as_array().unwrap().iter().any(|own| own["state"] == "under-replicated")
         );
         found.push(told(&report, "supervisor-tasks-missing"));
+        status["payload"]["activeTasks"].as_array_mut().unwrap().push(twin.clone());
+        assert_eq!(
+            alarms(&super::report(&pasted(&[&status.to_string()]))),
+            ["supervisor-tasks-missing"],
+            "listed twice"
+        );
         twin["id"] = format!("{}2", twin["id"].as_str().unwrap()).into();
         status["payload"]["activeTasks"].as_array_mut().unwrap().push(twin);
     }

@@ -33,6 +33,8 @@ pub(super) struct LooseEnds {
     pub guessed_moves: usize,
     /// Historicals that held replicas, and that a later placement of their tier does not list.
     pub lost_servers: Vec<u32>,
+    /// A placement was replaced by one that differs.
+    pub has_other_placement: bool,
     /// By segment, the historicals that hold it now, whatever is queued.
     pub copies: Vec<u8>,
     pub is_on_task: HashSet<u32>,
@@ -48,12 +50,20 @@ impl Cluster {
     pub(super) fn with_loose_ends(inventory: &Inventory, system: System, word: &Coordination) -> (Cluster, LooseEnds) {
         let (chunks, ranks) = inventory.catalog.ranked_chunks();
         let servers = (0..inventory.server_names.count()).map(|_| Draft::default()).collect();
-        let mut join = Join { catalog: &inventory.catalog, ranks, servers, lost: Vec::new(), notes: Vec::new() };
+        let mut join = Join {
+            catalog: &inventory.catalog,
+            ranks,
+            servers,
+            lost: Vec::new(),
+            has_replaced: false,
+            notes: Vec::new(),
+        };
         inventory.listings.iter().for_each(|listing| join.take(listing, inventory));
         join.servers.iter_mut().for_each(Draft::settle);
         let (copies, is_on_task) = join.copies(inventory);
         let mut loose_ends = LooseEnds {
             lost_servers: join.still_lost(),
+            has_other_placement: join.has_replaced && inventory.placements_differ(),
             unplaced: join.unplaced(inventory, &copies, &is_on_task),
             guessed_moves: join.project(&inventory.listings),
             copies,
@@ -103,6 +113,7 @@ struct Join<'a> {
     ranks: Vec<u32>,
     servers: Vec<Draft>,
     lost: Vec<u32>,
+    has_replaced: bool,
     notes: Vec<String>,
 }
 
@@ -143,6 +154,7 @@ impl Join<'_> {
         }
         listing.servers.iter().for_each(|(server, _)| self.servers[*server as usize].has_snapshot |= is_snapshot);
         if replaced > 0 {
+            self.has_replaced = true;
             self.notes.push(format!("Two pastes list {}: the later placement is used.", plural(replaced, "server")));
         }
         let mut counts = vec![0; if listing.replicas.len() > self.servers.len() { self.servers.len() } else { 0 }];

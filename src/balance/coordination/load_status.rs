@@ -1,4 +1,4 @@
-//! What the coordinator says is not loaded. A later answer replaces the earlier one's figures for its datasources.
+//! What the coordinator says is not loaded.
 
 use std::collections::BTreeMap;
 
@@ -15,12 +15,17 @@ pub struct Unloaded {
     pub replicas: Option<Vec<(String, u32)>>,
 }
 
-pub fn update(known: &mut LoadStatus, newer: LoadStatus) {
-    for (datasource, newer) in newer {
-        let known = known.entry(datasource).or_default();
+impl Unloaded {
+    pub fn update(&mut self, newer: Unloaded) {
         if newer.segments.is_some() || newer.percent_loaded.is_some() {
-            (known.segments, known.percent_loaded) = (newer.segments, newer.percent_loaded);
+            (self.segments, self.percent_loaded) = (newer.segments, newer.percent_loaded);
         }
-        known.replicas = newer.replicas.or(known.replicas.take());
+        self.replicas = newer.replicas.or(self.replicas.take());
+    }
+
+    pub fn is_lacking(&self) -> bool {
+        self.segments > Some(0)
+            || self.percent_loaded.is_some_and(|percent| percent < 100.0)
+            || self.replicas.iter().flatten().any(|(_, count)| *count > 0)
     }
 }

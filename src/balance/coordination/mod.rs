@@ -21,6 +21,8 @@ pub struct Coordination {
     pub load_status: LoadStatus,
     /// By tier, then in order of time.
     pub runs: Vec<LoggedRun>,
+    /// The kind of output, in the plural, of which one was replaced by another that shows less trouble.
+    pub replaced_worse: Option<&'static str>,
 }
 
 /// The dynamic config.
@@ -94,6 +96,26 @@ impl Coordination {
 
     pub fn is_decommissioning(&self, server: &str) -> bool {
         self.decommissioning().iter().any(|name| name == server)
+    }
+
+    pub fn set_config(&mut self, config: Config) {
+        let is_leaving = |name: &String| config.decommissioning.contains(name);
+        if self.is_paused() && !config.is_paused || !self.decommissioning().iter().all(is_leaving) {
+            self.replaced_worse = Some("configs of the coordinator");
+        }
+        self.config = Some(config);
+    }
+
+    /// A later answer replaces the earlier one's figures for its datasources.
+    pub fn add_load_status(&mut self, status: LoadStatus) {
+        for (datasource, newer) in status {
+            let known = self.load_status.entry(datasource).or_default();
+            let was_lacking = known.is_lacking();
+            known.update(newer);
+            if was_lacking && !known.is_lacking() {
+                self.replaced_worse = Some("answers for the load status");
+            }
+        }
     }
 
     pub fn add_runs(&mut self, runs: Vec<LoggedRun>) {

@@ -1,34 +1,18 @@
-use super::rule;
 use crate::balance::stopping::Holders;
-use crate::diagnosis::Rule;
-use crate::format::{names, plural};
 use crate::options::key;
-use crate::{Finding, Severity};
-
-pub const RULE: Rule = rule(
-    "stop-leaves-too-few-replicas",
-    32,
-    "`minReplicas` is given, and the historicals of a what-if leave a segment with fewer. Without a what-if: some \
-     historical does so even alone, so no rolling restart keeps that many.",
-    "Segments would be lost outright (`stop-loses-data`), or the pastes cannot show it.",
-);
+use crate::routing::findings::too_few_replicas::{in_any_restart, with_down};
+use crate::{Finding, View};
 
 pub(in crate::balance) fn check(holders: &Holders, down: &[usize], keep: usize) -> Option<Finding> {
-    let name = |server: &usize| &holders.servers[*server];
-    let (title, evidence) = if down.is_empty() {
-        let blocked: Vec<usize> = holders.restart_plan(keep).blocked.iter().map(|(server, _)| *server).collect();
-        blocked.first()?;
-        let title = format!("No rolling restart keeps {} of every segment", plural(keep, "replica"));
-        (title, format!("Even alone, each of {} leaves a segment with fewer.", names(blocked.iter().map(name), 4)))
+    let name = |server: &usize| &*holders.servers[*server];
+    let finding = if down.is_empty() {
+        let plan = holders.restart_plan(keep);
+        in_any_restart(&plan.blocked.iter().map(|(server, _)| name(server)).collect::<Vec<_>>(), keep)
     } else {
         let segments = Some(holders.left_with_fewer(down, keep)).filter(|_| holders.losses(down).is_empty())?;
-        let title = format!(
-            "With {} down, {} would have fewer than {keep} replicas",
-            names(down.iter().map(name), 3),
-            plural(segments, "segment")
-        );
-        (segments > 0).then(|| (title, "They would still be served.".to_owned()))?
+        with_down(&down.iter().map(name).collect::<Vec<_>>(), segments, keep)
     };
     let fix = "Drain a historical before you stop it, raise the rules' replicas, or accept a lower `--min-replicas`.";
-    Some(RULE.finding(Severity::Warning, title).evidence(evidence).fix(fix).focus(key::BALANCE_TAB, "restart"))
+    let finding = Finding { view: View::Balance, ..finding? }.focus(key::VIEW, View::Balance.key());
+    Some(finding.fix(fix).focus(key::BALANCE_TAB, "restart"))
 }

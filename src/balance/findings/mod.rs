@@ -11,9 +11,11 @@ mod full_server;
 mod lost_server;
 mod moves_onto_full;
 mod no_placement;
+mod order_unknown;
 mod partial_paste;
 mod paused;
 mod piled_datasource;
+mod rules_drop_loaded;
 mod short_of_replicas;
 mod small_tier;
 pub(super) mod stopping;
@@ -33,12 +35,18 @@ use super::sizes::Sizes;
 use super::tier::{Server, Tier};
 use crate::diagnosis::{Conclusion, Diagnosis, Rule, Subject};
 use crate::options::key;
+use crate::routing::findings::too_few_replicas;
 use crate::{Finding, View};
 
-pub(crate) const TOO_FEW_REPLICAS: &str = few_replicas::RULE.id;
+pub(crate) const TOO_FEW_REPLICAS: &str = too_few_replicas::RULE.id;
 /// Availability comes before balance, so these take the headline even as warnings.
-pub(crate) const LEADING: [&str; 4] =
-    [few_replicas::RULE.id, short_of_replicas::RULE.id, small_tier::RULE.id, paused::RULE.id];
+pub(crate) const LEADING: [&str; 5] = [
+    too_few_replicas::RULE.id,
+    short_of_replicas::RULE.id,
+    rules_drop_loaded::RULE.id,
+    small_tier::RULE.id,
+    paused::RULE.id,
+];
 
 pub(super) struct Evidence<'a> {
     pub inventory: &'a Inventory,
@@ -53,8 +61,8 @@ pub fn rules() -> Vec<Rule> {
     vec![
         unserved_segments::RULE,
         short_of_replicas::RULE,
+        rules_drop_loaded::RULE,
         small_tier::RULE,
-        few_replicas::RULE,
         paused::RULE,
         partial_paste::RULE,
         zero_budget::RULE,
@@ -71,6 +79,7 @@ pub fn rules() -> Vec<Rule> {
         eternity_dominates::RULE,
         unproven::RULE,
         lost_server::RULE,
+        order_unknown::RULE,
     ]
 }
 
@@ -79,6 +88,7 @@ pub(super) fn diagnose(evidence: &Evidence, sizes: &[Sizes], diagnosis: &mut Dia
     let of_all = [
         unserved_segments::check(evidence),
         short_of_replicas::check(evidence),
+        rules_drop_loaded::check(evidence),
         small_tier::check(evidence),
         paused::check(evidence),
         partial_paste::check(inventory, cluster),
@@ -106,8 +116,12 @@ pub(super) fn diagnose(evidence: &Evidence, sizes: &[Sizes], diagnosis: &mut Dia
             .extend(all.flatten().map(|finding| focus_on(finding, tier).about([Subject::Tier(tier.name.clone())])));
     }
     // A good verdict needs a whole placement of more than one server, with no server lost and no replica missing.
-    let gaps =
-        [lost_server::check(inventory, evidence.ends), short_of_replicas::guess(evidence), unproven::check(evidence)];
+    let gaps = [
+        lost_server::check(inventory, evidence.ends),
+        short_of_replicas::guess(evidence),
+        order_unknown::check(evidence),
+        unproven::check(evidence),
+    ];
     diagnosis.gaps.extend(gaps.into_iter().flatten().map(|gap| about_all(gap, cluster)));
 }
 

@@ -64,7 +64,7 @@ pub(super) fn guess(evidence: &Evidence) -> Option<Finding> {
         names(rows.iter().map(|row| &row.name), 3)
     );
     let finding = RULE.finding(Severity::Warning, title).evidence(format!(
-        "{} They have fewer replicas than segments before and after them, and no paste says how many they should have.",
+        "{} They have fewer replicas than the segments around them in time, and no paste says how many they should have.",
         each(&rows, |row| &row.thin)
     ));
     Some(

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Evidence, about_all, calls, few_replicas, unproven};
+use super::{Evidence, about_all, calls, few_replicas, order_unknown, unproven};
 use crate::balance::Model;
 use crate::balance::stopping::Holders;
 use crate::balance::tier::{Server, Tier};
@@ -31,7 +31,7 @@ pub(in crate::balance) fn doubt(evidence: &Evidence, options: &Options) -> Optio
         (options.flag(key::UNREAD), "Part of a paste was not read"),
     ];
     let own = own.into_iter().find(|(applies, _)| *applies).map(|(_, reason)| reason.to_owned());
-    unproven::of_placement(evidence).map(|(title, _)| title).or(own)
+    unproven::of_placement(evidence).map(|(title, _)| title).or(own).or_else(|| order_unknown::title(evidence))
 }
 
 pub(in crate::balance) fn diagnose(

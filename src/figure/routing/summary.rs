@@ -4,14 +4,35 @@ use super::Scene;
 use crate::diagnosis::Subject;
 use crate::figure::{Block, Cell, Column, Paint, Row, Section, Stat, Table};
 use crate::format::{self, Unit};
+use crate::options::key;
 use crate::routing::doubt::Lack;
 use crate::routing::rebalance_job::Phase;
 use crate::routing::rebuild::Health;
+use crate::routing::settings::{Selector, at_least_one};
 use crate::routing::{Side, keys};
 use crate::verdict::{Scope, Summary};
 use crate::{Tone, View};
 
 pub fn of(scene: &Scene) -> Summary {
+    let mut summary = as_routed(scene);
+    let mut configs = scene.now.cluster.sides.iter().filter_map(|side| side.config.as_ref());
+    let is_other = |asked: &Selector| {
+        configs
+            .any(|config| !asked.key().eq_ignore_ascii_case(config.instance_selector.as_deref().unwrap_or("balanced")))
+    };
+    if let Some(asked) = scene.now.broker.selector.filter(is_other) {
+        summary.text += &format!(" That is with the selector `{}`, and not the config's.", asked.key());
+        summary.tone = summary.tone.max(Tone::Neutral);
+    }
+    summary
+}
+
+/// Whether a stop must keep more than one replica. A finding tells if it does not.
+fn asks_for_margin(scene: &Scene) -> bool {
+    at_least_one(scene.options, key::MIN_REPLICAS).is_ok_and(|keep| keep > 1)
+}
+
+fn as_routed(scene: &Scene) -> Summary {
     let now = &scene.now;
     let total = |count: fn(&Health) -> usize| now.routings.iter().map(|routing| count(&routing.health)).sum::<usize>();
     let (routed, unavailable) = (total(|health| health.routed), total(|health| health.unavailable));
@@ -38,7 +59,7 @@ pub fn of(scene: &Scene) -> Summary {
             // The guess follows by itself.
             Some(doubt) if matches!(doubt.lack, Lack::Labels | Lack::Order) => String::new(),
             Some(doubt) => format!(" Stopping a server may not be safe: {}.", doubt.reason(now)),
-            None if scene.is_doubted => String::new(),
+            None if scene.is_doubted || asks_for_margin(scene) => String::new(),
             None => " Any one server can be stopped.".to_owned(),
         },
         (needed, used) if needed == used => " No server can be stopped safely.".to_owned(),
@@ -117,6 +138,7 @@ fn what_if(scene: &Scene) -> (String, Tone) {
         _ if scene.is_doubted => {
             return (format!("The states show nothing lost with {down} down{margin}."), Tone::Neutral);
         }
+        _ if asks_for_margin(scene) => return (format!("Nothing is lost with {down} down{margin}."), Tone::Good),
         _ => return (format!("Safe: nothing is lost with {down} down{margin}."), Tone::Good),
     };
     (error, Tone::Error)
@@ -174,7 +196,7 @@ pub fn tables(scene: &Scene) -> Section {
             count(routing.side.segments.len(), Paint::Neutral),
             count(health.unavailable, Paint::Error),
             count(health.on_last_replica, Paint::Warning),
-            Cell::number(health.percent_of_replicas as f64 / 100.0, Unit::Share),
+            Cell::number((health.at_min_percent > 0).then(|| health.percent_of_replicas as f64 / 100.0), Unit::Share),
         ];
         Row::new(cells).action(keys::no_selection().with(keys::TABLE, &routing.side.label)).selected(side == shown)
     });

@@ -2,7 +2,7 @@
 
 use super::{Answer, Claim, Format, Intake, written_by};
 use crate::View;
-use crate::balance::coordination::load_status::{self, LoadStatus};
+use crate::balance::coordination::load_status::LoadStatus;
 use crate::formats::Glance;
 use crate::paste::json::Json;
 use crate::paste::{Document, Kind, ReadError};
@@ -28,7 +28,7 @@ fn detect(glance: &Glance) -> bool {
 
 fn read(document: &Document, intake: &mut Intake) -> Answer {
     let Some(status) = status(document)? else { return Ok(None) };
-    load_status::update(&mut intake.models.balance.coordination_mut().load_status, status);
+    intake.models.balance.coordination_mut().add_load_status(status);
     Ok(Some(Claim::Plain))
 }
 

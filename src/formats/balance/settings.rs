@@ -18,7 +18,7 @@ pub const CONFIG: Format = Format {
     },
     read: |document, intake| {
         let config = config(document)?;
-        intake.models.balance.coordination_mut().config = Some(config);
+        intake.models.balance.coordination_mut().set_config(config);
         Ok(Some(Claim::Plain))
     },
     redact: written_by!(|aliases, document| {

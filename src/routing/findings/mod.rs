@@ -20,6 +20,7 @@ mod table;
 mod table_disabled;
 #[cfg(test)]
 mod testing;
+pub(crate) mod too_few_replicas;
 pub(crate) mod unavailable_segments;
 mod unconverged;
 mod unrelated_states;
@@ -45,6 +46,7 @@ pub fn rules() -> Vec<Rule> {
     let of_states = [
         stop_loses_data::RULE,
         stop_unproven::RULE,
+        too_few_replicas::RULE,
         partial_state::RULE,
         missing_evidence::RULE,
         table_disabled::RULE,
