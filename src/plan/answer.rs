@@ -37,6 +37,8 @@ impl Answer {
                     None => fingerprint((digest, cell.is_null(), cell.to_text())),
                 };
             }
+            // This ties a row's numbers to each other, for where the key is one of them.
+            answer.sizes += logarithms.iter().map(|(_, logarithm)| logarithm).sum::<f64>().sin() / 4.0;
             for (column, logarithm) in logarithms.drain(..) {
                 let weight = 1.0 + fingerprint((digest, column)) as f64 / u64::MAX as f64;
                 // Rows may share a weight, and the logarithms alone would then only compare their product.
@@ -85,5 +87,7 @@ mod tests {
             assert_eq!(first.has_same_rows(&answer(rows)), is_same, "{rows}");
         }
         assert!(!answer(r#"[["a",10],["a",20]]"#).has_same_rows(&answer(r#"[["a",5],["a",40]]"#)));
+        let pairs = |rows| Answer::of(Json::parse(r#"["DOUBLE","DOUBLE"]"#).ok(), Json::parse(rows).unwrap());
+        assert!(!pairs("[[1,2],[3,4]]").has_same_rows(&pairs("[[1,4],[3,2]]")));
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::View;
 use crate::logs::entry;
 use crate::options::key;
+use crate::paste::json::Cursor;
 use crate::paste::offset_in;
 use crate::trace;
 use crate::{Case, Options};
@@ -15,7 +16,9 @@ const MOST_TABLES: usize = 8;
 
 /// `text` without the tables that make no difference to its report. If one had raised a doubt, `options` carry that.
 pub(super) fn without_result_tables(mut text: String, options: &mut Options) -> String {
-    let tables = if text.len() <= LARGEST_PASTE { tables(&text) } else { Vec::new() };
+    let mut tables = if text.len() <= LARGEST_PASTE { [tables(&text), lists(&text)].concat() } else { Vec::new() };
+    tables.sort_by_key(|table| table.start);
+    tables.dedup_by(|later, earlier| later.start < earlier.end);
     for table in tables.into_iter().take(MOST_TABLES).rev() {
         let is_plans_header = text[table.clone()].starts_with("PLAN,RESOURCES");
         if is_plans_header || text[table.clone()].lines().any(is_of_a_log) || read(&text[table.clone()]).is_some() {
@@ -64,6 +67,15 @@ fn tables(text: &str) -> Vec<Range<usize>> {
     let runs = lines.chunk_by(|a, b| a.1 == b.1).filter(|run| run.len() > 1 && run[0].1.is_some());
     let place = |first: &str, last: &str| offset_in(text, first)..offset_in(text, last) + last.len();
     runs.map(|run| place(run[0].0, run[run.len() - 1].0)).collect()
+}
+
+/// The JSON lists of lists or objects that start a line and that no reader takes. Druid answers so, and `jq` prints so.
+fn lists(text: &str) -> Vec<Range<usize>> {
+    let starts = text.match_indices("\n[").map(|(feed, _)| feed + 1).chain(text.starts_with('[').then_some(0));
+    let has_rows = |start: &usize| text[start + 1..].trim_ascii_start().starts_with(['[', '{']);
+    let list = |start: usize| Some(start..start + Cursor::new(&text[start..]).value().ok()?.text.len());
+    let lists = starts.filter(has_rows).take(4 * MOST_TABLES).filter_map(list);
+    lists.filter(|list| Case::new().add("", &text[list.clone()]).is_err()).collect()
 }
 
 fn divider(line: &str) -> Option<char> {

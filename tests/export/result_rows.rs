@@ -89,6 +89,8 @@ fn a_result_pasted_as_a_table_is_in_no_link() {
         "┌────────┬──────┐\n│ status │ n    │\n│ SECRET │ 4111 │\n│ failed │ 4112 │\n└────────┴──────┘",
         "status\tn\nSECRET\t4111\nfailed\t4112",
         "status,n\nSECRET,4111\nfailed,4112",
+        r#"[{"status":"SECRET","n":4111},{"status":"failed","n":4112}]"#,
+        "[\n  [\"SECRET\", 4111],\n  [\"failed\", 4112]\n]",
     ];
     let (sql, run) = ("SELECT status, COUNT(*) AS n FROM orders GROUP BY 1", response(""));
     for (table, anonymise) in tables.into_iter().flat_map(|table| [(table, false), (table, true)]) {

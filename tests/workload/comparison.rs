@@ -51,7 +51,7 @@ fn a_regression_is_told_from_chance() {
     assert_eq!(gate(log(100, usual(), "SELECT 1 FROM orders")), "logs-not-comparable");
     assert_eq!(gate(log(100, usual().take(15).chain([9_000; 4]), SQL)), "shapes-got-slower");
     assert_eq!(gate(log(100, [3; 40], SQL).replace("docs=5/", "docs=0/")), "shapes-find-less");
-    assert_eq!(gate(log(100, [3; 40], SQL).replace("docs=5/1560000", "docs=1/156000")), "shapes-find-less");
+    assert_eq!(gate(log(100, [3; 40], SQL).replace("docs=5/1560000", "docs=3/936000")), "shapes-find-less");
     assert_eq!(gate(log(100, [110], SQL)), "logs-not-comparable");
 }
 

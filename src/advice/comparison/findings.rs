@@ -21,8 +21,8 @@ const FINDS_LESS: Rule = Rule {
     view: View::Plan,
     rank: 25,
     fires: "Two logs are compared. A shape that matched rows now matches none in four queries or more, or both its matches \
-            and the rows of its table have halved.",
-    silent: "Only one of the two has halved, as after a pruner or a star-tree.",
+            and the rows of its table have fallen by a quarter.",
+    silent: "Only one of the two has fallen, as after a pruner or a star-tree.",
 };
 
 const SLOWER: Rule = Rule {

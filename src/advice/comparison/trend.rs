@@ -12,7 +12,7 @@ use crate::plan::log::summary::Group;
 #[non_exhaustive]
 pub enum Trend {
     FailsMore,
-    /// It matches no rows any more, or its table has lost half of them.
+    /// It matches no rows any more, or its table has lost a quarter of them.
     FindsLess,
     Slower,
     New,
@@ -77,9 +77,9 @@ impl Trend {
 
 /// A query that finds nothing is quick. A pruner lowers only the total, and a star-tree only the matches.
 pub(super) fn finds_less(before: &Side, after: &Side) -> bool {
-    let has_halved = |figure: fn(&Side) -> Option<f64>| {
-        figure(before).zip(figure(after)).is_some_and(|(then, now)| now < then / 2.0)
+    let has_shrunk = |figure: fn(&Side) -> Option<f64>| {
+        figure(before).zip(figure(after)).is_some_and(|(then, now)| now < then * 0.75)
     };
     let matches_nothing = before.matched_docs >= Some(1.0) && after.matched_docs == Some(0.0) && after.group.count >= 4;
-    matches_nothing || has_halved(|side| side.total_docs) && has_halved(|side| side.matched_docs)
+    matches_nothing || has_shrunk(|side| side.total_docs) && has_shrunk(|side| side.matched_docs)
 }

@@ -29,9 +29,10 @@ fn summary(comparison: &Comparison) -> Summary {
     let parts = counted.iter().filter(|(count, trend)| *count > 0 || *trend == Trend::Slower).map(|(count, trend)| {
         format!("{} {}", if *count == 0 { "none".to_owned() } else { format::count(*count) }, trend.label())
     });
+    let compared = if comparison.count(Trend::Gone) > 0 { "The queries that are left" } else { "The earlier queries" };
     let ratio = comparison
         .time_ratio(Side::mean)
-        .map(|ratio| format!(" The earlier queries would now take {} of their time.", percent(ratio)));
+        .map(|ratio| format!(" {compared} would now take {} of their time.", percent(ratio)));
     let text = format!(
         "Of {}: {}.{}",
         plural(comparison.shapes.len(), "shape"),

@@ -174,7 +174,11 @@ fn labels(scene: &mut Scene, stocks: &[Stock], slots: &[Slot], x: f32, room: f32
         }
         taken.push(y);
         let (paint, value) = match &stock.trouble {
-            Some((paint, words)) => (*paint, format::clip(words, characters_in(room))),
+            // Half a figure would mislead, so a clause goes whole.
+            Some((paint, words)) if text_width(words) > room => {
+                (*paint, format::clip(words.split(", ").next().unwrap_or(words), characters_in(room)))
+            }
+            Some((paint, words)) => (*paint, words.clone()),
             None => (Paint::Muted, format::clip(&stock.value, characters_in(room))),
         };
         if has_two_lines {
@@ -182,10 +186,10 @@ fn labels(scene: &mut Scene, stocks: &[Stock], slots: &[Slot], x: f32, room: f32
             scene.text("note", x - 6.0, y + 7.0, "end", &value).paint(paint);
         } else {
             let fits = text_width(&value) + text_width(&stock.label).min(110.0) + 8.0 < room;
-            // Where only one fits, trouble says more than a name.
-            let used = if fits || stock.trouble.is_some() { text_width(&value) + 8.0 } else { 0.0 };
-            scene.text("note", x - 6.0, y, "end", if used > 0.0 { &value } else { "" }).paint(paint);
-            scene.name(x - 6.0 - used, y, "end", if fits || used == 0.0 { &stock.label } else { "" }, room - used);
+            // Where only one fits, the sign tells of the trouble and the name where it is.
+            let used = if fits { text_width(&value) + 8.0 } else { 0.0 };
+            scene.text("note", x - 6.0, y, "end", if fits { &value } else { "" }).paint(paint);
+            scene.name(x - 6.0 - used, y, "end", &stock.label, room - used);
         }
         sign(scene, stock, x + BAR + 9.0, y);
     }

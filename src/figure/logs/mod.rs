@@ -13,7 +13,7 @@ use crate::{Error, Options, Severity, Tone, format};
 struct OpenLogs<'a> {
     model: &'a Model,
     queries: Option<Box<dyn OpenView + 'a>>,
-    /// The title of the worst finding, if it is about a message and not about the queries.
+    /// The kind and title of the worst finding, if it is about a message and not about the queries.
     worst: Option<(usize, String)>,
     selected: Option<usize>,
     /// The kinds that a finding explains.

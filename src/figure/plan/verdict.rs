@@ -10,7 +10,13 @@ use crate::{Severity, Tone, format};
 pub fn summary(query: &Query) -> Summary {
     // A superseded EXPLAIN's findings are not among the case's, and yet it is no healthy query.
     let is_sound = !query.is_cut_off() && query.conclusions().iter().all(|own| own.severity == Severity::Info);
-    let tone = if is_sound && query.accounts_for_losses() { Tone::Good } else { Tone::Neutral };
+    // These are the counts of an EXPLAIN whose rows were not pasted.
+    let is_of_plan = query.count("numDocsScanned") == Some(0) && query.count("numRowsResultSet") > Some(1);
+    let tone = if is_sound && !is_of_plan && query.accounts_for_losses() && !is_unexplained(query) {
+        Tone::Good
+    } else {
+        Tone::Neutral
+    };
     Summary::new(of(query), tone, Scope::About(Subject::Query(query.number)))
 }
 
