@@ -54,12 +54,33 @@ struct Segment {
     bytes: f64,
 }
 
+/// A segment whose id has been read, and that may have no number yet.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Key {
+    stem: u32,
+    partition: u32,
+}
+
 impl Catalog {
     /// The number of the segment with this Druid id, if it is one. A `datasource` settles an ambiguous id.
     pub fn add(&mut self, id: &str, datasource: Option<&str>) -> Option<u32> {
+        self.key(id, datasource).map(|key| self.number(key.stem, key.partition))
+    }
+
+    /// The first half of [`Catalog::add`].
+    pub(crate) fn key(&mut self, id: &str, datasource: Option<&str>) -> Option<Key> {
         let (text, partition) = segment_id::split_partition(id);
-        let stem = self.druid_stem(text, datasource)?;
-        Some(self.number(stem, partition))
+        Some(Key { stem: self.druid_stem(text, datasource)?, partition })
+    }
+
+    /// The second half, for many at once. The numbers lie all over memory, and in one short loop those waits overlap.
+    pub(crate) fn numbers(&mut self, keys: &[Key]) -> Vec<u32> {
+        let mut numbers: Vec<u32> =
+            keys.iter().map(|key| self.low_number(key.stem, key.partition).unwrap_or(NO_NUMBER)).collect();
+        for (number, key) in numbers.iter_mut().zip(keys).filter(|(number, _)| **number == NO_NUMBER) {
+            *number = self.number(key.stem, key.partition);
+        }
+        numbers
     }
 
     /// Adds a segment whose name does not tell its interval.
@@ -128,10 +149,12 @@ impl Catalog {
         }
     }
 
+    #[inline]
     pub fn chunk(&self, segment: u32) -> Chunk {
         self.stem_chunks[self.segments[segment as usize].stem as usize]
     }
 
+    #[inline]
     pub fn bytes(&self, segment: u32) -> Option<f64> {
         Some(self.segments[segment as usize].bytes).filter(|bytes| !bytes.is_nan())
     }
@@ -173,9 +196,14 @@ impl Catalog {
         Some(known.unwrap_or_else(|| self.stems.add_again(text)))
     }
 
+    #[inline(always)]
+    fn low_number(&self, stem: u32, partition: u32) -> Option<u32> {
+        self.low_numbers.get(stem as usize)?.get(partition as usize).copied()
+    }
+
     fn known_number(&self, stem: u32, partition: u32) -> Option<u32> {
-        let low = self.low_numbers.get(stem as usize).and_then(|numbers| numbers.get(partition as usize));
-        low.or_else(|| self.high_numbers.get(&(stem, partition))).copied().filter(|number| *number != NO_NUMBER)
+        let high = || self.high_numbers.get(&(stem, partition)).copied();
+        self.low_number(stem, partition).or_else(high).filter(|number| *number != NO_NUMBER)
     }
 
     fn number(&mut self, stem: u32, partition: u32) -> u32 {

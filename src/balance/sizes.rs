@@ -36,6 +36,7 @@ pub struct Crowded {
     pub compacted: usize,
 }
 
+#[derive(Clone, Copy)]
 struct Pile {
     interval: Interval,
     segments: usize,
@@ -68,13 +69,12 @@ impl Sizes {
             let weight = (bytes / TARGET_BYTES).max(f64::from(rows) / TARGET_ROWS);
             Pile { interval: catalog.chunk(*segment).interval, segments: 1, bytes, weight }
         };
-        let mut singles: Vec<Pile> = segments.iter().map(pile).collect();
-        let median_bytes = singles
-            .select_nth_unstable_by(segments.len() / 2, |left, right| left.bytes.total_cmp(&right.bytes))
-            .1
-            .bytes;
-        let tiny = singles.iter().filter(|pile| pile.weight < TINY).count();
-        let intervals = merged(singles);
+        let (mut sizes, mut tiny) = (Vec::with_capacity(segments.len()), 0);
+        let intervals = merged(segments.iter().map(pile).inspect(|pile| {
+            sizes.push(pile.bytes);
+            tiny += usize::from(pile.weight < TINY);
+        }));
+        let median_bytes = *sizes.select_nth_unstable_by(segments.len() / 2, f64::total_cmp).1;
         let crowded = intervals.iter().filter(|pile| pile.compacted() < pile.segments).map(|pile| Crowded {
             chunk: Chunk { interval: pile.interval, datasource },
             segments: pile.segments,
@@ -110,17 +110,19 @@ impl Pile {
     }
 }
 
-fn merged(mut piles: Vec<Pile>) -> Vec<Pile> {
+/// One for each interval, in order of time.
+fn merged(piles: impl IntoIterator<Item = Pile>) -> Vec<Pile> {
+    let mut by_interval = foldhash::HashMap::<(i64, i64), Pile>::default();
+    for pile in piles {
+        let add = |known: &mut Pile| {
+            known.segments += pile.segments;
+            known.bytes += pile.bytes;
+            known.weight += pile.weight;
+        };
+        by_interval.entry((pile.interval.start(), pile.interval.end())).and_modify(add).or_insert(pile);
+    }
+    let mut piles: Vec<Pile> = by_interval.into_values().collect();
     piles.sort_unstable_by_key(|pile| pile.interval);
-    piles.dedup_by(|later, earlier| {
-        let is_same = later.interval == earlier.interval;
-        if is_same {
-            earlier.segments += later.segments;
-            earlier.bytes += later.bytes;
-            earlier.weight += later.weight;
-        }
-        is_same
-    });
     piles
 }
 
@@ -142,6 +144,6 @@ fn coarser(intervals: &[Pile]) -> Option<(&'static str, usize)> {
         let interval = if is_hourly { day(start) } else { month(start) }?;
         (interval.overlap(pile.interval) == Some(pile.interval)).then_some(Pile { interval, ..*pile })
     });
-    let left = merged(widened.collect::<Option<_>>()?).iter().map(Pile::compacted).sum();
+    let left = merged(widened.collect::<Option<Vec<_>>>()?).iter().map(Pile::compacted).sum();
     Some((if is_hourly { "DAY" } else { "MONTH" }, left))
 }

@@ -149,7 +149,11 @@ impl Outlook {
         }
         let mut holders: HashMap<Replica, Vec<usize>> =
             sample.iter().map(|(_, replica)| (*replica, Vec::new())).collect();
-        replicas().for_each(|(server, replica)| holders.get_mut(&replica).into_iter().for_each(|own| own.push(server)));
+        let mut is_sampled = vec![false; tier.catalog.count()];
+        sample.iter().for_each(|(_, replica)| is_sampled[replica.segment() as usize] = true);
+        for (server, replica) in replicas().filter(|(_, replica)| is_sampled[replica.segment() as usize]) {
+            holders.get_mut(&replica).into_iter().for_each(|own| own.push(server));
+        }
         let mut outlook = Outlook { sampled: sample.len(), movable: 0, arrivals: vec![0; tier.servers.len()] };
         let mut gain = 0.0;
         for (source, replica) in sample {

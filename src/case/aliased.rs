@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use super::Case;
-use crate::formats::is_only_names;
+use crate::formats::Bulk;
 use crate::paste::Search;
 use crate::share::Paste;
 #[cfg(feature = "views")]
@@ -61,6 +61,19 @@ impl Copies {
         }
     }
 
+    /// Whether nothing would be kept of a paste of `size` bytes.
+    #[cfg(any(feature = "full", all(test, feature = "views")))]
+    pub fn would_drop(&self, size: usize) -> bool {
+        self.claimed.is_none() && size > self.room.max(USUAL_ROOM)
+    }
+
+    /// For when a paste was not kept: the others are of no use without it.
+    pub fn drop_all(&mut self) {
+        self.pastes = None;
+        #[cfg(feature = "views")]
+        self.twin.take();
+    }
+
     /// All pastes, unless one was too large to keep.
     pub fn all(&self) -> Result<&[Paste], Error> {
         self.pastes.as_deref().ok_or_else(|| {
@@ -75,7 +88,7 @@ impl Case {
     pub(super) fn read_and_keep(&mut self, name: &str, bytes: Vec<u8>) -> Result<(), Error> {
         let Copies { pastes, room, .. } = &self.copies;
         let copy = (pastes.is_some() && bytes.len() <= *room).then(|| bytes.clone());
-        let search = Search::Unless(is_only_names);
+        let search = Search::Unless(|json| Bulk::of(json).is_some());
         cfg_select! {
             feature = "views" => {
                 let mut parts = self.copies.claimed.as_ref().map(|_| Vec::new());
@@ -94,7 +107,7 @@ impl Case {
                 self.copies.room -= copy.len();
                 pastes.push((name.to_owned(), copy));
             }
-            _ => self.copies.pastes = None,
+            _ => self.copies.drop_all(),
         }
         Ok(())
     }

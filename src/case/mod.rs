@@ -1,6 +1,9 @@
 //! One question's pastes, added up.
 
 mod aliased;
+#[cfg(any(feature = "full", all(test, feature = "views")))]
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page reads in pieces"))]
+pub(crate) mod inflow;
 mod inquiry;
 #[cfg(feature = "archives")]
 mod members;
@@ -9,10 +12,10 @@ mod release;
 
 use std::cell::Cell;
 
-use crate::formats::{self, Claim, Format, Models, Taken};
+use crate::formats::{self, Bulk, Claim, Format, Models, Taken};
 use crate::note::{self, Note, NoteKind};
 use crate::paste::ending::Ending;
-use crate::paste::{self, Document, Kind, PasteSummary, Search};
+use crate::paste::{self, Document, Kind, Outcome, PasteSummary, Search};
 use crate::{Error, View};
 
 const LONGEST_BARE_MESSAGE: usize = 4096;
@@ -122,19 +125,8 @@ impl Case {
                 is_all_prose.set(is_all_prose.get() && document.kind == Kind::Text && answer.is_ok());
                 self.has_unread_parts |= formats::is_beyond_this_build(document, answer.as_deref().unwrap_or_default());
                 let taken = answer?;
-                for Taken { format, claim, label, ending } in &taken {
-                    if !self.formats.contains(format) {
-                        self.formats.push(format);
-                    }
-                    for view in format.views {
-                        self.endings[*view as usize] = self.endings[*view as usize].max(*ending);
-                    }
-                    let is_named = taken.len() == 1 || !matches!(claim, Claim::Aside(_));
-                    if is_named && contents.iter().all(|known| known != label) {
-                        contents.push((*label).to_owned());
-                    }
-                }
-                if cfg!(feature = "views") && taken.iter().any(|taken| !formats::keeps_only_names(taken.format)) {
+                self.record(&taken, &mut contents);
+                if cfg!(feature = "views") && taken.iter().any(|taken| !Bulk::includes(taken.format)) {
                     self.signs.see_stack_traces(document.text);
                 }
                 claimed(document, &taken);
@@ -149,6 +141,28 @@ impl Case {
             hint: error.hint.clone().or_else(|| Some(crate::guide::hint_for(&sample))),
             ..error
         })?;
+        self.close(name, outcome, contents);
+        Ok(())
+    }
+
+    /// Notes the formats that claimed one document, and adds their labels to its paste's `contents`.
+    fn record(&mut self, taken: &[Taken], contents: &mut Vec<String>) {
+        for Taken { format, claim, label, ending } in taken {
+            if !self.formats.contains(format) {
+                self.formats.push(format);
+            }
+            for view in format.views {
+                self.endings[*view as usize] = self.endings[*view as usize].max(*ending);
+            }
+            let is_named = taken.len() == 1 || !matches!(claim, Claim::Aside(_));
+            if is_named && contents.iter().all(|known| known != label) {
+                contents.push((*label).to_owned());
+            }
+        }
+    }
+
+    /// Lists a paste that has been read.
+    fn close(&mut self, name: &str, outcome: Outcome, contents: Vec<String>) {
         self.has_unread_parts |= outcome.has_unread_parts;
         self.credentials += outcome.credentials;
         if note::has(&outcome.notes, NoteKind::LostTail) {
@@ -158,7 +172,6 @@ impl Case {
         self.pastes.push(PasteSummary { name: name.to_owned(), bytes: outcome.bytes, contents });
         #[cfg(feature = "views")]
         self.plan.log.paste_ends.resize(self.pastes.len(), self.plan.log.store().entries.len());
-        Ok(())
     }
 
     pub(crate) fn models(&mut self) -> Models<'_> {

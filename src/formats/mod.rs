@@ -2,6 +2,7 @@
 
 #[cfg(feature = "balance")]
 mod balance;
+mod bulk;
 #[cfg(feature = "routing")]
 mod bundle;
 mod error_body;
@@ -24,6 +25,7 @@ mod table_config;
 #[cfg(any(feature = "diagnostics", feature = "routing"))]
 mod version;
 
+pub(crate) use bulk::*;
 pub(crate) use format::*;
 pub(crate) use glance::Glance;
 pub(crate) use offer::{Models, Taken};
@@ -96,36 +98,6 @@ const LISTS: &[&[Format]] = &[
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Format> {
     LISTS.iter().copied().flatten()
-}
-
-/// Whether `format` keeps nothing but the names and figures of segments and servers. Its documents are the largest.
-#[allow(unused_variables, reason = "only Routing and Balance have such readers")]
-pub(crate) fn keeps_only_names(format: &Format) -> bool {
-    let formats: &[&Format] = &[
-        #[cfg(feature = "routing")]
-        &routing::controller::TABLE_VIEW,
-        #[cfg(feature = "balance")]
-        &balance::system_tables::FORMAT,
-    ];
-    formats.contains(&format)
-}
-
-/// Whether `json` goes to a format that [`keeps_only_names`].
-#[allow(unused_variables, reason = "only Routing and Balance have such readers")]
-pub(crate) fn is_only_names(json: &crate::paste::Document) -> bool {
-    let glance = Glance::of(*json);
-    #[cfg(feature = "balance")]
-    if balance::system_tables::is_placement(&glance) {
-        return true;
-    }
-    cfg_select! {
-        feature = "routing" => {
-            json.text.starts_with('{')
-                && (routing::controller::TABLE_VIEW.detect)(&glance)
-                && !(table_config::FORMAT.detect)(&glance)
-        }
-        _ => false,
-    }
 }
 
 /// Whether a build with every format might read `document` otherwise than these claims did.

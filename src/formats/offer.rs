@@ -30,6 +30,13 @@ pub(crate) struct Taken {
     pub ending: Ending,
 }
 
+impl Taken {
+    pub fn new(format: &'static Format, claim: Claim, ending: Ending) -> Taken {
+        let label = if let Claim::As(label) | Claim::Aside(label) = claim { label } else { format.label };
+        Taken { format, claim, label, ending }
+    }
+}
+
 impl Models<'_> {
     /// Gives the formats that claimed `document`, which may be none.
     ///
@@ -67,7 +74,7 @@ impl Models<'_> {
 const ENOUGH_ALIKE: usize = 64;
 
 /// Whether `document` is a list, or lines, of objects that start with different keys.
-fn is_mixed_list(document: &Document) -> bool {
+pub(super) fn is_mixed_list(document: &Document) -> bool {
     let (mut cursor, is_list) = first_value(document.text);
     let mut first_keys = Vec::new();
     while (is_list || document.kind == Kind::JsonLines) && first_keys.len() < ENOUGH_ALIKE {
@@ -111,8 +118,7 @@ impl Intake<'_> {
             match (format.read)(document, self) {
                 Ok(None) => {}
                 Ok(Some(claim)) => {
-                    let label = if let Claim::As(label) | Claim::Aside(label) = claim { label } else { format.label };
-                    taken.push(Taken { format, claim, label, ending: Ending::of(document, &self.notes[known..]) });
+                    taken.push(Taken::new(format, claim, Ending::of(document, &self.notes[known..])));
                     if document.kind != Kind::Text && !matches!(claim, Claim::Aside(_)) {
                         break;
                     }

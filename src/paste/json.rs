@@ -134,6 +134,18 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..]
     }
 
+    /// At the start of `text`, which goes on from where this one stands.
+    #[cfg(any(feature = "full", all(test, feature = "views")))]
+    pub(crate) fn moved_to<'b>(&self, text: &'b str) -> Cursor<'b> {
+        Cursor { is_at_start: self.is_at_start, ..Cursor::new(text) }
+    }
+
+    /// As [`Cursor::finish`], for a document that has closed: no further piece of text can mend the error.
+    #[cfg(feature = "routing")]
+    pub(crate) fn finish_for_good(&mut self) -> Result<(), ReadError> {
+        self.finish().map_err(|error| ReadError { is_syntax: false, ..error })
+    }
+
     /// Steps over a value that the caller has recognised at the start of [`Cursor::rest`].
     pub fn advance(&mut self, bytes: usize) {
         self.at += bytes;

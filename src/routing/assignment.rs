@@ -144,6 +144,10 @@ impl Builder {
         StateMap { index, is_unsorted }
     }
 
+    pub(crate) fn drop_open_map(&mut self) {
+        self.open_map.clear();
+    }
+
     #[inline]
     pub fn add_segment(&mut self, name: &str, map: StateMap) {
         let last = self.segments.iter().next_back();

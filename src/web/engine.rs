@@ -17,6 +17,8 @@ pub struct Engine {
     /// Those of the screen.
     pub(super) options: Options,
     pub(super) incoming: Vec<u8>,
+    #[cfg(feature = "full")]
+    pub(super) inflow: Option<crate::case::inflow::Inflow>,
     /// The rows last selected, so that scrolling does not sort again.
     selection: Option<(Address, Table, Vec<usize>)>,
 }
@@ -29,13 +31,16 @@ impl Engine {
     }
 
     /// Makes room for a paste of `size` bytes.
-    pub fn begin(&mut self, size: f64) -> Result<(), Error> {
+    pub fn begin(&mut self, name: &str, size: f64) -> Result<(), Error> {
         self.incoming = Vec::new();
-        if size > paste::MAX_BYTES as f64 {
-            return Err(paste::too_large());
-        }
-        let refusal = |_| Error::new("there is not enough memory for it; the command line can take more than a tab");
-        self.incoming.try_reserve_exact(size as usize).map_err(refusal)
+        let refusal = if size > paste::MAX_BYTES as f64 {
+            paste::too_large()
+        } else if self.incoming.try_reserve_exact(size as usize).is_err() {
+            Error::new("there is not enough memory for it; the command line can take more than a tab")
+        } else {
+            return Ok(());
+        };
+        Err(Error { source: Some(name.to_owned()), ..refusal })
     }
 
     pub fn push(&mut self, chunk: &[u8]) {

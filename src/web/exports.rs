@@ -1,4 +1,4 @@
-//! What only the full module answers: archives, the report, exported files and share links.
+//! What only the full module answers: pastes in pieces, archives, the report, exported files and share links.
 
 use js_sys::{Array, Uint8Array};
 use serde::Serialize;
@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::engine::{Engine, gone};
 use super::search::Directory;
 use super::wire;
+use crate::case::inflow::Inflow;
 use crate::figure::{Block, Screen, export};
 use crate::options::key;
 use crate::paste::folder::{self, Member};
@@ -14,6 +15,9 @@ use crate::{Error, View, format, share};
 
 /// Laying out more would hold up the page. The whole of it can be saved.
 const PREVIEW_BYTES: usize = 100_000;
+
+/// So much of a piece stays in a processor's cache from being copied to being read.
+const CACHED_BYTES: u32 = 96 << 10;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,6 +36,24 @@ impl Engine {
     #[wasm_bindgen(js_name = keepPastes)]
     pub fn keep_pastes(&mut self) {
         self.case = crate::Case::keeping_pastes();
+    }
+
+    /// Tells whether a paste is worth trying to read while it arrives.
+    #[wasm_bindgen(js_name = beginInPieces)]
+    pub fn begin_in_pieces(&mut self, name: &str, size: f64) -> bool {
+        self.inflow = Inflow::new(&self.case, name, size as usize);
+        self.inflow.is_some()
+    }
+
+    /// Tells whether the paste has now been added. Nothing if it cannot be read so, and must be pushed whole.
+    #[wasm_bindgen(js_name = readPiece)]
+    pub fn read_piece(&mut self, piece: &Uint8Array) -> Option<bool> {
+        let (mut inflow, mut is_added) = (self.inflow.take()?, false);
+        for start in (0..piece.length()).step_by(CACHED_BYTES as usize) {
+            is_added = inflow.push(&mut self.case, &piece.subarray(start, start + CACHED_BYTES).to_vec()).ok()?;
+        }
+        self.inflow = (!is_added).then_some(inflow);
+        Some(is_added)
     }
 
     /// The members of the archive that was pushed, each as its name and its bytes or its problem. Nothing if it is none.

@@ -244,7 +244,7 @@ test.describe("when the worker", () => {
     page.addInitScript(() => {
       const post = Worker.prototype.postMessage;
       Worker.prototype.postMessage = function (message, transfer) {
-        const fault = message.method === "feed" && window.fault;
+        const fault = message.method === "add" && window.fault;
         if (!fault) return post.call(this, message, transfer);
         window.fault = undefined;
         if (fault === "dies") this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" }));
@@ -256,7 +256,7 @@ test.describe("when the worker", () => {
     await app.pick(`${SSE}/no-scan.json`);
     await page.evaluate(() => Object.assign(window, { fault: "stalls" }) && undefined);
     await app.paste(fixtureText(`${SSE}/limit-zero.json`), "working");
-    await expect(app.element.getByText("Reading Paste")).toBeVisible();
+    await expect(app.element.getByText("Analysing Paste")).toBeVisible();
     await app.click("Cancel");
     await expect(app.element.locator(".chip")).toHaveCount(1);
     await app.click("Try again");

@@ -81,6 +81,28 @@ test("says so when the policy blocks its worker, or its source is missing", asyn
   await expect(nth(page, 1).element.getByRole("alert")).toContainText("404");
 });
 
+test("does not keep the report of a source that it no longer has", async ({ page, host }) => {
+  await host(FIGURE);
+  const scope = nth(page, 0);
+  await scope.settled();
+  await scope.element.evaluate((element) => element.setAttribute("src", "absent.json"));
+  await expect(scope.element.getByRole("alert")).toContainText("404");
+  await expect(scope.element).toHaveAttribute("state", "error");
+  await expect(scope.operators).toHaveCount(0);
+});
+
+test("shares a flex row, and reports on the data that it was just given", async ({ page, host }) => {
+  await host(`<div style="display: flex; width: 900px">${FIGURE}${FIGURE}</div>`);
+  const scope = nth(page, 0);
+  await scope.settled();
+  expect((await scope.element.boundingBox()).width).toBe(450);
+  const tone = await scope.element.evaluate(async (element) => {
+    element.data = { exceptions: [], numServersQueried: 3, numServersResponded: 2 };
+    return (await element.report()).verdict.tone;
+  });
+  expect(tone).toBe("error");
+});
+
 test("names the module that a server answers for with a page", async ({ page, host }) => {
   await page.route("**/*.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<!doctype html>" }));
   await host(FIGURE);

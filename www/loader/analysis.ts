@@ -1,5 +1,6 @@
 import type { ModuleName } from "./assets";
 import { Connection, Stopped } from "./connection";
+import { feed } from "./feeding";
 import { type Paste, SegscopeError } from "./input";
 
 /** Larger pastes go straight to the full module, which is built for speed rather than size. */
@@ -55,7 +56,7 @@ export class Analysis {
       onProgress(`Reading ${paste.name}`, -1);
       const report = (fraction: number) =>
         fraction < 1 ? onProgress(`Reading ${paste.name}`, fraction) : onProgress(`Analysing ${paste.name}`, -1);
-      const outcome = await connection.call("feed", [paste], report).catch((error) => {
+      const outcome = await feed(connection.call, paste, report).catch((error) => {
         if (error instanceof SegscopeError) return error;
         throw error;
       });

@@ -3,6 +3,7 @@
 import type * as api from "../package/segscope";
 import { Connection } from "./connection";
 import { SegScopeElement } from "./element";
+import { feed } from "./feeding";
 import { watchFences } from "./fences";
 import { toSources } from "./input";
 import { flatten, mayAnonymise, toOptions } from "./options";
@@ -19,7 +20,7 @@ export const analyze: typeof api.analyze = async (input, options) => {
   const worker = new Connection("full");
   try {
     if (mayAnonymise(toOptions(options))) await worker.call("keepPastes", []);
-    for (const source of toSources(input)) await worker.feed(source);
+    for (const source of toSources(input)) await feed(worker.call, source);
     return await worker.call("report", [flatten(toOptions(options))]);
   } finally {
     worker.stop();

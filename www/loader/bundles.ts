@@ -1,5 +1,6 @@
 // Folders and archives become ordinary pastes before the session sees them. The rules are src/paste/folder's.
 
+import { push } from "./feeding";
 import { copied, MOST_BYTES, type Paste, SegscopeError } from "./input";
 import type { Session } from "./session";
 import type { Problem } from "./wasm";
@@ -41,7 +42,7 @@ function refused(name: string, refusal: Problem): Paste {
 async function unpack(session: Session, paste: Paste): Promise<Bundle | Paste> {
   if (!(await mayBeArchive(paste.data))) return copied(paste);
   try {
-    const members = await session.ask((worker) => worker.call("unpackPaste", [paste]), true);
+    const members = await session.ask(({ call }) => push(call, paste).then(() => call("members", [])), true);
     return members ? { name: paste.name.replace(ARCHIVE_ENDING, ""), members } : copied(paste);
   } catch (error) {
     if (!(error instanceof SegscopeError)) throw error;

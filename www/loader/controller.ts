@@ -91,8 +91,11 @@ export class Controller implements Host {
     this.load(this.#navigation?.isKnown ? this.#navigation.arrive(() => own().then(this.#unpack)) : own());
   }
 
-  /** Replaces the case with one that is still being fetched or decoded. */
-  async load(loading: Promise<Snapshot>) {
+  /**
+   * Replaces the case with one that is still being fetched or decoded. If that fails the case stays, unless it
+   * `isOutdated`: an element must not show the report of a source that it no longer has.
+   */
+  async load(loading: Promise<Snapshot>, isOutdated = false) {
     this.#loading = loading;
     this.session.pardon();
     this.#breaks++;
@@ -100,6 +103,8 @@ export class Controller implements Host {
     this.#working("Loading", -1);
     this.session.warm();
     const outcome = await loading.then(this.#unpack).catch((error: Error) => error);
+    if (loading !== this.#loading) return;
+    if (outcome instanceof Error && isOutdated) await this.session.empty();
     if (loading !== this.#loading) return;
     this.#loading = undefined;
     if (outcome instanceof Error) this.fail(outcome);

@@ -37,6 +37,8 @@ export class SegScopeElement extends HTMLElement implements SegScopeMembers {
   #parked: Snapshot | undefined;
   /** The input, asked for before the element had started. */
   #early: Promise<Input | undefined> | undefined;
+  /** Settles when the input that was last given has reached the session. */
+  #loaded: Promise<void> | undefined;
 
   constructor() {
     super();
@@ -70,8 +72,9 @@ export class SegScopeElement extends HTMLElement implements SegScopeMembers {
     this.#controller?.session.act(toOptions(options));
   }
 
-  /** The report on what is shown: the same object as `segscope --json`. */
+  /** The report on what is shown once the work in hand is done: the same object as `segscope --json`. */
   async report(): Promise<Report> {
+    await this.#loaded;
     const session = this.#session;
     return session.ask((worker) => worker.call("report", [flatten(session.shown.options)]), true);
   }
@@ -206,7 +209,7 @@ export class SegScopeElement extends HTMLElement implements SegScopeMembers {
 
   #load() {
     this.#parked = this.#early = undefined;
-    this.#controller?.load(this.#ownCase());
+    this.#loaded = this.#controller?.load(this.#ownCase(), true);
   }
 
   async #ownCase(): Promise<Snapshot> {

@@ -1,6 +1,6 @@
 import type { Data, Input, NamedData } from "../package/segscope";
 import { nextTask } from "./task";
-import type { Engine, Problem } from "./wasm";
+import type { Problem } from "./wasm";
 
 /** One paste or file. The element keeps it as a Blob, so that its worker can be replaced at any time. */
 export interface Paste {
@@ -52,10 +52,17 @@ function contentsOf(data: Data): Source["data"] {
 }
 
 /** A source's bytes in pieces that the receiver may keep. The browser reads a file on while a piece is used. */
-export async function* chunksOf(data: Source["data"]): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+export async function* chunksOf({ name, data }: Source): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   if (data instanceof Blob) {
     const reader = data.stream().getReader();
-    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+    try {
+      for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+    } catch {
+      // A stream does not say why it broke off.
+      throw new SegscopeError({ source: name, message: UNREADABLE });
+    } finally {
+      reader.cancel().catch(() => {});
+    }
   } else {
     for (let start = 0; start < data.length; start += COPY_BYTES) yield data.slice(start, start + COPY_BYTES);
   }
@@ -76,21 +83,25 @@ export async function copied(paste: Paste): Promise<Paste> {
   return paste;
 }
 
-/** For once they are on screen. Gives those that could not be copied. */
-export async function copyLargeFiles(pastes: readonly Paste[]): Promise<Paste[]> {
+/** For once they are on screen. */
+export async function copyLargeFiles(pastes: readonly Paste[]) {
   for (const paste of pastes) {
     if (!handles.delete(paste.data)) continue;
     const data = await copyOf(paste.data as File);
     if (data === paste.data) uncopied.add(data);
     paste.data = data;
   }
-  return pastes.filter((paste) => uncopied.has(paste.data));
+}
+
+/** Whether it is a large file whose copy failed. */
+export function isUncopied(paste: Paste): boolean {
+  return uncopied.has(paste.data);
 }
 
 async function copyOf(file: File): Promise<File> {
   try {
     const parts: Blob[] = [];
-    for await (const chunk of chunksOf(file)) {
+    for await (const chunk of chunksOf({ name: file.name, data: file })) {
       parts.push(new Blob([chunk]));
       // A stream that has its next piece ready would keep the page from everything else.
       await nextTask();
@@ -105,7 +116,7 @@ async function copyOf(file: File): Promise<File> {
   }
 }
 
-function sizeOf(data: Source["data"]): number {
+export function sizeOf(data: Source["data"]): number {
   return data instanceof Blob ? data.size : data.length;
 }
 
@@ -115,40 +126,6 @@ function isRaw(item: unknown): item is BlobPart {
 
 function isNamed(item: unknown): item is NamedData {
   return typeof item === "object" && item !== null && Object.keys(item).sort().join() === "data,name";
-}
-
-/** Streams a paste into the engine, so that only the engine ever holds all of it. */
-export async function feed(engine: Engine, paste: Source, onProgress?: (fraction: number) => void): Promise<boolean> {
-  if (paste.refusal) throw { ...paste.refusal, source: paste.name } satisfies Problem;
-  try {
-    await push(engine, paste.data, onProgress);
-  } catch (error) {
-    if (error instanceof WebAssembly.RuntimeError) throw error;
-    // A stream does not say why it broke off.
-    const message = error instanceof Error ? UNREADABLE : (error as Problem).message;
-    throw { source: paste.name, message } satisfies Problem;
-  }
-  return engine.add(paste.name);
-}
-
-/** The members of `paste`, if it is an archive. */
-export async function unpack(engine: Engine, paste: Paste): Promise<Paste[] | undefined> {
-  await push(engine, paste.data);
-  return engine.unpack()?.map(([name, contents]) => {
-    const isRead = contents instanceof Uint8Array;
-    return { name, data: new File(isRead ? [contents] : [], name), ...(!isRead && { refusal: contents }) };
-  });
-}
-
-async function push(engine: Engine, data: Source["data"], onProgress?: (fraction: number) => void) {
-  const size = sizeOf(data);
-  let done = 0;
-  engine.begin(size);
-  for await (const chunk of chunksOf(data)) {
-    engine.push(chunk);
-    done += chunk.length;
-    onProgress?.(done / size);
-  }
 }
 
 /** Why an input or an option could not be used. */

@@ -1,7 +1,7 @@
 import type { Analysis, Refusal } from "./analysis";
 import { compiled } from "./assets";
 import { type Connection, Stopped } from "./connection";
-import { copyLargeFiles, type Paste, SegscopeError } from "./input";
+import { copyLargeFiles, isUncopied, type Paste, SegscopeError } from "./input";
 import { anonymising, applied, flatten, mayAnonymise, type Options } from "./options";
 
 /** A case and how it is being looked at. Never changed in place, so that history can hold on to it. */
@@ -64,6 +64,12 @@ export class Session {
       .catch((error) => {
         if (!(error instanceof Stopped)) this.#observer.failed(error);
       });
+  }
+
+  /** Takes the case off the screen. */
+  async empty() {
+    this.open({ pastes: [], options: {} });
+    await this.#queue;
   }
 
   /** Adds pastes, and lifts whatever would hide them. Without a `view`, the page opens on the worst finding again. */
@@ -186,7 +192,7 @@ export class Session {
     await this.#observer.settled(screen, refusals, isAllRefused);
     setTimeout(async () => {
       await copyLargeFiles(pastes);
-      this.#observer.uncopied(await copyLargeFiles(this.shown.pastes));
+      this.#observer.uncopied(this.shown.pastes.filter(isUncopied));
     }, 100);
   }
 

@@ -11,7 +11,7 @@ export interface Exports {
 
 /** src/web/engine.rs. A method that fails throws a `Problem`. */
 export interface Engine {
-  begin(size: number): void;
+  begin(name: string, size: number): void;
   push(chunk: Uint8Array): void;
   /** Reads the bytes pushed since `begin`, and tells whether all of them were understood. */
   add(name: string): boolean;
@@ -23,6 +23,10 @@ export interface Engine {
   rows(table: Uint8Array, start: number, end: number): Uint8Array;
   withoutResultRows(bytes: Uint8Array): Uint8Array;
   // The rest is only in the full module.
+  /** Whether a paste is worth trying to read while it arrives. */
+  beginInPieces(name: string, size: number): boolean;
+  /** Whether the paste has now been added. Nothing if it cannot be read so, and must be pushed whole. */
+  readPiece(piece: Uint8Array): boolean | undefined;
   /** In place of `add`: the members of the archive that was pushed, or nothing if it is none. */
   unpack(): [name: string, contents: Uint8Array<ArrayBuffer> | Problem][] | undefined;
   /** Starts a case that the option `anonymise` can be asked of however large it grows. */

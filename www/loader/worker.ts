@@ -1,14 +1,12 @@
 // The worker's side. Its script is a glue function's text, bound to `glue`, followed by this file.
 
-import { feed, type Paste, unpack } from "./input";
+import type { Paste } from "./input";
 import type { Engine, Exports, Problem } from "./wasm";
 
 declare const glue: () => Exports;
 
 export type Request = { id: number; method: string; args: unknown[] };
-export type Reply = { id: number; result?: unknown; problem?: Problem; crash?: string; progress?: number };
-
-const PROGRESS_STEP = 0.05;
+export type Reply = { id: number; result?: unknown; problem?: Problem; crash?: string };
 
 let engine: Engine;
 let memory: WebAssembly.Memory;
@@ -29,7 +27,7 @@ async function answer(request: Request) {
   }
 }
 
-async function perform({ id, method, args }: Request): Promise<unknown> {
+async function perform({ method, args }: Request): Promise<unknown> {
   switch (method) {
     case "start": {
       const exports = glue();
@@ -37,21 +35,21 @@ async function perform({ id, method, args }: Request): Promise<unknown> {
       engine = new exports.Engine();
       return undefined;
     }
-    case "feed": {
-      let reported = 0;
-      return feed(engine, args[0] as Paste, (progress) => {
-        if (progress < 1 && progress - reported < PROGRESS_STEP) return;
-        reported = progress;
-        reply({ id, progress });
-      });
-    }
-    case "unpackPaste":
-      return unpack(engine, args[0] as Paste);
+    case "members":
+      return members();
     case "memory":
       return memory.buffer.byteLength;
     default:
       return Reflect.apply(engine[method as keyof Engine], engine, args);
   }
+}
+
+/** Those of the archive that was pushed. Making their files here spares the page that copy. */
+function members(): Paste[] | undefined {
+  return engine.unpack()?.map(([name, contents]) => {
+    const isRead = contents instanceof Uint8Array;
+    return { name, data: new File(isRead ? [contents] : [], name), ...(!isRead && { refusal: contents }) };
+  });
 }
 
 function reply(message: Reply, transfer: Transferable[] = []) {

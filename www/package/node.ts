@@ -2,7 +2,8 @@
 
 import glue from "built:full-glue";
 import { readFile } from "node:fs/promises";
-import { feed, SegscopeError, toSources } from "../loader/input";
+import { type Call, feed } from "../loader/feeding";
+import { SegscopeError, toSources } from "../loader/input";
 import { flatten, mayAnonymise, toOptions } from "../loader/options";
 import type { Problem } from "../loader/wasm";
 import type * as api from "./segscope";
@@ -18,9 +19,10 @@ export const analyze: typeof api.analyze = async (input, options) => {
   const exports = glue();
   await exports({ module_or_path: await compiled });
   const engine = new exports.Engine();
+  const call: Call = async (method, args) => Reflect.apply(engine[method], engine, args);
   try {
     if (mayAnonymise(toOptions(options))) engine.keepPastes();
-    for (const paste of pastes) await feed(engine, paste);
+    for (const paste of pastes) await feed(call, paste);
     return engine.report(flatten(toOptions(options)));
   } catch (error) {
     // The engine throws plain objects on purpose; a real Error is a trap.

@@ -132,6 +132,12 @@ impl Shelf {
         let Some((first, _)) = kept().next() else { return Shelf::default() };
         let mut intervals = Vec::with_capacity(holdings.len());
         intervals.extend(kept().map(|(chunk, count)| (chunk.interval, *count)));
+        // Datasources mostly share their intervals.
+        intervals.dedup_by(|later, earlier| {
+            let is_same = later.0 == earlier.0;
+            earlier.1 += if is_same { later.1 } else { 0 };
+            is_same
+        });
         let all = Layer::new(&intervals);
         if kept().all(|(chunk, _)| chunk.datasource == first.datasource) {
             return Shelf { all, datasources: Datasources::One(first.datasource) };

@@ -86,6 +86,8 @@ impl Survey {
         survey
     }
 
+    /// Browsers swap in optimised wasm only between calls, so this is one for each server.
+    #[inline(never)]
     fn visit(&mut self, tier: &Tier, server: usize, spreads: &mut foldhash::HashMap<u32, Spread>) -> ServerSurvey {
         let (index, mut surveyed) = (tier.index(), ServerSurvey::default());
         surveyed.holdings.reserve_exact(tier.servers[server].by_chunk().count());

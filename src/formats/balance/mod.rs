@@ -24,7 +24,7 @@ const VIRTUAL_STORAGE: &str = "A `storage_size` below `max_size` is taken for vi
                                that may be assigned more than it holds, so bytes are compared, not fullness.";
 
 /// Adds what `read` finds to the inventory. After a failure, only unused names are left behind.
-fn listed(document: &Document, intake: &mut Intake, read: fn(&Document, &mut Stock) -> Answer) -> Answer {
+fn listed(document: &Document, intake: &mut Intake, read: impl FnOnce(&Document, &mut Stock) -> Answer) -> Answer {
     let inventory = intake.models.balance.inventory_mut();
     let (catalog, names) = (Rc::make_mut(&mut inventory.catalog), &mut inventory.server_names);
     let listing = Listing { is_partial: document.is_partial, ..Listing::default() };

@@ -5,11 +5,12 @@ use std::rc::Rc;
 use super::{
     Answer, Claim, EITHER_STATE, Format, Reading, Redaction, Role, View, each, label, state_maps, strings, table_at,
 };
+use crate::formats::{Bulk, table_config};
 use crate::note::Note;
 use crate::paste::ReadError;
 use crate::paste::json::{Cursor, Json};
 use crate::routing::assignment::{Assignment, Builder, State};
-use crate::routing::inputs::{InstancePartitions, Lineage, PastedState, Slot, TableId, TableType};
+use crate::routing::inputs::{Inputs, InstancePartitions, Lineage, PastedState, Slot, TableId, TableType};
 
 /// Whether the object is `{"OFFLINE": state maps or null, "REALTIME": the same}`.
 fn is_table_view(mut cursor: Cursor) -> bool {
@@ -41,26 +42,68 @@ pub const TABLE_VIEW: Format = Format {
     redact: Redaction::JSON,
 };
 
-fn read_table_view(reading: &mut Reading, cursor: &mut Cursor) -> Answer {
-    let (mut label, start) = (None, cursor.offset());
-    cursor.enter_object()?;
-    while let Some(key) = cursor.next_key()? {
-        let kind = TableType::from_key(&key);
-        if kind.is_some() && cursor.peek() == Some(b'{') {
-            let state = reading.state(state_maps::read(cursor)?, TableId { name: None, kind }, cursor.rest());
-            label = label.or(reading.add_state(state));
-        } else {
-            cursor.value()?;
+pub const BULK: Bulk = Bulk {
+    format: &TABLE_VIEW,
+    fits: |glance| {
+        glance.document.text.starts_with('{') && (TABLE_VIEW.detect)(glance) && !(table_config::FORMAT.detect)(glance)
+    },
+    open: || {
+        let (mut sides, mut inputs) = (Sides::default(), Inputs::default());
+        Box::new(move |document, cursor, intake| {
+            let mut reading = Reading { inputs: std::mem::take(&mut inputs), ..Reading::of(document) };
+            match sides.read_on(&mut reading, cursor).and_then(|()| cursor.finish_for_good()) {
+                Ok(()) => Ok(sides.claim.inspect(|_| reading.add_to(intake))),
+                Err(error) => {
+                    inputs = reading.inputs;
+                    Err(error)
+                }
+            }
+        })
+    },
+};
+
+#[derive(Default)]
+struct Sides {
+    open: Option<(TableType, state_maps::Reader)>,
+    claim: Option<Claim>,
+}
+
+impl Sides {
+    /// Reads the rest of the open object. After an error, the cursor stands behind what was read.
+    fn read_on(&mut self, reading: &mut Reading, cursor: &mut Cursor) -> Result<(), ReadError> {
+        loop {
+            self.open.iter_mut().try_for_each(|(_, maps)| maps.read_on(cursor))?;
+            if let Some((kind, maps)) = self.open.take() {
+                let state = reading.state(maps.builder, TableId { name: None, kind: Some(kind) }, cursor.rest());
+                self.claim = self.claim.or(reading.add_state(state));
+            }
+            let mut ahead = cursor.clone();
+            let key = ahead.next_key()?;
+            match key.as_deref().map(TableType::from_key) {
+                Some(Some(kind)) if ahead.enter_object().is_ok() => self.open = Some((kind, Default::default())),
+                Some(_) => drop(ahead.value()?),
+                None => {}
+            }
+            *cursor = ahead;
+            if key.is_none() {
+                return Ok(());
+            }
         }
     }
+}
+
+fn read_table_view(reading: &mut Reading, cursor: &mut Cursor) -> Answer {
+    let (mut sides, start) = (Sides::default(), cursor.offset());
+    cursor.enter_object()?;
+    sides.read_on(reading, cursor)?;
     // In a list, other tables' answers may follow.
-    if label.is_none() && start == 0 && cursor.peek().is_none() {
+    if sides.claim.is_none() && start == 0 && cursor.peek().is_none() {
         let message = "this ideal state or external view has neither an OFFLINE nor a REALTIME side: the table has no \
                        side of the `tableType` that was asked for, or no external view yet";
         let hint = "Ask for both sides, and check that the table is enabled:\ncurl -s \"$CONTROLLER/tables/$TABLE/idealstate\"";
         return Err(ReadError::new(start, message).with_hint(hint));
     }
-    Ok(label)
+    Ok(sides.claim)
 }
 
 /// State maps cut out of their wrapping.

@@ -20,30 +20,49 @@ const MOST_EMPTY_MAPS: usize = 64;
 
 /// Reads the object at the cursor.
 pub fn read(cursor: &mut Cursor) -> Result<Builder, ReadError> {
-    let (mut builder, mut seen) = (Builder::default(), SeenMaps::default());
+    let mut reader = Reader::default();
     cursor.enter_object()?;
-    while read_batch(cursor, &mut builder, &mut seen)? {}
-    Ok(builder)
+    reader.read_on(cursor).map(|()| reader.builder)
 }
 
-/// Tells whether more may follow. Browsers swap in optimised wasm only between calls, so one long loop would stay slow.
-#[inline(never)]
-fn read_batch<'a>(cursor: &mut Cursor<'a>, builder: &mut Builder, seen: &mut SeenMaps<'a>) -> Result<bool, ReadError> {
-    for _ in 0..BATCH_SEGMENTS {
-        let Some(segment) = cursor.next_key()? else { return Ok(false) };
-        cursor.peek();
-        let rest = cursor.rest().as_bytes();
-        let map = if let Some((length, map)) = seen.recognise(rest) {
-            cursor.advance(length);
-            map
-        } else {
-            let map = parse_map(cursor, &segment, builder)?;
-            seen.remember(&rest[..rest.len() - cursor.rest().len()], map);
-            map
-        };
-        builder.add_segment(&segment, map);
+#[derive(Default)]
+pub struct Reader {
+    pub builder: Builder,
+    seen: SeenMaps,
+}
+
+impl Reader {
+    /// Reads the rest of the open object. After an error, the cursor stands behind the last segment that was read.
+    pub fn read_on(&mut self, cursor: &mut Cursor) -> Result<(), ReadError> {
+        while self.read_batch(cursor).inspect_err(|_| self.builder.drop_open_map())? {}
+        Ok(())
     }
-    Ok(true)
+
+    /// Tells whether more may follow. Browsers swap in optimised wasm only between calls, so one long loop would stay
+    /// slow.
+    #[inline(never)]
+    fn read_batch(&mut self, cursor: &mut Cursor) -> Result<bool, ReadError> {
+        let mut ahead = cursor.clone();
+        for _ in 0..BATCH_SEGMENTS {
+            let Some(segment) = ahead.next_key()? else {
+                *cursor = ahead;
+                return Ok(false);
+            };
+            ahead.peek();
+            let rest = ahead.rest().as_bytes();
+            let map = if let Some((length, map)) = self.seen.recognise(rest) {
+                ahead.advance(length);
+                map
+            } else {
+                let map = parse_map(&mut ahead, &segment, &mut self.builder)?;
+                self.seen.remember(&rest[..rest.len() - ahead.rest().len()], map);
+                map
+            };
+            self.builder.add_segment(&segment, map);
+            *cursor = ahead.clone();
+        }
+        Ok(true)
+    }
 }
 
 /// Whether the value at the cursor holds state maps; `None` if it is an object with nothing to tell by.
@@ -90,27 +109,27 @@ fn parse_map(cursor: &mut Cursor, segment: &str, builder: &mut Builder) -> Resul
     Ok(builder.end_map())
 }
 
-struct SeenMap<'a> {
-    text: &'a [u8],
+struct SeenMap {
+    text: Box<[u8]>,
     map: StateMap,
     /// The text that came after this one the last time.
     next: usize,
 }
 
 #[derive(Default)]
-struct SeenMaps<'a> {
-    maps: Vec<SeenMap<'a>>,
+struct SeenMaps {
+    maps: Vec<SeenMap>,
     by_text: HashTable<u32>,
     last: usize,
     /// Lookups that found nothing, less those that found something.
     misses: usize,
 }
 
-impl<'a> SeenMaps<'a> {
+impl SeenMaps {
     /// The known map that `rest` starts with, and its length. A known text is a whole value, so a match is exact.
     #[inline]
     fn recognise(&mut self, rest: &[u8]) -> Option<(usize, StateMap)> {
-        let starts_rest = |seen: &SeenMap| shared_prefix(seen.text, rest) == seen.text.len();
+        let starts_rest = |seen: &SeenMap| shared_prefix(&seen.text, rest) == seen.text.len();
         let mut found = self.maps.get(self.last)?.next;
         if !starts_rest(&self.maps[found]) {
             if self.misses > MOST_TEXTS {
@@ -126,12 +145,12 @@ impl<'a> SeenMaps<'a> {
         Some((self.maps[found].text.len(), self.maps[found].map))
     }
 
-    fn remember(&mut self, text: &'a [u8], map: StateMap) {
+    fn remember(&mut self, text: &[u8], map: StateMap) {
         let added = self.maps.len();
         // Only a text that ends at its first brace can be found again.
         if added < MOST_TEXTS && memchr::memchr(b'}', text) == Some(text.len() - 1) {
-            self.maps.push(SeenMap { text, map, next: added });
-            self.by_text.insert_unique(hash(text), added as u32, |known| hash(self.maps[*known as usize].text));
+            self.maps.push(SeenMap { text: text.into(), map, next: added });
+            self.by_text.insert_unique(hash(text), added as u32, |known| hash(&self.maps[*known as usize].text));
             self.maps[self.last].next = added;
             self.last = added;
         }

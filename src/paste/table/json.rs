@@ -15,10 +15,18 @@ pub fn document(sink: &mut Sink) -> Result<(), ReadError> {
         row(&mut cursor, &mut columns, sink)?;
         return cursor.finish();
     }
-    while !sink.is_done && inside.next_item()? {
-        row(&mut inside, &mut columns, sink)?;
-    }
+    items(&mut inside, &mut columns, sink)?;
     if sink.is_done { Ok(()) } else { inside.finish() }
+}
+
+pub fn items<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns, sink: &mut Sink<'a, '_>) -> Result<(), ReadError> {
+    let mut ahead = cursor.clone();
+    while !sink.is_done && ahead.next_item()? {
+        row(&mut ahead, columns, sink)?;
+        *cursor = ahead.clone();
+    }
+    *cursor = ahead;
+    Ok(())
 }
 
 pub fn lines(sink: &mut Sink) -> Result<(), ReadError> {
@@ -34,16 +42,16 @@ pub fn lines(sink: &mut Sink) -> Result<(), ReadError> {
 
 /// What the first object shows.
 #[derive(Default)]
-struct Columns<'a> {
+pub(crate) struct Columns {
     /// Later objects may order theirs differently or lack some.
-    keys: Vec<Cow<'a, str>>,
+    keys: Vec<String>,
     /// The text before each value, and after the last.
-    frame: Vec<&'a str>,
+    frame: Vec<String>,
 }
 
-impl<'a> Columns<'a> {
+impl Columns {
     /// Reads an object that differs from the first only in its values, as nearly all do. Gives the cursor after it.
-    fn read_alike(&self, mut cursor: Cursor<'a>, cells: &mut Vec<Cow<'a, str>>) -> Option<Cursor<'a>> {
+    fn read_alike<'a>(&self, mut cursor: Cursor<'a>, cells: &mut Vec<Cow<'a, str>>) -> Option<Cursor<'a>> {
         for (place, text) in self.frame.iter().enumerate() {
             is_prefix(cursor.rest().as_bytes(), text.as_bytes()).then(|| cursor.advance(text.len()))?;
             if place < self.keys.len() {
@@ -57,7 +65,7 @@ impl<'a> Columns<'a> {
 /// Further keys are left out: matching many rows against a huge header would take quadratic time.
 const MOST_COLUMNS: usize = 1024;
 
-fn row<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns<'a>, sink: &mut Sink<'a, '_>) -> Result<(), ReadError> {
+fn row<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns, sink: &mut Sink<'a, '_>) -> Result<(), ReadError> {
     let (first, text, start) = (cursor.peek(), sink.text, cursor.offset());
     match first {
         Some(b'[') => {
@@ -67,21 +75,21 @@ fn row<'a>(cursor: &mut Cursor<'a>, columns: &mut Columns<'a>, sink: &mut Sink<'
             }
         }
         Some(b'{') if columns.keys.is_empty() => {
-            let (mut values, mut frame, mut from) = (Vec::new(), Vec::new(), start);
+            let (mut keys, mut values, mut frame, mut from) = (Vec::new(), Vec::new(), Vec::new(), start);
             cursor.enter_object()?;
             while let Some(key) = cursor.next_key()? {
                 let lead = &text[from..cursor.offset()];
                 let value = cell(cursor)?;
                 if values.len() < MOST_COLUMNS {
-                    columns.keys.push(key);
+                    keys.push(key);
                     values.push(value);
-                    frame.push(lead);
+                    frame.push(lead.to_owned());
                     from = cursor.offset();
                 }
             }
-            frame.push(&text[from..cursor.offset()]);
-            columns.frame = frame;
-            sink.cells.clone_from(&columns.keys);
+            frame.push(text[from..cursor.offset()].to_owned());
+            *columns = Columns { keys: keys.iter().map(Cow::to_string).collect(), frame };
+            sink.cells = keys;
             sink.end_row(&text[start..cursor.offset()]);
             // A header object gives the type of each column.
             if !values

@@ -10,11 +10,13 @@ mod values;
 
 pub(super) use delimited::quoted;
 pub(crate) use ending::up_to_cut;
+pub(crate) use json::Columns;
 pub(crate) use number::amount;
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
+use super::json::Cursor;
 use super::{Document, Kind, ReadError, offset_in};
 
 /// One row of a table. A header is a row like any other, since only the reader can tell it from data.
@@ -50,6 +52,16 @@ pub fn rows<'a>(
         Kind::Text => delimited::rows(&mut sink),
     }
     Ok(())
+}
+
+/// As [`rows`], for the rest of the JSON list that `cursor` is in. After an error, it stands behind the last row.
+pub(crate) fn further_rows<'a>(
+    document: &Document<'a>,
+    cursor: &mut Cursor<'a>,
+    columns: &mut Columns,
+    visit: &mut dyn FnMut(&Row<'a, '_>) -> ControlFlow<()>,
+) -> Result<(), ReadError> {
+    json::items(cursor, columns, &mut Sink { text: document.text, cells: Vec::new(), visit, is_done: false })
 }
 
 /// Whether a header's `cell` is `name`, also as a spreadsheet or a web page would restyle it: `Max Size` is `max_size`.

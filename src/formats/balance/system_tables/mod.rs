@@ -1,18 +1,21 @@
 //! Results of SQL on `sys.servers`, `sys.segments` and `sys.server_segments`, with or without a header.
 
+mod batch;
 mod padded;
 #[cfg(feature = "views")]
 mod redaction;
 
 use std::borrow::Cow;
+use std::mem::take;
 use std::ops::ControlFlow;
 
+use self::batch::{Batch, Told};
 use super::{Answer, Claim, Format, Note, Stock, amount, is_address, is_historical, listed, written_by};
 use crate::balance::catalog::Detail;
 use crate::balance::cost::Interval;
 use crate::balance::inventory::ServerFacts;
 use crate::balance::segment_id;
-use crate::formats::Glance;
+use crate::formats::Bulk;
 use crate::paste::{Document, Kind, ReadError, table};
 use crate::{View, guide, time};
 
@@ -33,20 +36,34 @@ pub const FORMAT: Format = Format {
     redact: written_by!(|aliases, document| Ok(vec![aliases.system_table(document)])),
 };
 
-/// Whether it is a list of the objects that the query for a placement gives.
-pub(in crate::formats) fn is_placement(glance: &Glance) -> bool {
-    glance.document.text.starts_with('[') && glance.keys() == ["kind", "server", "item", "n", "max_size"]
-}
+/// A list of the objects that the query for a placement gives.
+pub const BULK: Bulk = Bulk {
+    format: &FORMAT,
+    fits: |glance| {
+        glance.document.text.starts_with('[') && glance.keys() == ["kind", "server", "item", "n", "max_size"]
+    },
+    open: || {
+        let (mut rows, mut columns, mut so_far) = <(Rows, table::Columns, _)>::default();
+        Box::new(move |document, cursor, intake| {
+            listed(document, intake, |_, stock| {
+                (stock.listing, stock.skipped, stock.notes) = take(&mut so_far);
+                let visit = &mut |row: &table::Row| rows.visit(row.cells, stock, PATIENCE_IN_JSON);
+                let outcome = table::further_rows(document, cursor, &mut columns, visit);
+                if let Err(error) = outcome.and_then(|()| cursor.finish_for_good()) {
+                    so_far = (take(&mut stock.listing), stock.skipped, take(&mut stock.notes));
+                    return Err(error);
+                }
+                Ok(take(&mut rows).finish(stock).map(Claim::As))
+            })
+        })
+    },
+};
 
 fn read(document: &Document, stock: &mut Stock) -> Answer {
     let (document, note) = &table::up_to_cut(document);
     let patience = if document.kind == Kind::Text { PATIENCE_IN_TEXT } else { PATIENCE_IN_JSON };
-    let (mut rows, mut seen) = (Rows::default(), 0);
-    let outcome = padded::rows(document, &mut |cells| {
-        rows.take(cells, stock);
-        seen += 1;
-        if seen > patience && rows.label.is_none() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
+    let mut rows = Rows::default();
+    let outcome = padded::rows(document, &mut |cells| rows.visit(cells, stock, patience));
     if let Some(layout) = rows.layout.filter(|layout| rows.label.is_none() && outcome.is_ok() && layout.width > 1) {
         let needed = match layout.shape {
             Shape::Tagged => "a `server` and an `item`",
@@ -147,6 +164,8 @@ struct Layout {
 struct Rows {
     layout: Option<Layout>,
     label: Option<&'static str>,
+    seen: usize,
+    batch: Batch,
     /// The servers of joined rows, which repeat them.
     described: foldhash::HashSet<u32>,
     unreadable_numbers: usize,
@@ -154,10 +173,19 @@ struct Rows {
 }
 
 impl Rows {
+    /// Breaks if the first `patience` rows have none of ours.
+    fn visit(&mut self, cells: &[Cow<str>], stock: &mut Stock, patience: usize) -> ControlFlow<()> {
+        self.take(cells, stock);
+        self.seen += 1;
+        if self.seen > patience && self.label.is_none() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
     fn take(&mut self, cells: &[Cow<str>], stock: &mut Stock) {
         if self.layout.is_some_and(|layout| self.read(layout, cells, stock).is_some()) {
             return;
         }
+        // A later table's figures must come after these.
+        self.batch.settle(stock);
         if let Some(layout) = Layout::of_header(cells) {
             self.layout = Some(layout);
         } else if let Some(layout) = Layout::of_data(cells).filter(|layout| self.read(*layout, cells, stock).is_some())
@@ -168,7 +196,8 @@ impl Rows {
         }
     }
 
-    fn finish(self, stock: &mut Stock) -> Option<&'static str> {
+    fn finish(mut self, stock: &mut Stock) -> Option<&'static str> {
+        self.batch.settle(stock);
         if self.short_rows > 0 {
             let rows = crate::format::plural(self.short_rows, "row");
             stock.notes.push(Note::skipped(format!("Cells are missing from {rows} of the Druid output. If a terminal wrapped it, save it to a file instead.")));
@@ -206,18 +235,14 @@ impl Rows {
             Shape::Tagged => {
                 let (owner, item) = (text(Field::Server)?, text(Field::Item)?);
                 match text(Field::Kind)? {
-                    "R" => stock.catalog.add(item, None).map(|segment| stock.place(owner, segment))?,
+                    "R" => {
+                        let key = stock.catalog.key(item, None)?;
+                        self.batch.add(key, Told::OnServer(stock.names.add(owner)), stock);
+                    }
                     kind @ ("S" | "F") => {
-                        let segment = stock.catalog.add(item, Some(owner))?;
-                        if kind == "F" {
-                            let wanted = small_count(text(Field::Capacity));
-                            // Only a published segment has a size.
-                            let is_realtime = wanted.is_none() && number(Field::Amount) == Some(0.0);
-                            let detail = stock.catalog.detail_mut(segment);
-                            (detail.wanted, detail.is_realtime) = (wanted, is_realtime);
-                        }
-                        stock.catalog.set_bytes(segment, number(Field::Amount));
-                        stock.listing.segments.push(segment);
+                        let key = stock.catalog.key(item, Some(owner))?;
+                        let factor = (kind == "F").then(|| small_count(text(Field::Capacity)));
+                        self.batch.add(key, Told::Size { bytes: number(Field::Amount), factor }, stock);
                     }
                     "G" => {
                         let count = number(Field::Amount)? as u32;
