@@ -179,8 +179,9 @@ test("a large file that changes before it is copied gets a warning", async ({ ap
   const file = info.outputPath("large.json");
   writeFileSync(file, `{"OFFLINE":{"t_0":{"Server_a_8098":"ONLINE"}}${" ".repeat(17 << 20)}}`);
   await page.evaluate(() => {
-    // Only the copy is read on the page's thread.
-    Blob.prototype.stream = () => new ReadableStream({ pull: (stream) => stream.error(new TypeError("changed")) });
+    document.querySelector("seg-scope").addEventListener("ready", () => {
+      Blob.prototype.stream = () => new ReadableStream({ pull: (stream) => stream.error(new TypeError("changed")) });
+    });
   });
   await app.element.locator("input[type=file]").setInputFiles(file);
   await app.settled();

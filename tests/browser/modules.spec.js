@@ -53,7 +53,7 @@ function answer(Engine, pastes, { mustReadAll }) {
   const engine = new Engine();
   try {
     for (const { name, bytes } of pastes) {
-      engine.begin(bytes.length);
+      engine.begin(name, bytes.length);
       engine.push(bytes);
       if (!engine.add(name) && mustReadAll) return undefined;
     }

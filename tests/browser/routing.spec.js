@@ -61,15 +61,11 @@ test("a batch of the restart plan is safe as a what-if", async ({ app }) => {
 });
 
 test("a large state is read while it arrives, and again whole if it turns out to be cut", async ({ app }) => {
-  const server = (at) => `Server_${"pinot".repeat(20)}-${at}_8098`;
+  const server = (at) => `Server_${"pinot".repeat(14)}-${at}_8098`;
   const map = (at) => ({ [server(0)]: at % 1000 ? "ONLINE" : "ERROR", [server(1)]: at % 2000 ? "ONLINE" : "ERROR" });
   const segments = Array.from({ length: 200_000 }, (_, at) => [`t_${at}`, map(at)]);
   const state = Buffer.from(JSON.stringify({ OFFLINE: Object.fromEntries(segments) }));
-  const give = async (name, buffer) => {
-    await app.element.locator("input[type=file]").first().setInputFiles({ name, mimeType: "text/plain", buffer });
-    await expect(app.element.locator(".chip")).toContainText(name, { timeout: 60_000 });
-    await app.settled();
-  };
+  const give = (name, buffer) => app.pick({ name, mimeType: "application/json", buffer });
   await give("external.json", state);
   await expect(app.verdict).toContainText("100 of 200,000 segments are unavailable");
   expect(await app.element.evaluate((element) => element.memory())).toBeLessThan(state.length);
