@@ -29,6 +29,8 @@ pub struct Catalog {
     overshadowed: HashSet<u32>,
     /// By segment, as far as the last that has any.
     details: Vec<Detail>,
+    /// A segment was given a lower replication factor than an earlier row gave it.
+    pub(crate) has_lowered_factor: bool,
 }
 
 /// What `sys.segments` tells of a segment beyond its size.

@@ -89,7 +89,7 @@ impl Inventory {
         self.listings.iter().any(Listing::lists_all_servers)
     }
 
-    /// Whether any two differ in more than the order of their rows, or in whether they list the segments too.
+    /// Whether any two differ in more than the order of their rows, or in whether they list the segments and disks too.
     pub(super) fn placements_differ(&self) -> bool {
         let placements = || self.listings.iter().filter(|listing| listing.has_placement());
         let held = |listing: &Listing| {
@@ -97,7 +97,16 @@ impl Inventory {
             rows.fold(0, u64::wrapping_add)
         };
         let listed = placements().map(|listing| listing.segments.len()).filter(|count| *count > 0);
-        placements().map(held).collect::<HashSet<_>>().len() > 1 || listed.collect::<HashSet<_>>().len() > 1
+        let disks = |listing: &Listing| {
+            let bits = |bytes: Option<f64>| bytes.map(f64::to_bits);
+            let known = listing.servers.iter().filter(|(_, facts)| facts.used > Some(0.0));
+            let disks = known.map(|(server, facts)| fingerprint((server, bits(facts.used), bits(facts.capacity))));
+            disks.reduce(u64::wrapping_add)
+        };
+        self.catalog.has_lowered_factor
+            || placements().filter_map(disks).collect::<HashSet<_>>().len() > 1
+            || placements().map(held).collect::<HashSet<_>>().len() > 1
+            || listed.collect::<HashSet<_>>().len() > 1
     }
 
     /// A later, whole listing of the cluster makes up for any before it.

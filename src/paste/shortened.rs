@@ -13,15 +13,15 @@ pub fn is_shortened(text: &str) -> bool {
 }
 
 fn is_mark(line: &str) -> bool {
-    let has_dots = line.contains("...") || line.contains('…');
-    let inside = line.trim_matches(|mark: char| mark.is_whitespace() || ".…[]()<>".contains(mark));
-    match inside.rsplit_once(' ') {
-        Some((_, last)) if is_among(last, "rows lines partitions") => inside.contains("more "),
-        Some((_, last)) => {
-            is_among(last, "omitted truncated") && inside.len() < line.trim().len() && !inside.contains("frames")
-        }
-        None => inside.is_empty() && has_dots || is_among(inside, "snip snipped omitted truncated"),
+    let inside = line.trim_matches(|mark: char| mark.is_whitespace() || ".…[]()<>-#*".contains(mark));
+    if inside.is_empty() {
+        return line.matches('.').count() >= 3 || line.contains('…');
     }
+    let has = |words| inside.split(' ').any(|word| is_among(word, words));
+    let is_set_off = inside.len() < line.trim().len() && !line.trim_start().starts_with(char::is_alphanumeric);
+    let is_cut =
+        has("snip snipped omitted truncated") || has("more") && (has("rows lines partitions") || !inside.contains(' '));
+    is_set_off && is_cut && !has("frames")
 }
 
 #[cfg(test)]
@@ -30,7 +30,19 @@ mod tests {
 
     #[test]
     fn only_a_line_of_its_own_is_a_mark() {
-        for line in ["...", " […]\r", "[snip]", "(20 more lines)", "... 8 more rows", "<output truncated>"] {
+        for line in [
+            "...",
+            " […]\r",
+            "[snip]",
+            "(20 more lines)",
+            "... 8 more rows",
+            "<output truncated>",
+            "--- snip ---",
+            "(truncated for brevity)",
+            ". . .",
+            "--More--",
+            "# ...",
+        ] {
             assert!(is_shortened(&format!("a 1\n{line}\nb 2")) && is_shortened(&format!("a 1\n{line}")), "{line}");
         }
         for line in

@@ -11,7 +11,9 @@ const CLAUSE_WORDS: &str = "select from where and or not group order by having l
 /// These do so too, and may also be names.
 const OPERATORS: &str = "is like ilike escape over nulls fetch = != <> < <= >= / % , ( /*+ */";
 /// These go on from the line above, and may be a statement's last.
-const ENDINGS: &str = "asc desc end all ) ;";
+const ENDINGS: &str = "asc desc first last only outer end all ) ;";
+/// A line above one that starts so is a part of the statement too.
+const LATER_CLAUSES: &str = "from where and or group order having limit";
 /// Before a word, these start an item of a list, a quote or a row of a table.
 const BULLETS: &str = "- + * > |";
 
@@ -85,9 +87,8 @@ fn length(text: &str) -> usize {
         if let Some(LineBreak { is_indented, is_after_blank }) = line_break {
             let is_output = matches!(token, "{" | "[") || token.starts_with("BROKER_");
             let is_held = !is_after_blank && (depth > 0 || is_indented || wants_more(last));
-            let line = text[at..].lines().next().unwrap_or_default();
-            let is_table = matches!(token, "|" | "+") && !goes_on("", line);
-            if is_output || is_table || !(starts_part || is_held || goes_on(last, line)) {
+            let is_table = matches!(token, "|" | "+") && !goes_on("", &text[at..]);
+            if is_output || is_table || !(starts_part || is_held || goes_on(last, &text[at..])) {
                 break;
             }
         }
@@ -101,23 +102,51 @@ fn length(text: &str) -> usize {
     end
 }
 
-/// Whether `line` is more of the statement whose last token is `last`, and not a remark on it. Prose taken for SQL only
-/// spoils the advice, but a statement cut short would be rewritten into another query.
-pub(crate) fn goes_on(last: &str, line: &str) -> bool {
-    let words: Vec<Token> = Lexer::new(line, Mode::Prose).without_comments().collect();
-    let is_sentence = matches!(words[..], [.., before, end]
-        if is_among(end.text, ". : ? !") && before.end() == end.start && !is_among(before.text, "= ( , < >"));
+/// Whether the first line of `text` is more of the statement whose last token is `last`, and not a remark on it. Prose
+/// taken for SQL only spoils the advice, but a statement cut short would be rewritten into another query.
+pub(crate) fn goes_on(last: &str, text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).chain(std::iter::repeat(""));
+    let [line, next] = [lines.next(), lines.next()].map(Option::unwrap_or_default);
+    let (words, next_words) = (code_of_line(line), code_of_line(next));
     let is_joined = match words[..] {
         [] => !line.starts_with("---") && !line.is_empty(),
-        [first, second, ..] if is_among(first.text, BULLETS) && !is_among(last, BULLETS) => {
-            let is_operand = matches!(second.kind, Kind::Number | Kind::String) || second.text == "(";
-            is_operand && first.text != "|" || line.starts_with("|| ")
-        }
-        [first, ..] => {
-            wants_more(last) || [CLAUSE_WORDS, OPERATORS, ENDINGS].iter().any(|all| is_among(first.text, all))
-        }
+        [first, second, ..] if is_among(first.text, BULLETS) => match first.text {
+            _ if words.windows(2).any(|pair| pair.iter().all(is_value)) => false,
+            "|" => second.text == "|" && !line.ends_with('|'),
+            "+" | "*" => second.kind != Kind::Mark || second.text == "(",
+            _ => matches!(second.kind, Kind::Number | Kind::String) || second.text == "(",
+        },
+        [first, ..] if is_among(first.text, CLAUSE_WORDS) || wants_more(last) => true,
+        // `Is` and `Like` start sentences.
+        [first, ..] => is_keyword(first.text) && !is_capitalised(first.text),
     };
-    is_joined && !is_sentence
+    let is_before_clause = next_words.first().is_some_and(|first| is_among(first.text, LATER_CLAUSES));
+    is_joined && !is_prose(&words) || is_before_clause && !line.is_empty() && !is_prose(&next_words)
+}
+
+/// Up to a string that goes on in the next line.
+fn code_of_line(line: &str) -> Vec<Token<'_>> {
+    let opens_string = |token: &Token| token.text == "'" && !line[..token.start].ends_with(char::is_alphanumeric);
+    Lexer::new(line, Mode::Prose).without_comments().take_while(|token| !opens_string(token)).collect()
+}
+
+/// It ends as a sentence does, or has three words in a row that SQL does not know.
+fn is_prose(words: &[Token]) -> bool {
+    let is_sentence = matches!(words, [.., before, end] if is_among(end.text, ". : ? !")
+        && before.end() == end.start && (before.kind == Kind::Word || is_among(before.text, "` )")));
+    is_sentence || words.windows(3).any(|three| three.iter().all(|word| word.kind == Kind::Word && is_value(word)))
+}
+
+fn is_value(token: &Token) -> bool {
+    matches!(token.kind, Kind::Word | Kind::Number) && !is_keyword(token.text)
+}
+
+fn is_keyword(word: &str) -> bool {
+    [CLAUSE_WORDS, OPERATORS, ENDINGS].iter().any(|all| is_among(word, all))
+}
+
+fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase)
 }
 
 fn wants_more(last: &str) -> bool {
@@ -288,14 +317,32 @@ mod tests {
         );
     }
 
+    const REMARKS: [&str; 8] = [
+        "",
+        "\n\nIs this normal?",
+        "\nAnd the plan:",
+        "\n\n- it is slow",
+        "\n| 1 | 2 |",
+        "\nis this slow because of b",
+        "\n- 3 servers",
+        "\nLike I said, it is slow",
+    ];
+
+    #[test]
+    fn a_line_between_clauses_is_sql() {
+        for middle in ["- discount", "AND b = 'Good day to you.\nBye!'", "AT TIME ZONE zone"] {
+            let statement = format!("SELECT a FROM t WHERE a > c\n{middle}\nLIMIT 5");
+            assert_eq!(found(&statement), [&*statement]);
+        }
+    }
+
     #[test]
     fn a_statement_goes_on_over_any_break_of_lines() {
-        let whole =
-            "SELECT a FROM t WHERE b LIKE 'x%' AND c IS NULL AND d != 2 * 3 AND e > 4 - 1 ORDER BY a DESC NULLS LAST";
+        let whole = "SELECT a ||b FROM t WHERE b LIKE 'x%' AND c IS NULL AND d != 2 * f + g AND e > 4 - 1. ORDER BY a DESC NULLS LAST";
         for (at, _) in whole.match_indices(' ') {
             for gap in ["\n", "\n\n", " -- see the ticket.\n\n"] {
                 let broken = [&whole[..at], gap, &whole[at + 1..]].concat();
-                for remark in ["", "\n\nIs this normal?", "\nAnd the plan:", "\n\n- it is slow", "\n| 1 | 2 |"] {
+                for remark in REMARKS {
                     assert_eq!(found(&format!("{broken}{remark}")), [&*broken]);
                 }
             }

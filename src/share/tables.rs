@@ -71,7 +71,8 @@ fn tables(text: &str) -> Vec<Range<usize>> {
 
 /// The JSON lists of lists or objects that start a line and that no reader takes. Druid answers so, and `jq` prints so.
 fn lists(text: &str) -> Vec<Range<usize>> {
-    let starts = text.match_indices("\n[").map(|(feed, _)| feed + 1).chain(text.starts_with('[').then_some(0));
+    let starts =
+        text.lines().map(str::trim_start).filter(|line| line.starts_with('[')).map(|line| offset_in(text, line));
     let has_rows = |start: &usize| text[start + 1..].trim_ascii_start().starts_with(['[', '{']);
     let list = |start: usize| Some(start..start + Cursor::new(&text[start..]).value().ok()?.text.len());
     let lists = starts.filter(has_rows).take(4 * MOST_TABLES).filter_map(list);

@@ -62,7 +62,17 @@ fn a_paste_that_replaced_a_worse_one_proves_nothing() {
     let config = |is_paused| json!({"pauseCoordination": is_paused, "smartSegmentLoading": true}).to_string();
     let status = |count| format!("GET /druid/coordinator/v1/loadstatus?full\n{}", json!({"hot": {"t": count}}));
     assert_has(&verdict(&report(&pasted(&[&well, &well]))), &["good"]);
-    for pastes in [[&lost, &well, &well], [&well, &config(true), &config(false)], [&well, &status(2), &status(0)]] {
+    let (rules, short) = (RULES.to_owned(), placement("F", 3, &["ab", "bc", "ac"]));
+    let full = well.replace(",,9000", ",8990,9000");
+    let roomy = well.replace(",,9000", ",20,9000");
+    for pastes in [
+        [&lost, &well, &well],
+        [&short, &well, &well],
+        [&full, &roomy, &roomy],
+        [&well, &rules.replace(":2", ":3"), &rules],
+        [&well, &config(true), &config(false)],
+        [&well, &status(2), &status(0)],
+    ] {
         let case = pasted(&pastes.map(String::as_str));
         assert_has(&verdict(&report(&case)), &["neutral", "nothing says which is the newer"]);
         assert_eq!(alarms(&support::report(&case, &Options::new().with("down", "a"))), ["stop-unproven"]);
@@ -82,6 +92,8 @@ fn a_rule_that_drops_loaded_segments_is_a_warning() {
         &["drop 1 loaded"],
     );
     assert_has(&found(json!({"type": "dropBeforeByPeriod", "period": "P1Y"})), &["good"]);
+    let none = json!({"type": "loadForever", "tieredReplicants": {}, "useDefaultTierForNull": false});
+    assert_has(&found(none), &["drop 3 loaded"]);
 }
 
 #[test]

@@ -218,3 +218,32 @@ fn a_case_without_a_finding_says_what_to_paste_next() {
     }
     assert!(quiet > 20);
 }
+
+fn tone(case: &Case, options: &Options) -> String {
+    support::report(case, options)["verdict"]["tone"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn lines_added_in_another_encoding_leave_a_doubt() {
+    let state = r#"{"OFFLINE": {"t_0": {"Server_a_1": "ONLINE", "Server_b_1": "ONLINE"}}}"#;
+    let both = support::as_both_states(state, state) + &"\n".repeat(5000);
+    let added: String = "ERROR OutOfMemoryError\r\n".chars().flat_map(|letter| [letter, '\0']).collect();
+    assert_eq!(tone(&support::pasted(&[&both]), &Options::new()), "good");
+    assert_eq!(tone(&support::pasted(&[&(both + &added)]), &Options::new()), "neutral");
+}
+
+#[test]
+fn another_selector_than_the_configs_is_a_what_if() {
+    let state = r#"{"OFFLINE": {"t_0": {"Server_a_1": "ONLINE", "Server_b_1": "ONLINE"}}}"#;
+    let config = r#"{"tableName": "orders_OFFLINE", "tableType": "OFFLINE", "segmentsConfig": {}, "routing": {}}"#;
+    let case = support::pasted(&[&support::as_both_states(state, state), config]);
+    let with = |selector| tone(&case, &Options::new().with("selector", selector));
+    assert_eq!(["balanced", "replicaGroup"].map(with), ["good", "neutral"]);
+}
+
+#[test]
+fn the_counts_of_an_explain_are_no_healthy_run() {
+    let mut run = support::json("captures/pinot-plans/sse/no-scan.json");
+    run.as_object_mut().unwrap().remove("resultTable");
+    assert_eq!(tone(&support::pasted(&[&run.to_string()]), &Options::new()), "neutral");
+}

@@ -257,10 +257,10 @@ fn series_of_two_clusters_do_not_overwrite_each_other() {
             "kafka_consumergroup_lag{{cluster=\"{cluster}\",consumergroup=\"g\",partition=\"0\",topic=\"t\"}} {lag}\n"
         )
     };
-    for scrape in [series("prod", 5000) + &series("stage", 0), series("stage", 0) + &series("prod", 5000)] {
+    for scrape in [series("prod", 5_000_000) + &series("stage", 0), series("stage", 0) + &series("prod", 5_000_000)] {
         let case = pasted(&[&scrape]);
-        assert_eq!(ingestion(&case)["partitions"][0]["lagRecords"], 5000);
-        assert!(gate(&case).unwrap().contains("not read"));
+        assert_eq!(ingestion(&case)["partitions"][0]["lagRecords"], 5_000_000);
+        assert!(verdict(&case).starts_with("warning"));
     }
 }
 

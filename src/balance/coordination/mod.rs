@@ -21,7 +21,7 @@ pub struct Coordination {
     pub load_status: LoadStatus,
     /// By tier, then in order of time.
     pub runs: Vec<LoggedRun>,
-    /// The kind of output, in the plural, of which one was replaced by another that shows less trouble.
+    /// The kind of output, in the plural, of which one was replaced by another that may show less trouble.
     pub replaced_worse: Option<&'static str>,
 }
 
@@ -104,6 +104,18 @@ impl Coordination {
             self.replaced_worse = Some("configs of the coordinator");
         }
         self.config = Some(config);
+    }
+
+    /// Those of the whole cluster replace all that are known.
+    pub fn add_rules(&mut self, rules: impl IntoIterator<Item = (String, Vec<rules::Rule>)>, is_whole: bool) {
+        let mut replaced: Vec<_> =
+            if is_whole { std::mem::take(&mut self.rules.0).into_iter().collect() } else { Vec::new() };
+        for (datasource, list) in rules {
+            replaced.extend(self.rules.0.insert(datasource.clone(), list).map(|earlier| (datasource, earlier)));
+        }
+        if replaced.iter().any(|(datasource, list)| self.rules.0.get(datasource) != Some(list)) {
+            self.replaced_worse = Some("lists of rules");
+        }
     }
 
     /// A later answer replaces the earlier one's figures for its datasources.

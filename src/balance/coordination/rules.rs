@@ -81,15 +81,17 @@ pub fn certain<'a>(chain: &[(&str, &'a Rule)], segment: Interval) -> Option<&'a 
     chain.iter().map(|(_, rule)| *rule).find(may_apply).filter(|rule| !matches!(rule.span, Span::Period(_)))
 }
 
-/// A drop takes only the segments that lie wholly in its interval.
+/// Whether the segment belongs on no historical, whatever the clock says. A drop takes only the segments that lie wholly
+/// in its interval.
 pub fn surely_drops(chain: &[(&str, &Rule)], segment: Interval) -> bool {
+    let wants_none = |rule: &Rule| rule.replicas().unwrap_or(0) == 0;
     let may_apply = |rule: &&Rule| match (&rule.span, &rule.action) {
         (Span::Interval(span), Action::Drop) => span.overlap(segment) == Some(segment),
         (Span::Interval(span), _) => span.overlap(segment).is_some(),
-        _ => true,
+        (Span::Period(_), _) => !wants_none(rule),
+        (Span::Forever, _) => true,
     };
-    let first = chain.iter().map(|(_, rule)| *rule).find(may_apply);
-    first.is_some_and(|rule| rule.action == Action::Drop && !matches!(rule.span, Span::Period(_)))
+    chain.iter().map(|(_, rule)| *rule).find(may_apply).is_some_and(wants_none)
 }
 
 impl Rule {

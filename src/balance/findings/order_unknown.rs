@@ -5,8 +5,8 @@ use crate::{Finding, Severity};
 pub const RULE: Rule = rule(
     "druid-order-unknown",
     33,
-    "Only under a gate (`--fail-on`), and at its severity: a placement replaced another that differs, or a config or \
-     load status replaced one that shows worse. None of them has a clock.",
+    "Only under a gate (`--fail-on`), and at its severity: a placement or rules replaced others that differ, or a \
+     config or load status replaced one that shows worse. None of them has a clock.",
     "Another finding fails the gate already.",
 );
 

@@ -8,8 +8,8 @@ use crate::{Finding, Severity};
 pub const RULE: Rule = rule(
     "rules-drop-loaded-segments",
     31,
-    "The first pasted rule that applies to a segment on a historical is `dropForever` or `dropByInterval`.",
-    "A rule for a period comes first. It counts back from the coordinator's clock, which no paste gives.",
+    "The pasted rules drop a segment that is on a historical, or want no replica of it, whatever the time is.",
+    "A rule that loads a period comes first. It counts back from the coordinator's clock, which no paste gives.",
 );
 
 pub(super) fn check(Evidence { inventory, ends, word, .. }: &Evidence) -> Option<Finding> {
@@ -27,9 +27,9 @@ pub(super) fn check(Evidence { inventory, ends, word, .. }: &Evidence) -> Option
     let segments = plural(dropped.iter().sum::<usize>(), "loaded segment");
     let finding = RULE
         .finding(Severity::Warning, format!("The load rules drop {segments} of {}", names(&datasources, 3)))
-        .evidence("Under these rules, the coordinator marks them unused and takes them off the historicals.")
+        .evidence("Under these rules, the coordinator takes them off the historicals. A drop rule also marks them as unused.")
         .fix(
-            "If that is not meant, put a load rule above the drop rule. Segments that are unused by then must also be \
+            "If that is not meant, put a rule with replicas above that one. Segments that are unused by then must also be \
              marked as used again, before a kill task deletes them from deep storage.",
         );
     Some(finding.snippet(format!("The rules of {} as they are now", code(datasources[0])), command))

@@ -37,11 +37,7 @@ fn read(document: &Document, intake: &mut Intake) -> Answer {
     if document.is_partial {
         return Err(ReadError::new(0, "these load rules are not whole"));
     }
-    let known = &mut intake.models.balance.coordination_mut().rules.0;
-    if document.text.starts_with('{') {
-        known.clear();
-    }
-    known.extend(rules);
+    intake.models.balance.coordination_mut().add_rules(rules, document.text.starts_with('{'));
     Ok(Some(Claim::Plain))
 }
 

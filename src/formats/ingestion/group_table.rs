@@ -31,6 +31,16 @@ pub const FORMAT: Format = Format {
     redact: written_by!(|aliases, document| Ok(vec![aliases.group_tables(document)])),
 };
 
+/// Whether the command above the table may have left rows out.
+fn is_piped(document: &Document) -> bool {
+    let above = [document.lead_in, document.prefix()].join("\n").replace("\\\n", " ");
+    let calls = above.lines().filter(|line| line.contains("--describe") || line.contains("group describe"));
+    let mut stages = calls.flat_map(|call| call.split('|').skip(1)).filter(|stage| !stage.contains("^$"));
+    stages.any(|stage| {
+        format::is_among(stage.split_whitespace().next().unwrap_or_default(), "head tail grep egrep sed awk")
+    })
+}
+
 fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer {
     let prefix = document.prefix();
     let header = Header::implied_by(prefix);
@@ -50,9 +60,7 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
             )));
         }
         if !batch.snapshots.is_empty() {
-            let is_piped = |line: &str| ["| head", "| tail", "| grep"].iter().any(|pipe| line.contains(pipe));
-            let mut calls = document.lead_in.lines().chain(prefix.lines()).filter(|line| line.contains("describe"));
-            let is_partial = is_filtered || calls.any(is_piped) || endings.contains(&Ending::Cut(0));
+            let is_partial = is_filtered || is_piped(document) || endings.contains(&Ending::Cut(0));
             batch.snapshots.iter_mut().for_each(|snapshot| snapshot.is_partial = is_partial);
             notes.extend(is_filtered.then(|| Note::assumed(NO_HEADER)));
             notes.extend(endings.iter().filter_map(|ending| ending.note(&text)));

@@ -25,13 +25,6 @@ enum Measure {
     GiveUps,
 }
 
-impl Measure {
-    /// It has no place in a reading.
-    fn is_of_a_process(self) -> bool {
-        matches!(self, Measure::Owned | Measure::GiveUps)
-    }
-}
-
 /// Names in lower case, without the `_value` or `_count` that the JMX exporter adds.
 const METRICS: [(&str, Measure); 17] = [
     ("tempo_ingest_group_partition_lag", Measure::Records),
@@ -120,15 +113,14 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
                 ..Reading::default()
             });
         }
-        // Other labels, such as `cluster`, make another series of the same reading.
-        match *values.entry((key, sample.name)).or_insert(sample.value) {
-            first if first == sample.value || sample.measure.is_of_a_process() => {}
-            first => {
-                clash = clash.or(Some(sample.name));
-                if first > sample.value {
-                    continue;
-                }
+        // Other labels, such as `cluster`, make another series of the same reading. The worse one counts.
+        let worst = values.entry((key, sample.name)).or_insert(sample.value);
+        if *worst != sample.value && !matches!(sample.measure, Measure::Owned | Measure::GiveUps) {
+            clash = clash.or(Some(sample.name));
+            if (sample.value < *worst) != matches!(sample.measure, Measure::Current | Measure::IsConsuming) {
+                continue;
             }
+            *worst = sample.value;
         }
         sample.store(&mut readings[place]);
     }
@@ -153,9 +145,9 @@ fn read(document: &Document, batch: &mut Batch, notes: &mut Vec<Note>) -> Answer
         );
     }
     notes.extend(clash.map(|name| {
-        Note::unread(format!(
-            "Series of `{name}` for one partition differ in a label that is not read, such as `cluster`. Only one \
-             of them is shown, so ask for one value of that label at a time."
+        Note::assumed(format!(
+            "Series of `{name}` for one partition differ in a label that is not read, such as `cluster`. The worst of \
+             them is shown."
         ))
     }));
     notes.extend(note.filter(|_| has_samples));

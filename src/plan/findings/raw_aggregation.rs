@@ -179,7 +179,7 @@ fn fidelity(query: &Query, aggregate: &Operator) -> Fidelity {
 fn names_precision(statement: &str) -> bool {
     let words: Vec<&str> = sql::tokens(statement).collect();
     words.iter().enumerate().any(|(at, word)| {
-        let usual_arguments = match function_name(word).as_str() {
+        let usual_arguments = match function_name(word.trim_matches('"')).as_str() {
             "percentiletdigest" => 2,
             name if name == "distinctcounthll" || name.starts_with("percentiletdigest") => 1,
             _ => return false,

@@ -35,6 +35,7 @@ impl Batch {
                 Told::OnServer(server) => stock.listing.replicas.push((server, segment)),
                 Told::Size { bytes, factor } => {
                     if let Some(wanted) = factor {
+                        stock.catalog.has_lowered_factor |= wanted < stock.catalog.detail(segment).wanted;
                         let detail = stock.catalog.detail_mut(segment);
                         // Only a published segment has a size.
                         (detail.wanted, detail.is_realtime) = (wanted, wanted.is_none() && bytes == Some(0.0));

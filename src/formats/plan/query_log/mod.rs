@@ -158,7 +158,7 @@ fn split_statement(text: &str) -> (&str, &str) {
         let (line, next) = if line.trim_ascii().is_empty() {
             let resumed = split_line(after.trim_ascii_start());
             let last = statement.lines().rev().find_map(|line| sql::tokens(line).last());
-            if starts_message(resumed.0) || !sql::goes_on(last.unwrap_or_default(), resumed.0.trim_ascii()) {
+            if starts_message(resumed.0) || !sql::goes_on(last.unwrap_or_default(), after.trim_ascii_start()) {
                 return (statement, after);
             }
             resumed

@@ -25,6 +25,8 @@ fn is_plan_and_sql(text: &str) -> bool {
     let statements = sql::statements(text);
     // Druid's console copies a table as `VALUES`.
     let queries = statements.iter().filter(|(_, statement)| !sql::has_word(statement, "values"));
+    // What follows a blank line may be another output.
+    let queries = queries.filter(|(_, statement)| statement.lines().all(|line| !line.trim().is_empty()));
     let of_sql: foldhash::HashSet<&str> = queries.flat_map(|(_, statement)| statement.lines()).map(str::trim).collect();
     text.lines().map(str::trim).all(|line| {
         !line.contains(char::is_alphanumeric) || is_plan_row(line) || (of_sql.contains(line) && !may_be_logged(line))
