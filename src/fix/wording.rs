@@ -78,7 +78,8 @@ pub fn side_effect(change: &Change) -> Option<&'static str> {
              Lucene's syntax, so check those with `|` or `\\d`."
         }
         Change::Index(IndexKind::Fst, _) => {
-            "Every `REGEXP_LIKE` of this column is then read in Lucene's syntax, so check those with `|`, `\\d` or flags."
+            "Every `REGEXP_LIKE` of this column is then read in Lucene's syntax, so check those with `|`, `\\d` or flags. \
+             Before 1.5, it and `LIKE` then also heed case."
         }
         Change::StarTree { pairs, .. } if pairs.iter().any(|pair| pair.starts_with("DISTINCTCOUNTHLL")) => {
             "On older releases, such as 0.11, a `DISTINCTCOUNTHLL` that names a precision is then answered with the \

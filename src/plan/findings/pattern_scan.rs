@@ -60,7 +60,8 @@ pub fn check(query: &Query, scan: &Scan) -> Advice {
         },
     );
     let may_have_ifst = |own: Releases| own.newest == Release::FUTURE || own.all_have(Release(1, 5));
-    let can_have_fst = !may_be_old && !scan.is_raw(query)
+    let can_have_fst = !may_be_old
+        && !scan.is_raw(query)
         && !scan.may_be_only_consuming(query)
         && is_multi_valued != Some(true)
         && matched.is_some()
