@@ -70,7 +70,7 @@ test("a large state is read while it arrives, and again whole if it turns out to
   await expect(app.verdict).toContainText("100 of 200,000 segments are unavailable");
   expect(await app.element.evaluate((element) => element.memory())).toBeLessThan(state.length);
 
-  await app.element.getByRole("button", { name: "New case" }).click();
+  await app.element.getByRole("button", { name: "New case", exact: true }).click();
   await app.settled("empty");
   await give("external-cut.json", state.subarray(0, state.indexOf('"t_100000"') + 20));
   await expect(app.verdict).toContainText("50 of 100,000 segments are unavailable in the part that was pasted");
