@@ -239,6 +239,13 @@ fn another_selector_than_the_configs_is_a_what_if() {
     let case = support::pasted(&[&support::as_both_states(state, state), config]);
     let with = |selector| tone(&case, &Options::new().with("selector", selector));
     assert_eq!(["balanced", "replicaGroup"].map(with), ["good", "neutral"]);
+
+    // The older builder name stands for `replicaGroup`.
+    let older =
+        config.replace(r#""routing": {}"#, r#""routing": {"routingTableBuilderName": "PartitionAwareOffline"}"#);
+    let case = support::pasted(&[&support::as_both_states(state, state), &older]);
+    let with = |selector| tone(&case, &Options::new().with("selector", selector));
+    assert_eq!(["balanced", "replicaGroup"].map(with), ["neutral", "good"]);
 }
 
 #[test]

@@ -16,10 +16,7 @@ use crate::{Tone, View};
 pub fn of(scene: &Scene) -> Summary {
     let mut summary = as_routed(scene);
     let mut configs = scene.now.cluster.sides.iter().filter_map(|side| side.config.as_ref());
-    let is_other = |asked: &Selector| {
-        configs
-            .any(|config| !asked.key().eq_ignore_ascii_case(config.instance_selector.as_deref().unwrap_or("balanced")))
-    };
+    let is_other = |asked: &Selector| configs.any(|config| Selector::of(config) != *asked);
     if let Some(asked) = scene.now.broker.selector.filter(is_other) {
         summary.text += &format!(" That is with the selector `{}`, and not the config's.", asked.key());
         summary.tone = summary.tone.max(Tone::Neutral);
