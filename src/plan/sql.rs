@@ -105,7 +105,7 @@ fn length(text: &str) -> usize {
 /// Whether the first line of `text` is more of the statement whose last token is `last`, and not a remark on it. Prose
 /// taken for SQL only spoils the advice, but a statement cut short would be rewritten into another query.
 pub(crate) fn goes_on(last: &str, text: &str) -> bool {
-    let mut lines = text.lines().map(str::trim).chain(std::iter::repeat(""));
+    let mut lines = text.lines().map(str::trim);
     let [line, next] = [lines.next(), lines.next()].map(Option::unwrap_or_default);
     let (words, next_words) = (code_of_line(line), code_of_line(next));
     let is_joined = match words[..] {

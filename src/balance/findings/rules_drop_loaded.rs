@@ -13,11 +13,14 @@ pub const RULE: Rule = rule(
 );
 
 pub(super) fn check(Evidence { inventory, ends, word, .. }: &Evidence) -> Option<Finding> {
+    if word.rules.is_empty() {
+        return None;
+    }
     let catalog = &inventory.catalog;
     let name = |datasource: u32| catalog.datasources.name(datasource);
     let chains: Vec<_> = (0..catalog.datasources.count() as u32).map(|number| word.rules.of(name(number))).collect();
     let mut dropped = vec![0_usize; chains.len()];
-    for segment in (0..catalog.count() as u32).take_while(|_| !word.rules.is_empty()) {
+    for segment in 0..catalog.count() as u32 {
         let (chunk, copies) = (catalog.chunk(segment), ends.copies[segment as usize]);
         let at = chunk.datasource as usize;
         dropped[at] += usize::from(copies > 0 && rules::surely_drops(&chains[at], chunk.interval));
